@@ -1,0 +1,1 @@
+"""The game, its coach and the process that runs them."""

@@ -1,0 +1,99 @@
+"""One player's turn: five dice, at most three rolls."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from bot.rules.refusals import Reason, Refusal
+
+Faces = tuple[int, ...]
+
+FACES = (1, 2, 3, 4, 5, 6)
+SLOTS = (6, 5, 4)  # ship, captain, crew
+DICE = 5
+ROLLS = 3
+CARGOES = range(2, 13)
+
+
+class Choice(NamedTuple):
+    """What to do with a cargo. `hold` is the face left lying under the house rule."""
+
+    reroll: bool
+    hold: int | None = None
+
+
+KEEP = Choice(reroll=False)
+REROLL = Choice(reroll=True)
+
+
+class Lay(NamedTuple):
+    """Five dice on the table: how many are set aside, and the rest."""
+
+    faces: Faces
+    held: int
+    free: Faces
+
+
+@cache
+def lay(faces: Faces) -> Lay:
+    free = list(faces)
+    for slot in SLOTS:
+        if slot not in free:
+            break
+        free.remove(slot)
+    return Lay(faces, len(faces) - len(free), tuple(free))
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Each roll lists the dice that stayed on the table, then those thrown."""
+
+    rolls: tuple[Faces, ...] = ()
+    kept: bool = False
+
+    @property
+    def held(self) -> int:
+        return lay(self.rolls[-1]).held if self.rolls else 0
+
+    @property
+    def free(self) -> Faces:
+        return lay(self.rolls[-1]).free if self.rolls else ()
+
+    @property
+    def cargo(self) -> int | None:
+        return sum(self.free) if self.held == len(SLOTS) else None
+
+    @property
+    def rolls_left(self) -> int:
+        return ROLLS - len(self.rolls)
+
+    @property
+    def over(self) -> bool:
+        return self.kept or not self.rolls_left
+
+    @property
+    def score(self) -> int:
+        return self.cargo or 0
+
+    def choices(self, house_rule: bool) -> tuple[Choice, ...]:
+        if self.cargo is None or self.over:
+            return ()
+        holds = sorted(set(self.free), reverse=True) if house_rule else ()
+        return (KEEP, REROLL, *(Choice(True, face) for face in holds))
+
+    def dice_to_throw(self, hold: int | None = None) -> int:
+        return DICE - self.held - (hold is not None)
+
+    def roll(self, dice: Faces, hold: int | None = None) -> "Turn":
+        if hold is not None and (self.cargo is None or hold not in self.free):
+            raise Refusal(Reason.CANNOT_HOLD)
+        if self.over or len(dice) != self.dice_to_throw(hold) or not set(dice) <= set(FACES):
+            raise Refusal(Reason.WRONG_DICE)
+        lying = SLOTS[: self.held] + (() if hold is None else (hold,))
+        # Going through the cache lets all open tables share one tuple per roll.
+        return Turn((*self.rolls, lay(lying + dice).faces))
+
+    def keep(self) -> "Turn":
+        if self.cargo is None:
+            raise Refusal(Reason.NO_CARGO)
+        return Turn(self.rolls, kept=True)
