@@ -1,0 +1,1 @@
+"""Exact win chances, the computer players and the review. Pure. See docs/solver.md."""

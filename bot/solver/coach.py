@@ -1,0 +1,110 @@
+"""Win chances and advice for a match in progress."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.rules import MAX_PLAYERS, Choice, Format, Match, Rules, Turn
+from bot.rules.formats import LENGTHS
+from bot.solver.duels import KINDS, duel
+from bot.solver.sudden_death import sudden_death
+from bot.solver.turns import POINTS, SCORES, Values, turn_solver
+
+NEGLIGIBLE = 1e-12  # a difference that rounding alone could make
+
+Chances = tuple[float, ...]  # by seat
+
+
+class Advice(NamedTuple):
+    best: Choice
+    chances: dict[Choice, float] | None  # the mover's, where they are exact
+    averages: dict[Choice, float]  # the final cargo when playing for the average
+    higher: float  # how often the best reroll ends above the cargo in hand
+    lower: float
+
+
+def solve_everything() -> None:
+    """Fill every table, so that no later call has to solve."""
+    for house_rule in (False, True):
+        sudden_death(house_rule).opening(MAX_PLAYERS)
+        for format in KINDS:
+            duel(Rules(format, LENGTHS[format][-1], house_rule))
+
+
+def is_exact(match: Match) -> bool:
+    return match.seats == 2 or match.sudden_death
+
+
+def win_chances(match: Match) -> Chances:
+    """Everyone's chance with perfect play from here, in a match that `is_exact`."""
+    if match.over:
+        return tuple(float(seat == match.winner) for seat in range(match.seats))
+    payoffs, seats = _exact_payoffs(match)
+    return _by_seat(match, seats, turn_solver(match.rules.house_rule).value(payoffs, match.turn))
+
+
+def chances_after(match: Match) -> dict[Choice, Chances]:
+    """Everyone's chance after each choice of the mover, before any dice fall."""
+    payoffs, seats = _exact_payoffs(match)
+    options = turn_solver(match.rules.house_rule).options(payoffs, match.turn)
+    return {choice: _by_seat(match, seats, values) for choice, values in options.items()}
+
+
+def averages(turn: Turn, house_rule: bool) -> dict[Choice, float]:
+    options = turn_solver(house_rule).options(POINTS, turn)
+    return {choice: float(values[0]) for choice, values in options.items()}
+
+
+def advise(match: Match) -> Advice:
+    exact, cargo = is_exact(match), match.turn.score
+    worth = _exact_payoffs(match)[0][:, 0] if exact else _rule_of_thumb(match)
+    payoffs = np.column_stack([worth, cargo < SCORES, cargo > SCORES])
+    options = turn_solver(match.rules.house_rule).options(payoffs, match.turn)
+    values = {choice: float(option[0]) for choice, option in options.items()}
+    points = averages(match.turn, match.rules.house_rule)
+    # Where the result no longer depends on it, still play for points.
+    good = [choice for choice in values if values[choice] > max(values.values()) - NEGLIGIBLE]
+    _, higher, lower = options[max((c for c in values if c.reroll), key=values.__getitem__)]
+    return Advice(
+        max(good, key=points.__getitem__), values if exact else None, points, higher, lower
+    )
+
+
+def cargo_to_beat(match: Match) -> int | None:
+    """What this turn must beat, in a round that decides something by itself."""
+    best = match.to_beat
+    if best is None or not match.counts_totals:
+        return best
+    if match.rules.ends_after(match.round, best):
+        return best - match.scores[match.mover]
+    return None
+
+
+def _exact_payoffs(match: Match) -> tuple[Values, tuple[int, ...]]:
+    """What each final score is worth, and the seats that its columns stand for."""
+    cargoes, mover = match.cargoes, match.mover
+    if match.sudden_death:
+        best = max(cargoes.values(), default=0)
+        tied = tuple(seat for seat, cargo in cargoes.items() if cargo == best)
+        leader_tied = match.leader in (tied or (mover,))
+        table = sudden_death(match.rules.house_rule)
+        return table.payoffs(len(tied), len(match.waiting), leader_tied, best), match.waiting + tied
+    mine, theirs, facing = match.scores[mover], match.scores[1 - mover], cargoes.get(1 - mover)
+    payoffs = duel(match.rules).payoffs(match.rules.length, match.round, mine, theirs, facing)
+    return payoffs, (mover,)
+
+
+def _by_seat(match: Match, seats: tuple[int, ...], values: Values) -> Chances:
+    known = dict(zip(seats, values.tolist(), strict=True))
+    rest = 0.0 if match.sudden_death else 1 - known[match.mover]
+    return tuple(known.get(seat, rest) for seat in range(match.seats))
+
+
+def _rule_of_thumb(match: Match) -> Values:
+    """The best average, where a score that loses a deciding round is worth nothing."""
+    beat = cargo_to_beat(match)
+    if beat is None:
+        return POINTS[:, 0]
+    tie = 0.0 if match.rules.format is Format.WINS else 0.5
+    passes: Values = np.where(beat == SCORES, tie, beat < SCORES)
+    return passes if len(match.waiting) == 1 else passes * SCORES
