@@ -1,0 +1,145 @@
+"""Connections to a database that has been checked and brought up to date."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Executable, Table, delete, select, tuple_
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data import migrations
+from data.backend import Backend, Shards
+from data.errors import StoreError, Unusable
+from data.sqlite import SQLite
+from data.writer import Writer, as_store_error
+
+SQLITE_SCHEMES = ("sqlite", "sqlite+aiosqlite")
+POSTGRES_SCHEMES = ("postgresql", "postgres", "postgresql+asyncpg")
+CHUNK = 200  # rows deleted in one transaction, few enough not to hold up a press
+
+
+def backend_for(url: str) -> Backend:
+    scheme, _, rest = url.partition("://")
+    if scheme in SQLITE_SCHEMES and rest.startswith("/") and rest[1:] not in ("", ":memory:"):
+        return SQLite(Path(rest[1:]))
+    if scheme not in POSTGRES_SCHEMES:
+        raise Unusable(
+            "DATABASE_URL must look like sqlite:///path/to/file.db or "
+            "postgresql://user:password@host/database."
+        )
+    try:
+        from data.postgres import Postgres
+    except ImportError:
+        raise Unusable(
+            'PostgreSQL needs the `postgres` extra. In the checkout: pip install ".[postgres]"'
+        ) from None
+    return Postgres(url)
+
+
+class Database:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self._readers = backend.engine(writer=False)
+        self._writers = backend.engine(writer=True)
+        self._writer = Writer(self._writers, backend.outages)
+        self.write = self._writer.write
+
+    async def check(self, *, create: bool = False, thorough: bool = False) -> str | None:
+        """Return the schema's revision, changing nothing. None means an empty database."""
+        await self.backend.inspect(create=create, thorough=thorough)
+        return await self._revision()
+
+    async def open(self, shards: Shards) -> None:
+        """Claim the database to write to it, and create or migrate it."""
+        await self.check(create=True)
+        await self.backend.claim(shards)
+        async with self.backend.alone():
+            revision = await self._revision()
+            if revision == migrations.head():
+                return
+            if revision:
+                await self.backend.before_migration(revision)
+            try:
+                await self.write(lambda connection: connection.run_sync(migrations.upgrade))
+            except StoreError as error:
+                raise Unusable(
+                    f"Cannot set up the database {self.backend.name}: {error}"
+                ) from error
+
+    async def open_to_read(self) -> None:
+        """This works beside a running bot, which has already done any migration."""
+        revision = await self.check()
+        if revision is None:
+            raise Unusable(f"The database {self.backend.name} is empty. `shipbot run` sets it up.")
+        if revision != migrations.head():
+            await self.open(Shards())
+            await self.backend.release()
+
+    async def close(self) -> None:
+        await self._writer.finish()
+        await self._readers.dispose()
+        await self._writers.dispose()
+        await self.backend.release()
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        failures: tuple[type[Exception], ...] = (SQLAlchemyError, *self.backend.outages)
+        try:
+            async with self._readers.connect() as connection:
+                yield connection
+        except failures as error:
+            raise as_store_error(error) from error
+
+    async def rows(self, query: Executable) -> Sequence[Any]:
+        async with self.read() as connection:
+            return (await connection.execute(query)).all()
+
+    async def scalar(self, query: Executable) -> Any:
+        async with self.read() as connection:
+            return await connection.scalar(query)
+
+    async def execute(self, *statements: Executable) -> int:
+        """Run some statements in one transaction, and count the rows that they changed."""
+
+        async def work(connection: AsyncConnection) -> int:
+            return sum([(await connection.execute(each)).rowcount for each in statements])
+
+        changed: int = await self.write(work)
+        return changed
+
+    async def upsert(self, table: Table, **row: object) -> None:
+        await self.write(lambda connection: upsert(connection, table, [row]))
+
+    async def drain(self, table: Table, *where: Any) -> None:
+        """Delete any number of rows, letting presses in between."""
+        chunk = select(*table.primary_key).where(*where).limit(CHUNK)
+        while await self.execute(delete(table).where(tuple_(*table.primary_key).in_(chunk))):
+            pass
+
+    async def _revision(self) -> str | None:
+        try:
+            async with self.read() as connection:
+                return await connection.run_sync(migrations.revision, self.backend.name)
+        except StoreError as error:
+            raise Unusable(f"Cannot read the database {self.backend.name}: {error}") from error
+
+
+async def upsert(
+    connection: AsyncConnection, table: Table, rows: Sequence[Mapping[str, object]]
+) -> None:
+    """Insert rows, or overwrite the given columns of those that exist."""
+    if rows:
+        await connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Executable:
+    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    changes = {name: insert.excluded[name] for name in columns if not table.c[name].primary_key}
+    if not changes:
+        return insert.on_conflict_do_nothing()
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)

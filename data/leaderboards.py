@@ -1,0 +1,146 @@
+"""Reads a server's leaderboards. A board is one number to sort by, and who qualifies."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Double, Table, and_, cast, func, select, true
+
+from data import periods
+from data.database import Database
+from data.members import name_of
+from data.records import Figures
+from data.results import FIGURES, figures_of
+from data.schema import members, tallies, voyages
+
+PAGE = 10
+MIN_MATCHES = 5  # for the win rate
+MIN_DECISIONS = 10  # for accuracy
+
+
+class Board(StrEnum):
+    WINS = "wins"
+    RATE = "rate"
+    ACCURACY = "accuracy"
+    STREAK = "streak"
+    LUCKIEST = "luckiest"
+    UNLUCKIEST = "unluckiest"
+    DAILY = "daily"
+
+
+_t = tallies.c
+RANKINGS: dict[Board, tuple[Any, Any]] = {
+    # Among equal wins, fewer losses come first.
+    Board.WINS: (cast(_t.won, Double) * 1e7 - _t.played, true()),
+    Board.RATE: (cast(_t.won, Double) / cast(_t.played, Double), _t.played >= MIN_MATCHES),
+    Board.ACCURACY: (-_t.cost / _t.stake, _t.decisions >= MIN_DECISIONS),
+    Board.STREAK: (_t.best_streak, _t.best_streak > 0),
+    Board.LUCKIEST: (_t.luck, _t.luck > 0),
+    Board.UNLUCKIEST: (-_t.luck, _t.luck < 0),
+}
+
+
+class Entry(NamedTuple):
+    rank: int | None  # None for a reader who is not on this board
+    user_id: int
+    name: str
+    value: float  # what the board sorts by
+    figures: Figures
+
+
+class Page(NamedTuple):
+    entries: list[Entry]
+    own: Entry | None  # the reader's row, where it is not among the entries
+    number: int
+    pages: int
+
+
+class Leaderboards:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def page(self, guild_id: int, board: Board, scope: str, number: int, reader: int) -> Page:
+        value, qualifies = RANKINGS[board]
+        here = (tallies.c.guild_id == guild_id) & (tallies.c.scope == scope)
+        return await self._page(tallies, here, value, qualifies, guild_id, number, reader)
+
+    async def daily(self, guild_id: int, day: int, number: int, reader: int) -> Page:
+        v = voyages.c
+        here = and_(v.guild_id == guild_id, v.day == day, v.score.is_not(None), ~v.struck)
+        return await self._page(voyages, here, v.score, true(), guild_id, number, reader)
+
+    async def past_months(self, guild_id: int, now: int) -> list[str]:
+        """Every month from the last one back to the first that had a match."""
+        months = (tallies.c.guild_id == guild_id) & tallies.c.scope.between("m-0000", "m-9999")
+        first = await self._db.scalar(select(func.min(tallies.c.scope)).where(months))
+        past, scope = [], periods.month(now)
+        while first and scope > first:
+            scope = periods.month_before(scope)
+            past.append(scope)
+        return past
+
+    async def champions(self, guild_id: int, scopes: list[str]) -> dict[str, list[Entry]]:
+        value, _ = RANKINGS[Board.WINS]
+        crowned = {}
+        for scope in scopes:
+            here = (tallies.c.guild_id == guild_id) & (tallies.c.scope == scope)
+            listed = and_(here, tallies.c.won > 0, _visible(tallies, guild_id))
+            rows = await self._db.rows(_top(tallies, guild_id, listed, value, 0))
+            crowned[scope] = [_entry(1, row) for row in rows if row[2] == rows[0][2]]
+        return crowned
+
+    async def _page(
+        self,
+        table: Table,
+        here: Any,
+        value: Any,
+        qualifies: Any,
+        guild_id: int,
+        number: int,
+        reader: int,
+    ) -> Page:
+        on_board = and_(qualifies, _visible(table, guild_id))
+        listed = and_(here, on_board)
+        rows = await self._db.rows(_top(table, guild_id, listed, value, number))
+        if not rows and number:  # the board has shrunk since the button was drawn
+            return await self._page(table, here, value, qualifies, guild_id, 0, reader)
+
+        # The value is left out where the reader does not qualify: it may divide by zero.
+        theirs = and_(here, table.c.user_id == reader)
+        own_value = select(value).where(theirs, on_board).scalar_subquery().correlate(None)
+        own = await self._db.rows(_columns(table, guild_id, own_value).where(theirs))
+        marks = [rows[0][2] if rows else 0, own[0][2] or 0 if own else 0]
+        counts = select(func.count(), *(func.count().filter(value > mark) for mark in marks))
+        ((total, above_page, above_reader),) = await self._db.rows(counts.where(listed))
+
+        entries: list[Entry] = []
+        for place, row in enumerate(rows, number * PAGE + 1):
+            level = entries and entries[-1].value == row[2]
+            rank = entries[-1].rank if level else place if entries else above_page + 1
+            entries.append(_entry(rank, row))
+        mine = None
+        if own and all(entry.user_id != reader for entry in entries):
+            mine = _entry(None if own[0][2] is None else above_reader + 1, own[0])
+        return Page(entries, mine, number, max(1, -(-total // PAGE)))
+
+
+def _visible(table: Table, guild_id: int) -> Any:
+    hidden = select(members.c.user_id).where(members.c.guild_id == guild_id, members.c.hidden)
+    return table.c.user_id.not_in(hidden)
+
+
+def _columns(table: Table, guild_id: int, value: Any) -> Any:
+    figures = FIGURES if table is tallies else []
+    return select(table.c.user_id, name_of(guild_id, table.c.user_id), value, *figures)
+
+
+def _top(table: Table, guild_id: int, listed: Any, value: Any, number: int) -> Any:
+    order = (value.desc(), table.c.user_id)
+    # Sort the bare ids, and fetch names and figures for one page alone.
+    ids = select(table.c.user_id).where(listed).order_by(*order).limit(PAGE).offset(number * PAGE)
+    page = table.c.user_id.in_(ids.correlate(None))
+    return _columns(table, guild_id, value).where(listed, page).order_by(*order)
+
+
+def _entry(rank: int | None, row: Any) -> Entry:
+    user_id, name, value, *figures = row
+    return Entry(rank, user_id, name, value or 0, figures_of(figures) if figures else Figures())

@@ -1,0 +1,95 @@
+"""Names, and a member's say over what is stored about them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data.database import Database, upsert
+from data.records import Player
+from data.schema import (
+    entrants,
+    members,
+    no_challenges,
+    results,
+    seats,
+    tallies,
+    tournaments,
+    voyages,
+)
+
+
+def name_of(guild_id: Any, user_id: Any) -> ColumnElement[str]:
+    name = select(members.c.name).where(
+        members.c.guild_id == guild_id, members.c.user_id == user_id
+    )
+    return func.coalesce(name.scalar_subquery(), "")
+
+
+async def store_names(
+    connection: AsyncConnection, guild_id: int, players: Sequence[Player]
+) -> None:
+    names = [
+        {"guild_id": guild_id, "user_id": player.id, "name": player.name}
+        for player in players
+        if player.id and player.ready and player.name
+    ]
+    await upsert(connection, members, names)
+
+
+class Members:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
+        await self._db.upsert(members, guild_id=guild_id, user_id=user_id, hidden=hidden)
+
+    async def hidden(self, guild_id: int) -> list[Player]:
+        query = select(members.c.user_id, func.coalesce(members.c.name, ""))
+        query = query.where(members.c.guild_id == guild_id, members.c.hidden)
+        return [Player(*row) for row in await self._db.rows(query)]
+
+    async def refusing(self, user_ids: Sequence[int]) -> list[int]:
+        query = select(no_challenges).where(no_challenges.c.user_id.in_(user_ids))
+        return [user_id for (user_id,) in await self._db.rows(query)]
+
+    async def refuse_challenges(self, user_id: int, refuse: bool) -> None:
+        if refuse:
+            await self._db.upsert(no_challenges, user_id=user_id)
+        else:
+            await self._db.execute(delete(no_challenges).where(no_challenges.c.user_id == user_id))
+
+    async def everything(self, user_id: int) -> dict[str, list[dict[str, Any]]]:
+        """Every row about a member, by table. Their matches come from `Matches.of_member`."""
+        queries = {
+            table.name: select(table).where(table.c.user_id == user_id)
+            for table in (members, no_challenges, results, tallies, voyages, entrants)
+        }
+        queries["tournaments"] = select(tournaments.c.id, tournaments.c.guild_id).where(
+            (tournaments.c.organiser_id == user_id) | (tournaments.c.champion_id == user_id)
+        )
+        return {
+            name: [row._asdict() for row in await self._db.rows(query)]
+            for name, query in queries.items()
+        }
+
+    async def forget(self, user_id: int) -> None:
+        """Seats stay, with nobody in them, so the others' matches and totals are whole."""
+        theirs = select(seats.c.match_id).where(seats.c.user_id == user_id)
+        await self._db.execute(
+            update(results).where(results.c.match_id.in_(theirs)).values(lineup=None),
+            *(
+                update(column.table).where(column == user_id).values({column: None})
+                for column in (
+                    seats.c.user_id,
+                    entrants.c.user_id,
+                    tournaments.c.organiser_id,
+                    tournaments.c.champion_id,
+                )
+            ),
+            *(
+                delete(table).where(table.c.user_id == user_id)
+                for table in (results, tallies, voyages, members, no_challenges)
+            ),
+        )

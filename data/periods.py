@@ -1,0 +1,32 @@
+"""The scopes that results are tallied under. Periods are in UTC, and weeks start on Monday."""
+
+from datetime import UTC, datetime
+
+ALL_TIME = "all"  # counted matches between people
+EVERY_MATCH = "every"  # uncounted ones and the computer's too; each level also has its own scope
+
+
+def moment(ms: int) -> datetime:
+    return datetime.fromtimestamp(ms / 1000, UTC)
+
+
+def month(ms: int) -> str:
+    return f"{moment(ms):m-%Y-%m}"
+
+
+def week(ms: int) -> str:
+    return f"{moment(ms):w-%G-%V}"
+
+
+def month_start(scope: str) -> datetime:
+    return datetime.strptime(scope, "m-%Y-%m").replace(tzinfo=UTC)
+
+
+def month_before(scope: str) -> str:
+    return month(int(month_start(scope).timestamp() * 1000) - 1)
+
+
+def scopes(ended_at: int, level: str | None, counted: bool) -> list[str]:
+    if level:
+        return [EVERY_MATCH, level]
+    return [EVERY_MATCH, ALL_TIME, month(ended_at), week(ended_at)] if counted else [EVERY_MATCH]

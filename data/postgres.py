@@ -1,0 +1,151 @@
+"""Several processes on one PostgreSQL, kept apart by advisory locks."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import asyncpg
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from data.backend import BUSY_SECONDS, Backend, Shards
+from data.errors import StoreError, Unusable
+
+log = logging.getLogger(__name__)
+
+# The first halves of our advisory lock keys.
+CHORES, CLAIMING, SHARD, SHARD_COUNT = range(654_001, 654_005)
+FORGET = "shipbot_forget"
+# Providers add these for other drivers, and the server would reject them as settings.
+FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer", "supa", "schema"}
+# So that the server frees the shards of a machine that vanished, within half a minute.
+KEEPALIVE = "SET tcp_keepalives_idle=15; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
+
+
+class Postgres(Backend):
+    outages = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+
+    def __init__(self, url: str) -> None:
+        parts = urlsplit(url)
+        query = urlencode([o for o in parse_qsl(parts.query) if o[0] not in FOREIGN_OPTIONS])
+        self._dsn = f"postgresql://{parts.netloc}{parts.path}?{query}"
+        self.name = f"postgresql://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        self._holder: Any = None  # the connection that holds this process's claim
+        self._shards: Shards | None = None
+        self._watch: asyncio.Task[None] | None = None
+
+    def engine(self, *, writer: bool) -> AsyncEngine:
+        async def connect() -> Any:
+            connection = await self._connect(command_timeout=60)
+            await connection.execute(f"SET lock_timeout = {BUSY_SECONDS * 1000:.0f}")
+            return connection
+
+        return create_async_engine(
+            "postgresql+asyncpg://",
+            async_creator=connect,
+            pool_size=1 if writer else 3,
+            max_overflow=0,
+            pool_pre_ping=not writer,  # the writer retries instead, to spare a round trip
+            hide_parameters=True,
+        )
+
+    async def inspect(self, *, create: bool, thorough: bool) -> None:
+        try:
+            await (await self._connect()).close()
+        except (*self.outages, ValueError) as error:
+            why = str(error) or "no answer"
+            raise Unusable(f"Cannot connect to {self.name}: {why}. Check DATABASE_URL.") from None
+
+    async def claim(self, shards: Shards) -> None:
+        self._shards = shards
+        await self._hold(shards)
+
+    async def release(self) -> None:
+        self._shards = None
+        if self._watch:
+            self._watch.cancel()
+        if self._holder:
+            try:
+                await self._holder.close(timeout=1)
+            except self.outages:
+                self._holder.terminate()
+
+    @asynccontextmanager
+    async def alone(self) -> AsyncIterator[None]:
+        connection = await self._connect()
+        try:
+            await connection.execute("SELECT pg_advisory_lock($1, 0)", CHORES)
+            yield
+        finally:
+            connection.terminate()
+
+    async def spread_forget(self, user_id: int) -> None:
+        try:
+            await self._holder.execute(f"NOTIFY {FORGET}, '{user_id:d}'")
+        except self.outages as error:
+            raise StoreError(str(error)) from error
+
+    async def _connect(self, **options: object) -> Any:
+        return await asyncpg.connect(self._dsn, timeout=5, **options)
+
+    async def _hold(self, shards: Shards) -> None:
+        connection = await self._connect(command_timeout=10)
+        try:
+            await connection.execute(KEEPALIVE)
+            async with connection.transaction():
+                await connection.execute("SELECT pg_advisory_xact_lock($1, 0)", CLAIMING)
+                await _lock_shards(connection, shards)
+            await connection.add_listener(FORGET, self._hear_forget)
+        except BaseException:
+            connection.terminate()
+            raise
+        self._holder = connection
+        connection.add_termination_listener(self._dropped)
+
+    def _dropped(self, connection: Any) -> None:
+        if self._shards:
+            self._watch = asyncio.create_task(self._claim_again(self._shards))
+
+    async def _claim_again(self, shards: Shards) -> None:
+        """Locks go with their connection, as when the server restarts."""
+        while True:
+            await asyncio.sleep(1)
+            try:
+                await self._hold(shards)
+                log.info("Connected to %s again", self.name)
+            except self.outages:
+                continue
+            except Unusable:
+                if self.on_claim_lost:
+                    self.on_claim_lost()
+            return
+
+    def _hear_forget(self, connection: Any, sender: int, channel: str, user_id: str) -> None:
+        if self.on_forget and sender != connection.get_server_pid():
+            self.on_forget(int(user_id))
+
+
+async def _lock_shards(connection: Any, shards: Shards) -> None:
+    count = shards.count or 0
+    other = await connection.fetchval(
+        "SELECT objid::int FROM pg_locks JOIN pg_database ON pg_database.oid = database "
+        "WHERE datname = current_database() AND locktype = 'advisory' "
+        "AND classid::int = $1 AND objid::int <> $2",
+        SHARD_COUNT,
+        count,
+    )
+    if other is not None:
+        theirs = f"SHARD_COUNT={other}" if other else "every shard"
+        raise Unusable(
+            f"Another bot is running on this database with {theirs}. "
+            "All processes must have the same SHARD_COUNT: stop them all to change it."
+        )
+    for shard in shards.ids or range(count or 1):
+        if not await connection.fetchval("SELECT pg_try_advisory_lock($1, $2)", SHARD, shard):
+            raise Unusable(
+                f"Another bot is already running shard {shard} on this database. "
+                "Stop it first, or give each process its own SHARD_IDS."
+            )
+    await connection.execute("SELECT pg_advisory_lock_shared($1, $2)", SHARD_COUNT, count)

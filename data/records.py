@@ -1,0 +1,143 @@
+"""What goes into the store and comes out. Times are epoch milliseconds, days count from 1970."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+COMPUTER = 0  # its user id
+NO_SERVER = 0  # the guild id of matches in DMs and in servers that have not added the bot
+DAY = 86_400_000
+
+
+class EventRow(NamedTuple):
+    kind: str
+    seat: int
+    dice: str | None
+    hold: int | None
+    by_clock: bool
+
+
+class Player(NamedTuple):
+    id: int | None  # None once the member has asked to be forgotten
+    name: str
+    ready: bool = True  # False until an invitation is accepted
+
+
+class MatchRow(NamedTuple):
+    id: int
+    kind: str
+    guild_id: int
+    channel_id: int
+    message_id: int | None
+    anchor_id: int | None
+    format: str | None
+    length: int | None
+    house_rule: bool
+    level: str
+    language: str
+    seed: str
+    opened_at: int
+    ended_at: int | None
+    ending: str | None
+    winner: int | None
+    day: int | None
+    tournament_id: int | None
+    bout: int | None
+
+
+class StoredMatch(NamedTuple):
+    row: MatchRow
+    players: list[Player]
+    events: list[EventRow]
+    reminder_id: int | None
+
+
+class Figures(NamedTuple):
+    """One member's numbers for one match, or added up over many."""
+
+    played: int = 0
+    won: int = 0
+    rounds_won: int = 0
+    rounds_lost: int = 0
+    rounds_tied: int = 0
+    decisions: int = 0
+    cost: float = 0.0
+    stake: float = 0.0
+    luck: float = 0.0
+    streak: int = 0
+    best_streak: int = 0
+    faces: tuple[int, ...] = (0,) * 6  # how often each face was thrown
+    scores: tuple[int, ...] = (0,) * 13  # how often each score ended a turn
+
+    @property
+    def lost(self) -> int:
+        return self.played - self.won
+
+    @property
+    def accuracy(self) -> float | None:
+        return 1 - self.cost / self.stake if self.stake else None
+
+    def then(self, match: "Figures") -> "Figures":
+        streak = self.streak + 1 if match.won else 0
+        return Figures(
+            played=self.played + match.played,
+            won=self.won + match.won,
+            rounds_won=self.rounds_won + match.rounds_won,
+            rounds_lost=self.rounds_lost + match.rounds_lost,
+            rounds_tied=self.rounds_tied + match.rounds_tied,
+            decisions=self.decisions + match.decisions,
+            cost=self.cost + match.cost,
+            stake=self.stake + match.stake,
+            luck=self.luck + match.luck,
+            streak=streak,
+            best_streak=max(self.best_streak, streak),
+            faces=tuple(map(sum, zip(self.faces, match.faces, strict=True))),
+            scores=tuple(map(sum, zip(self.scores, match.scores, strict=True))),
+        )
+
+
+class Outcome(NamedTuple):
+    """What a finished match adds to the standings."""
+
+    figures: dict[int, Figures]  # by user id
+    lineup: tuple[int | None, ...]
+    level: str | None  # the computer's, if it played
+
+
+@dataclass(frozen=True)
+class Server:
+    """An admin's settings."""
+
+    guild_id: int
+    channels: tuple[int, ...] = ()  # none means everywhere
+    format: str | None = None
+    turn_seconds: int | None = None
+    hints: bool = False
+    house_rule: bool = False
+    language: str | None = None
+
+
+class TournamentRow(NamedTuple):
+    id: int
+    guild_id: int
+    channel_id: int
+    message_id: int | None
+    organiser_id: int | None
+    format: str
+    length: int
+    house_rule: bool
+    language: str
+    stage: str
+    champion_id: int | None
+
+
+class BoutRow(NamedTuple):
+    bout: int
+    channel_id: int
+    ending: str | None
+    winner: int | None
+
+
+class StoredTournament(NamedTuple):
+    row: TournamentRow
+    entrants: list[Player]
+    bouts: list[BoutRow]

@@ -1,0 +1,144 @@
+"""Writes the standings: one result per member and match, and the running totals of those."""
+
+import asyncio
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data import periods
+from data.database import Database, upsert
+from data.records import DAY, NO_SERVER, Figures, MatchRow, Outcome
+from data.schema import matches, results, tallies, voyages
+
+COUNTED_PER_DAY = 5  # matches among the same players
+
+FIGURES = [tallies.c[name] for name in Figures._fields]
+CURRENT = select(tallies.c.scope, tallies.c.user_id, *FIGURES).where(
+    tallies.c.guild_id == bindparam("guild_id"),
+    tallies.c.scope.in_(bindparam("scopes", expanding=True)),
+    tallies.c.user_id.in_(bindparam("user_ids", expanding=True)),
+)
+COUNTED_SINCE = select(func.count()).where(
+    results.c.guild_id == bindparam("guild_id"),
+    results.c.lineup == bindparam("lineup"),
+    results.c.user_id == bindparam("user_id"),
+    results.c.ended_at >= bindparam("since"),
+    results.c.counted,
+)
+
+Totals = dict[tuple[str, int], Figures]  # by scope and user id
+
+
+def lineup_of(user_ids: Iterable[int | None]) -> int | None:
+    ids = list(user_ids)
+    if None in ids:
+        return None
+    digest = hashlib.sha256(" ".join(sorted(map(str, ids))).encode()).digest()
+    return int.from_bytes(digest[:8], signed=True)
+
+
+def figures_of(values: Sequence[Any]) -> Figures:
+    *numbers, faces, scores = values
+    return Figures._make([*numbers, tuple(faces), tuple(scores)])
+
+
+async def add_outcome(connection: AsyncConnection, match: MatchRow, outcome: Outcome) -> None:
+    assert match.ended_at is not None
+    user_ids, lineup = list(outcome.figures), lineup_of(outcome.lineup)
+    counted = outcome.level is None and match.guild_id != NO_SERVER
+    if counted:
+        same_players = {"guild_id": match.guild_id, "lineup": lineup, "user_id": user_ids[0]}
+        midnight = match.ended_at - match.ended_at % DAY
+        earlier = await connection.scalar(COUNTED_SINCE, same_players | {"since": midnight})
+        counted = (earlier or 0) < COUNTED_PER_DAY
+
+    shared = {"match_id": match.id, "guild_id": match.guild_id, "ended_at": match.ended_at}
+    shared_too = {"level": outcome.level, "lineup": lineup, "counted": counted}
+    rows = [
+        {**shared, **shared_too, "user_id": user_id, "won": figures.won, "figures": figures}
+        for user_id, figures in outcome.figures.items()
+    ]
+    await connection.execute(results.insert(), rows)
+
+    scopes = periods.scopes(match.ended_at, outcome.level, counted)
+    wanted = {"guild_id": match.guild_id, "scopes": scopes, "user_ids": user_ids}
+    before = {(r[0], r[1]): figures_of(r[2:]) for r in await connection.execute(CURRENT, wanted)}
+    totals = {
+        (scope, user_id): before.get((scope, user_id), Figures()).then(figures)
+        for scope in scopes
+        for user_id, figures in outcome.figures.items()
+    }
+    await store_totals(connection, match.guild_id, totals)
+
+
+async def store_totals(connection: AsyncConnection, guild_id: int, totals: Totals) -> None:
+    rows = [
+        {"guild_id": guild_id, "scope": scope, "user_id": user_id, **figures._asdict()}
+        for (scope, user_id), figures in totals.items()
+    ]
+    await upsert(connection, tallies, rows)
+
+
+def add_up(rows: Iterable[Any]) -> Totals:
+    """The totals of some rows of `results`, oldest first."""
+    totals: Totals = defaultdict(Figures)
+    for row in rows:
+        figures = figures_of(row.figures)
+        for scope in periods.scopes(row.ended_at, row.level, row.counted):
+            totals[scope, row.user_id] = totals[scope, row.user_id].then(figures)
+    return totals
+
+
+class Results:
+    """An admin's corrections."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def void(self, guild_id: int, match_id: int, ending: str) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            struck = delete(results).where(results.c.match_id == match_id)
+            user_ids = (await connection.scalars(struck.returning(results.c.user_id))).all()
+            await _recount(connection, guild_id, user_ids)
+            await connection.execute(
+                update(matches).where(matches.c.id == match_id).values(ending=ending)
+            )
+            sailed = (voyages.c.guild_id == guild_id) & (voyages.c.match_id == match_id)
+            await connection.execute(update(voyages).where(sailed).values(struck=True))
+
+        await self._db.write(work)
+
+    async def reset(self, guild_id: int) -> None:
+        """Clear the results between people. Records against the computer stay."""
+        here = results.c.guild_id == guild_id
+        between_people = (here, results.c.level.is_(None))
+        await self._db.drain(results, *between_people)
+
+        everyone = select(tallies.c.user_id).where(
+            tallies.c.guild_id == guild_id, tallies.c.scope == periods.EVERY_MATCH
+        )
+        for (user_id,) in await self._db.rows(everyone):
+            await self._recount(guild_id, user_id)
+        await self._db.execute(
+            update(voyages)
+            .where(voyages.c.guild_id == guild_id, voyages.c.score.is_not(None), ~voyages.c.struck)
+            .values(struck=True)
+        )
+
+    async def _recount(self, guild_id: int, user_id: int) -> None:
+        await self._db.write(lambda connection: _recount(connection, guild_id, [user_id]))
+
+
+async def _recount(connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]) -> None:
+    """A streak cannot be subtracted from, so add these members' results up again."""
+    theirs = select(results).where(results.c.guild_id == guild_id, results.c.user_id.in_(user_ids))
+    rows = await connection.execute(theirs.order_by(results.c.ended_at, results.c.match_id))
+    totals = await asyncio.to_thread(add_up, rows.all())
+    await connection.execute(
+        delete(tallies).where(tallies.c.guild_id == guild_id, tallies.c.user_id.in_(user_ids))
+    )
+    await store_totals(connection, guild_id, totals)

@@ -1,0 +1,202 @@
+"""The tables as the newest migration leaves them."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    false,
+    text,
+)
+
+metadata = MetaData()
+
+
+def _key(name: str, type: Any = BigInteger, *constraints: ForeignKey) -> Column[Any]:
+    return Column(name, type, *constraints, primary_key=True, autoincrement=False)
+
+
+def _part_of(parent: str, name: str) -> Column[Any]:
+    return _key(name, BigInteger, ForeignKey(f"{parent}.id", ondelete="CASCADE"))
+
+
+def _required(name: str, type: Any) -> Column[Any]:
+    return Column(name, type, nullable=False)
+
+
+def _flag(name: str) -> Column[Any]:
+    return Column(name, Boolean, nullable=False, server_default=false())
+
+
+notes = Table("notes", metadata, _key("key", Text), _required("value", Text))
+
+servers = Table(
+    "servers",
+    metadata,
+    _key("guild_id"),
+    Column("channels", JSON),
+    Column("format", Text),
+    Column("turn_seconds", Integer),
+    _flag("hints"),
+    _flag("house_rule"),
+    Column("language", Text),
+    Column("removed_at", BigInteger),
+)
+
+members = Table(
+    "members",
+    metadata,
+    _key("guild_id"),
+    _key("user_id"),
+    Column("name", Text),
+    _flag("hidden"),
+    Index("members_by_user", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+no_challenges = Table("no_challenges", metadata, _key("user_id"))
+
+matches = Table(
+    "matches",
+    metadata,
+    _key("id"),
+    _required("kind", Text),
+    _required("guild_id", BigInteger),
+    _required("channel_id", BigInteger),
+    Column("message_id", BigInteger),
+    Column("anchor_id", BigInteger),  # the message that first showed the commitment
+    Column("reminder_id", BigInteger),
+    Column("format", Text),
+    Column("length", Integer),
+    _flag("house_rule"),
+    _required("level", Text),
+    _required("language", Text),
+    _required("seed", Text),
+    _required("opened_at", BigInteger),
+    Column("ended_at", BigInteger),
+    Column("ending", Text),
+    Column("winner", Integer),
+    Column("retired_at", BigInteger),  # NULL until players have been shown the end
+    Column("day", Integer),
+    Column("tournament_id", BigInteger),
+    Column("bout", Integer),
+    Index("matches_by_server", "guild_id", "id"),
+    Index(
+        "matches_on_show",
+        "id",
+        sqlite_where=text("retired_at IS NULL"),
+        postgresql_where=text("retired_at IS NULL"),
+    ),
+    Index(
+        "matches_by_tournament",
+        "tournament_id",
+        sqlite_where=text("tournament_id IS NOT NULL"),
+        postgresql_where=text("tournament_id IS NOT NULL"),
+    ),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    _part_of("matches", "match_id"),
+    _key("seat", Integer),
+    Column("user_id", BigInteger),
+    _flag("ready"),
+    Index("seats_by_user", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+events = Table(
+    "events",
+    metadata,
+    _part_of("matches", "match_id"),
+    _key("seq", Integer),
+    _required("kind", Text),
+    _required("seat", Integer),
+    Column("dice", Text),
+    Column("hold", Integer),
+    _flag("by_clock"),
+    sqlite_with_rowid=False,
+)
+
+results = Table(
+    "results",
+    metadata,
+    _part_of("matches", "match_id"),
+    _key("user_id"),
+    _required("guild_id", BigInteger),
+    _required("ended_at", BigInteger),
+    Column("level", Text),
+    Column("lineup", BigInteger),  # the same number for the same set of players
+    _flag("counted"),
+    _required("won", Integer),
+    _required("figures", JSON),
+    Index("results_by_member", "user_id", "guild_id", "ended_at", "match_id"),
+    Index("results_by_lineup", "guild_id", "lineup", "user_id", "ended_at", "won"),
+)
+
+# Running totals of `results`, so that a leaderboard reads one row per member.
+tallies = Table(
+    "tallies",
+    metadata,
+    _key("guild_id"),
+    _key("scope", Text),
+    _key("user_id"),
+    *(
+        _required(name, Integer)
+        for name in ("played", "won", "rounds_won", "rounds_lost", "rounds_tied", "decisions")
+    ),
+    *(_required(name, Double) for name in ("cost", "stake", "luck")),
+    *(_required(name, Integer) for name in ("streak", "best_streak")),
+    *(_required(name, JSON) for name in ("faces", "scores")),
+    Index("tallies_by_member", "user_id", "guild_id"),
+    sqlite_with_rowid=False,
+)
+
+voyages = Table(
+    "voyages",
+    metadata,
+    _key("guild_id"),
+    _key("day", Integer),
+    _key("user_id"),
+    _required("match_id", BigInteger),
+    Column("score", Integer),
+    _flag("struck"),  # off the day's board, and still that day's one try
+    Index("voyages_by_member", "user_id", "guild_id", "day"),
+)
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    _key("id"),
+    _required("guild_id", BigInteger),
+    _required("channel_id", BigInteger),
+    Column("message_id", BigInteger),
+    Column("organiser_id", BigInteger),
+    _required("format", Text),
+    _required("length", Integer),
+    _flag("house_rule"),
+    _required("language", Text),
+    _required("stage", Text),
+    Column("champion_id", BigInteger),
+    _flag("retired"),
+    Index("tournaments_by_champion", "guild_id", "champion_id"),
+)
+
+entrants = Table(
+    "entrants",
+    metadata,
+    _part_of("tournaments", "tournament_id"),
+    _key("slot", Integer),
+    Column("user_id", BigInteger),
+    Index("entrants_by_user", "user_id"),
+)

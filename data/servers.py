@@ -1,0 +1,46 @@
+"""Each server's settings, and the end of its data."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+from sqlalchemy import delete, select, update
+
+from data.database import Database
+from data.records import NO_SERVER, Server
+from data.schema import matches, members, servers, tallies, tournaments, voyages
+
+
+class Servers:
+    """Settings are kept in memory, so that a press needs no read."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database
+        self._settings: dict[int, Server] = {}
+
+    async def load(self) -> None:
+        query = select(*(servers.c[field.name] for field in fields(Server)))
+        for guild_id, channels, *rest in await self._db.rows(query):
+            self._settings[guild_id] = Server(guild_id, tuple(channels or ()), *rest)
+
+    def __getitem__(self, guild_id: int) -> Server:
+        return self._settings.get(guild_id) or Server(guild_id)
+
+    async def change(self, guild_id: int, **changes: Any) -> None:
+        await self._db.upsert(servers, guild_id=guild_id, **changes)
+        self._settings[guild_id] = replace(self[guild_id], **changes)
+
+    async def removals(self) -> dict[int, int | None]:
+        """When the bot was removed from each server that has data, or None if it is still in."""
+        query = select(servers.c.guild_id, servers.c.removed_at)
+        return dict(map(tuple, await self._db.rows(query.where(servers.c.guild_id != NO_SERVER))))
+
+    async def mark_removed(self, guild_id: int, when: int | None) -> None:
+        mark = update(servers).where(servers.c.guild_id == guild_id).values(removed_at=when)
+        await self._db.execute(mark)
+
+    async def erase(self, guild_id: int) -> None:
+        for table in (matches, tallies, voyages, tournaments, members):
+            await self._db.drain(table, table.c.guild_id == guild_id)
+        # Last, so that an erasure which is cut short is taken up again.
+        await self._db.execute(delete(servers).where(servers.c.guild_id == guild_id))
+        self._settings.pop(guild_id, None)

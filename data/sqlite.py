@@ -1,0 +1,134 @@
+"""One file, one bot."""
+
+import asyncio
+import logging
+import os
+import sqlite3
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from sqlalchemy import URL, event
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from data.backend import BUSY_SECONDS, Backend, Shards
+from data.errors import Unusable
+
+log = logging.getLogger(__name__)
+
+CHECK_SECONDS = 2  # of reading for damage at start; `shipbot doctor` reads the whole file
+WRITER_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+
+
+class SQLite(Backend):
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.name = str(self.path)
+        self._lock = FileLock(f"{self.path}.lock", thread_local=False)
+
+    def engine(self, *, writer: bool) -> AsyncEngine:
+        engine = create_async_engine(
+            URL.create("sqlite+aiosqlite", database=self.name),
+            connect_args={"timeout": BUSY_SECONDS},
+            pool_size=1 if writer else 4,
+            max_overflow=0,
+            hide_parameters=True,
+        )
+
+        @event.listens_for(engine.sync_engine, "connect")
+        def configure(connection: Any, _: object) -> None:
+            with closing(connection.cursor()) as cursor:
+                for pragma in WRITER_PRAGMAS if writer else ("query_only=ON",):
+                    cursor.execute(f"PRAGMA {pragma}")
+
+        return engine
+
+    async def inspect(self, *, create: bool, thorough: bool) -> None:
+        if create:
+            self._make_room()
+        elif not self.path.is_file():
+            raise Unusable(f"There is no database at {self.path}. `shipbot run` creates it.")
+        if self.path.exists():
+            await asyncio.to_thread(self._look_for_damage, thorough)
+
+    async def claim(self, shards: Shards) -> None:
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise Unusable(
+                f"Another bot is already running on {self.path}. Stop it first, or set "
+                "DATABASE_URL to another file. To share one database, use PostgreSQL."
+            ) from None
+        except OSError as error:
+            raise self._unwritable(error.strerror) from error
+
+    async def release(self) -> None:
+        self._lock.release()
+
+    async def before_migration(self, revision: str) -> None:
+        copy = self.path.with_name(f"{self.path.name}.before-upgrade-{revision}")
+        await asyncio.to_thread(self.backup, copy)
+        log.info("Copied the database to %s before upgrading it", copy)
+
+    def backup(self, target: Path, progress: Callable[[int, int], None] | None = None) -> None:
+        """The target appears only once it is whole."""
+
+        def report(_: int, remaining: int, total: int) -> None:
+            if progress:
+                progress(total - remaining, total)
+
+        partial = target.with_name(f"{target.name}.partial")
+        try:
+            partial.unlink(missing_ok=True)
+            with self._read_only() as source, closing(sqlite3.connect(partial)) as copy:
+                # Without a snapshot, every move played meanwhile would restart the copy.
+                source.execute("BEGIN")
+                source.execute("SELECT count(*) FROM sqlite_master").fetchone()
+                source.backup(copy, pages=2048, progress=report)
+                copy.execute("PRAGMA journal_mode=DELETE")
+            partial.replace(target)
+        except (OSError, sqlite3.Error) as error:
+            if partial.is_file():
+                partial.unlink()
+            raise Unusable(f"Cannot write the backup {target}: {error}.") from error
+
+    def _read_only(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True))
+
+    def _make_room(self) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unwritable(error.strerror) from error
+        if self.path.is_dir():
+            raise self._unwritable("it is a folder")
+        if not all(os.access(p, os.W_OK) for p in (self.path, self.path.parent) if p.exists()):
+            raise self._unwritable("permission denied")
+
+    def _unwritable(self, why: str | None) -> Unusable:
+        return Unusable(
+            f"Cannot write the database {self.path}: {why}. "
+            "Set DATABASE_URL to a file in a folder that this user may write to."
+        )
+
+    def _look_for_damage(self, thorough: bool) -> None:
+        deadline = time.monotonic() + CHECK_SECONDS
+        try:
+            with self._read_only() as connection:
+                if not thorough:
+                    connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+                (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+                return
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise Unusable(f"Cannot read the database {self.path}: {error}.") from error
+            verdict = str(error)
+        if verdict != "ok":
+            raise Unusable(
+                f"The database {self.path} is damaged ({verdict.splitlines()[-1]}). It was left "
+                "as it is. Restore a backup, or move the file away to start afresh."
+            )

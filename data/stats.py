@@ -1,0 +1,90 @@
+"""Reads one member's record in one server."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from data.database import Database
+from data.members import name_of
+from data.records import Figures, Player
+from data.results import FIGURES, figures_of, lineup_of
+from data.schema import results, seats, tallies, tournaments, voyages
+
+
+class Recent(NamedTuple):
+    match_id: int
+    ended_at: int
+    won: bool
+    level: str | None
+    rivals: list[Player]
+
+
+class Stats:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def totals(
+        self, guild_id: int, user_id: int, scopes: Sequence[str]
+    ) -> dict[str, Figures]:
+        query = select(tallies.c.scope, *FIGURES).where(
+            tallies.c.guild_id == guild_id,
+            tallies.c.scope.in_(scopes),
+            tallies.c.user_id == user_id,
+        )
+        found = {row[0]: figures_of(row[1:]) for row in await self._db.rows(query)}
+        return {scope: found.get(scope, Figures()) for scope in scopes}
+
+    async def head_to_head(self, guild_id: int, user_id: int, rival_id: int) -> tuple[int, int]:
+        """The first member's wins and losses in duels between the two."""
+        query = select(func.count(), func.coalesce(func.sum(results.c.won), 0)).where(
+            results.c.guild_id == guild_id,
+            results.c.lineup == lineup_of([user_id, rival_id]),
+            results.c.user_id == user_id,
+        )
+        ((played, won),) = await self._db.rows(query)
+        return int(won), played - int(won)
+
+    async def was_counted(self, match_id: int) -> bool:
+        counted = select(results.c.counted).where(results.c.match_id == match_id).limit(1)
+        return bool(await self._db.scalar(counted))
+
+    async def recent(self, guild_id: int, user_id: int, count: int) -> list[Recent]:
+        r = results.c
+        query = select(r.match_id, r.ended_at, r.won, r.level)
+        query = query.where(r.guild_id == guild_id, r.user_id == user_id)
+        rows = await self._db.rows(
+            query.order_by(r.ended_at.desc(), r.match_id.desc()).limit(count)
+        )
+        others = select(
+            seats.c.match_id, seats.c.user_id, name_of(guild_id, seats.c.user_id)
+        ).where(
+            seats.c.match_id.in_([row.match_id for row in rows]),
+            seats.c.user_id.is_distinct_from(user_id),
+        )
+        seated = await self._db.rows(others.order_by(seats.c.seat))
+        return [
+            Recent(id, at, bool(won), level, [Player(*s[1:]) for s in seated if s[0] == id])
+            for id, at, won, level in rows
+        ]
+
+    async def titles(self, guild_id: int, user_id: int) -> int:
+        won = (tournaments.c.guild_id == guild_id) & (tournaments.c.champion_id == user_id)
+        return int(await self._db.scalar(select(func.count()).where(won)))
+
+    async def voyage(self, guild_id: int, user_id: int, day: int) -> int | None:
+        """The match id of a member's voyage on a day."""
+        v = voyages.c
+        query = select(v.match_id).where(v.guild_id == guild_id, v.day == day, v.user_id == user_id)
+        match_id: int | None = await self._db.scalar(query)
+        return match_id
+
+    async def voyage_streak(self, guild_id: int, user_id: int, day: int) -> int:
+        """Days in a row, up to this one, with a finished voyage."""
+        v = voyages.c
+        query = select(v.day).where(v.guild_id == guild_id, v.user_id == user_id)
+        sailed = {row.day for row in await self._db.rows(query.where(v.score.is_not(None)))}
+        streak = 0
+        while day - streak in sailed:
+            streak += 1
+        return streak

@@ -1,0 +1,44 @@
+from types import TracebackType
+
+from sqlalchemy import select
+
+from data.database import Database, backend_for
+from data.leaderboards import Leaderboards
+from data.matches import Matches
+from data.members import Members
+from data.results import Results
+from data.schema import notes
+from data.servers import Servers
+from data.stats import Stats
+from data.tournaments import Tournaments
+
+
+class Store:
+    """Every query, by subject. Open `database` before use."""
+
+    def __init__(self, url: str) -> None:
+        self.database = database = Database(backend_for(url))
+        self.matches = Matches(database)
+        self.results = Results(database)
+        self.leaderboards = Leaderboards(database)
+        self.stats = Stats(database)
+        self.members = Members(database)
+        self.servers = Servers(database)
+        self.tournaments = Tournaments(database)
+
+    async def __aenter__(self) -> "Store":
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        await self.database.close()
+
+    async def note(self, key: str) -> str | None:
+        value: str | None = await self.database.scalar(
+            select(notes.c.value).where(notes.c.key == key)
+        )
+        return value
+
+    async def set_note(self, key: str, value: str) -> None:
+        await self.database.upsert(notes, key=key, value=value)

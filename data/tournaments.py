@@ -1,0 +1,55 @@
+"""Tournaments and their entrants. The bracket is not stored: it follows from the matches."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data.backend import Shards
+from data.database import Database, upsert
+from data.members import name_of, store_names
+from data.records import BoutRow, Player, StoredTournament, TournamentRow
+from data.schema import entrants, matches, servers, tournaments
+
+
+class Tournaments:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def save(self, row: TournamentRow, players: Sequence[Player]) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            await upsert(connection, servers, [{"guild_id": row.guild_id}])
+            await upsert(connection, tournaments, [row._asdict()])
+            await connection.execute(delete(entrants).where(entrants.c.tournament_id == row.id))
+            slots = [
+                {"tournament_id": row.id, "slot": slot, "user_id": player.id}
+                for slot, player in enumerate(players)
+            ]
+            await upsert(connection, entrants, slots)
+            await store_names(connection, row.guild_id, players)
+
+        await self._db.write(work)
+
+    async def retire(self, tournament_id: int) -> None:
+        done = update(tournaments).where(tournaments.c.id == tournament_id).values(retired=True)
+        await self._db.execute(done)
+
+    async def on_show(self, shards: Shards) -> list[StoredTournament]:
+        query = select(*(tournaments.c[name] for name in TournamentRow._fields))
+        rows = map(TournamentRow._make, await self._db.rows(query.where(~tournaments.c.retired)))
+        return [
+            StoredTournament(row, await self._entrants(row), await self.bouts(row.id))
+            for row in rows
+            if shards.own(row.guild_id)
+        ]
+
+    async def bouts(self, tournament_id: int) -> list[BoutRow]:
+        """Every match of a tournament, oldest first."""
+        query = select(*(matches.c[name] for name in BoutRow._fields))
+        query = query.where(matches.c.tournament_id == tournament_id).order_by(matches.c.id)
+        return [BoutRow(*row) for row in await self._db.rows(query)]
+
+    async def _entrants(self, row: TournamentRow) -> list[Player]:
+        query = select(entrants.c.user_id, name_of(row.guild_id, entrants.c.user_id))
+        query = query.where(entrants.c.tournament_id == row.id).order_by(entrants.c.slot)
+        return [Player(*entrant) for entrant in await self._db.rows(query)]
