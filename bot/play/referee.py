@@ -1,0 +1,133 @@
+"""Draws the dice and makes moves: a member's, the computer's and the clock's alike."""
+
+from bot.play import seating
+from bot.play.table import FORGOTTEN, Ending, Kind, Table
+from bot.rules import KEEP, REROLL, Begin, Choice, Forfeit, Hint, Keep, Match, Reason, Refusal, Roll
+from bot.rules.dice import LEAD_OFF, Draw
+from bot.rules.formats import Format
+from bot.rules.turn import FACES
+from data.records import COMPUTER
+
+
+class Referee:
+    def __init__(self, draw: Draw) -> None:
+        self._draw = draw
+
+    def show_in(self, table: Table, message_id: int) -> Table:
+        """Make a message the table's board, unless a newer one is."""
+        if table.ending or message_id <= (table.message_id or 0):
+            return table
+        table = table._replace(message_id=message_id, anchor_id=table.anchor_id or message_id)
+        return self.begin(table) if table.kind in (Kind.BOUT, Kind.VOYAGE) else table
+
+    def begin(self, table: Table) -> Table:
+        """Start the match, once everyone invited has accepted."""
+        if table.match or table.ending or table.invited or not table.anchor_id:
+            return table
+        rules, seats = table.rules, len(table.players)
+        (drawn,) = self._draw(table.seed, table.anchor_id, LEAD_OFF, seats, 1)
+        length = None if rules.format is Format.SINGLE else rules.length
+        table = table._replace(
+            terms=table.terms._replace(format=rules.format, length=length),
+            events=(Begin(drawn - 1),),
+            match=Match.begin(rules, seats, drawn - 1),
+        )
+        return self._hand_over(table)
+
+    def move(self, table: Table, user_id: int, version: int, choice: Choice) -> Table:
+        _check_move(table, user_id, version)
+        return self._hand_over(self._choose(table, choice))
+
+    def hint(self, table: Table, user_id: int, version: int) -> Table:
+        match = _check_move(table, user_id, version)
+        return table if match.hinted else table.play(Hint(match.mover))
+
+    def forfeit(self, table: Table, user_id: int) -> Table:
+        return self._hand_over(table.play(Forfeit(seat_in_match(table, user_id))))
+
+    def time_out(self, table: Table) -> Table:
+        if table.ending or not table.match or table.kind is Kind.VOYAGE:
+            return table.call_off(Ending.EXPIRED)
+        seat, turns = table.match.mover, len(table.match.turns)
+        previous = table.match.latest_turn(seat)
+        if table.kind is Kind.COMPUTER or (previous and previous.by_clock):
+            return self._hand_over(table.play(Forfeit(seat, by_clock=True)))
+        while not table.ending and len(table.live_match().turns) == turns:
+            choice = KEEP if table.live_match().choices else REROLL
+            table = self._choose(table, choice, by_clock=True)
+        return self._hand_over(table)
+
+    def forget(self, table: Table, user_id: int) -> Table:
+        """Take a member out of play, and their id and name off the table."""
+        seat = table.seat_of(user_id)
+        if seat is not None and not table.ending:
+            if table.kind is Kind.VOYAGE or (table.kind is Kind.BOUT and not table.match):
+                table = table.call_off(Ending.WITHDRAWN)
+            elif not table.match:
+                table = seating.leave(table, user_id)
+                table = table if table.kind is Kind.OPEN else self.begin(table)
+            elif seat in table.match.playing:
+                table = self.forfeit(table, user_id)
+        return table._replace(
+            players=tuple(FORGOTTEN if p.id == user_id else p for p in table.players)
+        )
+
+    def _choose(self, table: Table, choice: Choice, *, by_clock: bool = False) -> Table:
+        match = table.live_match()
+        if choice.reroll:
+            assert table.anchor_id is not None
+            count = match.turn.dice_to_throw(choice.hold)
+            dice = self._draw(table.seed, table.anchor_id, match.throws + 1, len(FACES), count)
+            after = table.play(Roll(match.mover, dice, choice.hold, by_clock))
+        else:
+            after = table.play(Keep(match.mover, by_clock))
+        if table.kind is Kind.BOUT and after.winner is not None and _no_show(after, after.winner):
+            # The clock's dice must not carry a no-show past someone who came.
+            came = not _absent(after, 1 - after.winner)
+            return table.play(Forfeit(after.winner, by_clock=True)) if came else after
+        return after
+
+    def _hand_over(self, table: Table) -> Table:
+        """Play on until it is a member's turn or the match is over."""
+        while (
+            not table.ending and table.players[(match := table.live_match()).mover].id == COMPUTER
+        ):
+            table = self._choose(
+                table, table.terms.level.choose(match) if match.choices else REROLL
+            )
+        assert table.match is not None
+        if all(_absent(table, seat) for seat in table.match.playing):
+            return table._replace(ending=Ending.ABSENT)
+        return table
+
+
+def seat_in_match(table: Table, user_id: int) -> int:
+    match, seat = table.live_match(), table.seat_of(user_id)
+    if seat is None:
+        raise Refusal(Reason.SPECTATOR)
+    if seat not in match.playing:
+        raise Refusal(Reason.ALREADY_OUT)
+    return seat
+
+
+def _check_move(table: Table, user_id: int, version: int) -> Match:
+    match, seat = table.live_match(), seat_in_match(table, user_id)
+    # Before the turn is checked: a double tap that ended the turn deserves no scolding.
+    if version != match.version:
+        raise Refusal(Reason.OUTDATED)
+    match.check_turn(seat)
+    return match
+
+
+def _absent(table: Table, seat: int) -> bool:
+    """Whether the clock made this seat's latest move."""
+    for event in reversed(table.events):
+        if event.seat == seat and isinstance(event, Roll | Keep):
+            return event.by_clock
+    return False
+
+
+def _no_show(table: Table, seat: int) -> bool:
+    return all(
+        event.by_clock for event in table.events if isinstance(event, Roll) and event.seat == seat
+    )

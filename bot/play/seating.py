@@ -1,0 +1,94 @@
+"""Everything that happens at a table before the first roll."""
+
+from bot.play.table import THE_COMPUTER, Ending, Kind, Table, Terms
+from bot.rules import MAX_PLAYERS, Reason, Refusal, Rules
+from data.records import Player
+
+
+def check_terms(terms: Terms) -> Terms:
+    if terms.format:
+        Rules.of(terms.format, terms.length)
+    elif terms.length is not None:
+        raise Refusal(Reason.LENGTH_NEEDS_FORMAT)
+    return terms
+
+
+def join(table: Table, player: Player) -> Table:
+    _check_open(table)
+    if any(seated.id == player.id for seated in table.players):
+        raise Refusal(Reason.ALREADY_SEATED)
+    if len(table.players) == MAX_PLAYERS:
+        raise Refusal(Reason.TABLE_FULL, most=MAX_PLAYERS)
+    return table._replace(players=(*table.players, player))
+
+
+def leave(table: Table, user_id: int) -> Table:
+    """When the host of an open table leaves, the next player becomes the host."""
+    _check_open(table)
+    seat = table.seat_of(user_id)
+    if seat is None:
+        raise Refusal(Reason.SPECTATOR)
+    rest = table.players[:seat] + table.players[seat + 1 :]
+    if table.kind is Kind.OPEN:
+        return table._replace(players=rest) if rest else table.call_off(Ending.WITHDRAWN)
+    if seat == 0:
+        return table.call_off(Ending.WITHDRAWN)
+    return table._replace(players=rest) if len(rest) > 1 else table.call_off(Ending.DECLINED)
+
+
+def accept(table: Table, player: Player) -> Table:
+    assert player.id is not None
+    _check_invited(table, player.id)
+    players = tuple(player if seated.id == player.id else seated for seated in table.players)
+    return table._replace(players=players)
+
+
+def decline(table: Table, user_id: int) -> Table:
+    _check_invited(table, user_id)
+    return leave(table, user_id)
+
+
+def withdraw(table: Table, user_id: int) -> Table:
+    _check_host(table, user_id)
+    return leave(table, user_id)
+
+
+def set_terms(table: Table, user_id: int, terms: Terms) -> Table:
+    _check_host(table, user_id)
+    return table._replace(terms=check_terms(terms))
+
+
+def close_seats(table: Table, user_id: int) -> Table:
+    """The host starts with whoever is ready."""
+    _check_host(table, user_id)
+    ready = tuple(player for player in table.players if player.ready)
+    if len(ready) < 2:
+        raise Refusal(Reason.TOO_FEW_PLAYERS, needed=2)
+    return table._replace(players=ready)
+
+
+def seat_computer(table: Table, user_id: int) -> Table:
+    _check_host(table, user_id)
+    if len(table.players) > 1:
+        raise Refusal(Reason.NOT_ALONE)
+    return table._replace(kind=Kind.COMPUTER, players=(*table.players, THE_COMPUTER))
+
+
+def _check_open(table: Table) -> None:
+    if table.ending:
+        raise Refusal(Reason.MATCH_OVER if table.match else Reason.TABLE_CLOSED)
+    if table.match:
+        raise Refusal(Reason.ALREADY_STARTED)
+
+
+def _check_host(table: Table, user_id: int) -> None:
+    _check_open(table)
+    if table.players[0].id != user_id:
+        raise Refusal(Reason.NOT_HOST, host=f"<@{table.players[0].id}>")
+
+
+def _check_invited(table: Table, user_id: int) -> None:
+    _check_open(table)
+    if user_id not in table.invited:
+        accepted = table.seat_of(user_id) not in (None, 0)
+        raise Refusal(Reason.ALREADY_SEATED if accepted else Reason.NOT_INVITED)

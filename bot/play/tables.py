@@ -1,0 +1,173 @@
+"""The live tables. Every change to one goes through `change`, and is committed before it shows."""
+
+import itertools
+import logging
+import secrets
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from bot.play.clock import Clock, Patience
+from bot.play.outcome import outcome
+from bot.play.rows import Unreadable, event_row, match_row, read_table
+from bot.play.session import Session
+from bot.play.table import Ending, Kind, Place, Table
+from bot.rules import Reason, Refusal
+from bot.rules.dice import new_seed
+from data.backend import Shards
+from data.errors import StoreError
+from data.matches import Change
+from data.store import Store
+
+log = logging.getLogger(__name__)
+
+Action = Callable[[Table], Table]
+
+
+class Tables:
+    def __init__(self, store: Store, patience: Patience | None, now: Callable[[], int]) -> None:
+        self.clock = Clock(patience, store.servers, now)
+        self._matches = store.matches
+        self._now = now
+        self._sessions: dict[int, Session] = {}
+        self._places: dict[Place, Session] = {}
+        self._serial = itertools.count(secrets.randbits(19))
+
+    def __iter__(self) -> Iterator[Session]:
+        return iter(list(self._sessions.values()))
+
+    def __len__(self) -> int:
+        return len(self._sessions)
+
+    def __contains__(self, session: Session) -> bool:
+        return self._sessions.get(session.table.id) is session
+
+    def at(self, channel_id: int, user_id: int | None = None) -> Session | None:
+        """A channel's table between people, or a member's match against the computer there."""
+        return self._places.get((channel_id, user_id))
+
+    def new_id(self) -> int:
+        """Ids rise with time. The random start keeps processes apart."""
+        return self._now() << 20 | next(self._serial) % (1 << 20)
+
+    async def open(self, **fields: Any) -> Session:
+        table = Table(id=self.new_id(), seed=new_seed(), opened_at=self._now(), **fields)
+        session = Session(table)
+        self._occupy(table.place, session)
+        self._sessions[table.id] = session
+        async with session.lock:
+            try:
+                await self._matches.open(match_row(table), table.players)
+            except BaseException:
+                self._drop(session)
+                session.table = table.call_off(Ending.WITHDRAWN)
+                raise
+        self.clock.wind(session)
+        return session
+
+    async def find(self, match_id: int) -> Session:
+        """A live table, or one that is over, read from the store."""
+        if session := self._sessions.get(match_id):
+            return session
+        stored = await self._matches.get(match_id)
+        try:
+            if stored:
+                session = Session(read_table(stored), stored.reminder_id)
+                # Discord does not say which shard hears of a guest's table, so adopt it.
+                return session if session.table.ending else self._adopt(session)
+        except Unreadable as error:
+            log.warning("%s", error)
+        raise Refusal(Reason.TABLE_CLOSED)
+
+    async def restore(self, shards: Shards) -> None:
+        async for stored in self._matches.on_show(shards):
+            try:
+                self._adopt(Session(read_table(stored), stored.reminder_id))
+            except Unreadable as error:
+                log.warning("Set aside: %s", error)
+                await self._matches.set_aside(stored.row.id, Ending.UNREADABLE.value, self._now())
+
+    async def change(self, session: Session, action: Action) -> None:
+        async with session.lock:
+            if session.doubtful:
+                await self._reread(session)
+            before = session.table
+            after = action(before)
+            if after is before or before.ending:
+                session.table = after
+                return
+            if after.ending:
+                after = after._replace(ended_at=self._now())
+            self._occupy(after.place, session)
+            try:
+                await self._matches.save(_difference(before, after))
+            except StoreError:
+                session.doubtful = True
+                self._vacate(after.place, session, keep=before.place)
+                if session.deadline:
+                    self.clock.wind(session)  # the fault must not cost the player their turn
+                raise
+            self._become(session, after)
+
+    async def retire(self, session: Session) -> None:
+        """Let go of a table once its end has been shown."""
+        table = session.table
+        self._drop(session)
+        if table.match or table.kind in (Kind.BOUT, Kind.VOYAGE):
+            await self._matches.retire(table.id, self._now())
+        else:
+            await self._matches.discard(table.id)
+
+    def _become(self, session: Session, after: Table) -> None:
+        before, session.table = session.table, after
+        self._vacate(before.place, session, keep=after.place)
+        if (
+            after.ending
+            or (after.version, after.invited) != (before.version, before.invited)
+            or (not after.match and (after.players, after.terms) != (before.players, before.terms))
+        ):
+            self.clock.wind(session)
+
+    async def _reread(self, session: Session) -> None:
+        if stored := await self._matches.get(session.table.id):
+            table = read_table(stored)
+            if table.place:
+                self._places.setdefault(table.place, session)
+            self._become(session, table)
+        session.doubtful = False
+
+    def _adopt(self, session: Session) -> Session:
+        session = self._sessions.setdefault(session.table.id, session)
+        if place := session.table.place:
+            self._places.setdefault(place, session)
+        if not session.timer:
+            self.clock.stop(session)
+        return session
+
+    def _occupy(self, place: Place | None, session: Session) -> None:
+        taken = place and self._places.setdefault(place, session) is not session
+        if place and taken and not (session in self and place == session.table.place):
+            raise Refusal(Reason.CHANNEL_BUSY if place[1] is None else Reason.PLAYING_COMPUTER)
+
+    def _vacate(self, place: Place | None, session: Session, keep: Place | None = None) -> None:
+        if place and place != keep and self._places.get(place) is session:
+            del self._places[place]
+
+    def _drop(self, session: Session) -> None:
+        self._vacate(session.table.place, session)
+        self._sessions.pop(session.table.id, None)
+        self.clock.remove(session)
+
+
+def _difference(before: Table, after: Table) -> Change:
+    """In mid-match this is events alone. A result goes in with the event that makes it."""
+    known = len(before.events)
+    change = Change(after.id, known, [event_row(event) for event in after.events[known:]])
+    if after._replace(events=before.events, match=before.match) == before:
+        return change
+    sailed = after.kind is Kind.VOYAGE and after.ending is Ending.WON
+    return change._replace(
+        row=match_row(after),
+        players=after.players if after.players != before.players else None,
+        outcome=outcome(after),
+        voyage_score=after.match.scores[0] if sailed and after.match else None,
+    )

@@ -1,0 +1,26 @@
+from collections import Counter
+from collections.abc import Callable
+
+from bot.rules import Reason, Refusal
+
+
+class Throttle:
+    """Allows each member so many uses. All counts start afresh together, so none is kept."""
+
+    def __init__(self, uses: int, seconds: int, now: Callable[[], int]) -> None:
+        self.enabled = True
+        self._uses, self._window = uses, seconds * 1000
+        self._now = now
+        self._used: Counter[int] = Counter()
+        self._until = 0
+
+    def spend(self, user_id: int) -> None:
+        now = self._now()
+        if now >= self._until:
+            self._used, self._until = Counter(), now + self._window
+        if self.enabled and self._used[user_id] >= self._uses:
+            raise Refusal(Reason.SLOW_DOWN, when=f"<t:{-(-self._until // 1000)}:R>")
+        self._used[user_id] += 1
+
+    def forgive(self, user_id: int | None) -> None:
+        self._used.pop(user_id or 0, None)

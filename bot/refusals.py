@@ -1,0 +1,75 @@
+"""The words for each refusal: what is wrong, and what to do about it."""
+
+from bot.i18n import N_, _
+from bot.rules import Reason, Refusal
+
+WORDS = {
+    Reason.MATCH_OVER: N_("This match is over. Type `/ship` to start another."),
+    Reason.NOT_YOUR_TURN: N_("It is not your turn yet. The board says whose it is."),
+    Reason.ALREADY_OUT: N_("You are out of this match, and the others are playing on."),
+    Reason.NO_CARGO: N_("You have no cargo yet. Roll a 6, a 5 and a 4 first."),
+    Reason.CANNOT_HOLD: N_("Only a cargo die can be held, and only under the house rule."),
+    Reason.WRONG_DICE: N_("Those are not the dice that this turn had left to roll."),
+    Reason.OUTDATED: N_("The match has moved on since that button was drawn."),
+    Reason.HINTS_OFF: N_("Hints are off in this match. An admin can allow them with `/shipadmin`."),
+    Reason.LENGTH_OUT_OF_RANGE: N_(
+        "The length of `{format}` must be between {low} and {high}, not {length}."
+    ),
+    Reason.SINGLE_HAS_NO_LENGTH: N_("`single` is one round, so it takes no length."),
+    Reason.LENGTH_NEEDS_FORMAT: N_("A length needs a format too: `total`, `wins` or `target`."),
+    Reason.SPECTATOR: N_("You are not playing at this table. Type `/ship` to get a game yourself."),
+    Reason.TABLE_CLOSED: N_("This table is closed. Type `/ship` to open another."),
+    Reason.TABLE_FULL: N_("All {most} places are taken."),
+    Reason.ALREADY_SEATED: N_("You are already in."),
+    Reason.ALREADY_STARTED: N_("This match has already started."),
+    Reason.NOT_HOST: N_("Only the host, {host}, can do that."),
+    Reason.TOO_FEW_PLAYERS: N_("It takes at least {needed} players to start."),
+    Reason.NOT_ALONE: N_("Someone has joined you, so the computer sits this one out."),
+    Reason.CHANNEL_BUSY: N_("This channel already has a table. Type `/ship` to find it."),
+    Reason.PLAYING_COMPUTER: N_(
+        "You already have a match against the computer here. Finish or forfeit it first."
+    ),
+    Reason.NOT_INVITED: N_("Only the member who was challenged can answer."),
+    Reason.CHALLENGE_SELF: N_("You cannot challenge yourself. Challenge me to play the computer."),
+    Reason.CHALLENGE_BOT: N_("Other bots do not play. Challenge me to play the computer."),
+    Reason.REFUSES_CHALLENGES: N_("{member} does not take challenges."),
+    Reason.OPPONENT_CANNOT_SEE: N_("{member} cannot see this channel, so they could not answer."),
+    Reason.COMPUTER_ONLY: N_(
+        "Only you can see my messages here, so you can only play the computer."
+    ),
+    Reason.NO_REMATCH: N_("Your opponents are gone. Type `/ship` to open a new table."),
+    Reason.IMPOSSIBLE_CARGO: N_("A cargo of {cargo} is impossible: two dice make 2 to 12."),
+    Reason.IMPOSSIBLE_ROLLS: N_("There is a choice only with 1 or 2 rolls left, not {rolls}."),
+    Reason.IMPOSSIBLE_FACING: N_("Facing {facing} is impossible: a turn scores 0, or 2 to 12."),
+    Reason.IMPOSSIBLE_ROUND: N_(
+        "Round {round} is impossible in a match of this format and length."
+    ),
+    Reason.IMPOSSIBLE_SCORE: N_(
+        "`{name}` of {score} is impossible: before this round it can be 0 to {most}, "
+        "and no sum of cargo is 1."
+    ),
+    Reason.IMPOSSIBLE_WINS: N_(
+        "`mine` and `theirs` add up to {wins}: too many before round {round}."
+    ),
+    Reason.IMPOSSIBLE_HOLD: N_("For a cargo of {cargo}, the high die must be one of: {faces}."),
+    Reason.SLOW_DOWN: N_("Easy, sailor: that was a lot at once. Try again {when}."),
+    Reason.RESTARTING: N_("I am restarting, and every match is saved. Try again in a moment."),
+    Reason.UNKNOWN_CONTROL: N_(
+        "I do not know that one. Reload Discord, then try the command again."
+    ),
+    Reason.WRONG_CHANNEL: N_("This server plays in {channels}."),
+    Reason.SERVER_ONLY: N_("That only works in a server that has added the bot."),
+    Reason.NOT_ADMIN: N_("That needs the Manage Server permission."),
+    Reason.MISSING_PERMISSION: N_("That needs a permission which is missing here: {permissions}."),
+    Reason.UNKNOWN_MATCH: N_("This server has no finished match with that id."),
+    Reason.NO_TABLE: N_("This channel has no table at the moment."),
+    Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
+    Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
+    Reason.TOURNAMENT_STARTED: N_("The draw has been made, so the sign-up is closed."),
+    Reason.NOT_SIGNED_UP: N_("You have not signed up."),
+    Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),
+}
+
+
+def explain(refusal: Refusal) -> str:
+    return _(WORDS[refusal.reason]).format(**refusal.details)
