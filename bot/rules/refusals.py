@@ -46,6 +46,8 @@ class Reason(Enum):
     IMPOSSIBLE_HOLD = auto()
     # Servers
     SLOW_DOWN = auto()
+    RESTARTING = auto()
+    UNKNOWN_CONTROL = auto()
     WRONG_CHANNEL = auto()
     SERVER_ONLY = auto()
     NOT_ADMIN = auto()

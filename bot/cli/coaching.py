@@ -1,0 +1,58 @@
+"""The solver from a shell, with no token or database."""
+
+import json
+
+import click
+
+from bot.cli.shared import BAD_INPUT, fail
+from bot.rules import KEEP, REROLL, Format, Refusal, Rules
+from bot.rules.turn import CARGOES
+
+
+@click.command()
+@click.option("--format", type=click.Choice([f.value for f in Format]), default="single")
+@click.option("--length", type=int, help="Rounds, round wins or cargo. Default: the format's.")
+@click.option("--round", type=int, help="The round being played.")
+@click.option("--mine", default=0, help="Your sum or round wins before this round.")
+@click.option("--theirs", default=0, help="Their sum or round wins before this round.")
+@click.option("--facing", type=int, help="Their score in this round. Without it, you lead off.")
+@click.option("--cargo", type=int, required=True, help="The cargo in hand.")
+@click.option("--rolls-left", type=int, required=True, help="1 or 2.")
+@click.option("--house-rule", is_flag=True, help="One cargo die may be held.")
+@click.option("--high-die", type=int, help="The higher cargo die, for the house rule.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON at full precision.")
+def odds(format: str, length: int | None, house_rule: bool, as_json: bool, **at: int) -> None:
+    """The win chance for Keep and for Reroll in a two-player position."""
+    from bot.refusals import explain
+    from bot.solver.positions import Position
+
+    try:
+        chances = Position(Rules.of(Format(format), length, house_rule), **at).odds()
+    except Refusal as refusal:
+        fail(explain(refusal), BAD_INPUT)
+    names = {KEEP: "keep", REROLL: "reroll"}
+    named = {names.get(choice) or f"hold_{choice.hold}": p for choice, p in chances.items()}
+    if as_json:
+        click.echo(json.dumps(named))
+        return
+    best = max(named, key=named.__getitem__)
+    for name, chance in named.items():
+        mark = "  <- best" if name == best else ""
+        click.echo(f"{name.replace('_', ' ').capitalize():<7}{chance:8.2%} to win{mark}")
+
+
+@click.command()
+def strategy() -> None:
+    """Print the lowest cargo worth keeping, as a Markdown table."""
+    from bot.solver.strategy import keep_for_average, keep_for_round
+
+    rows = {"For the best average": (keep_for_average(2), keep_for_average(1))}
+    for facing in (None, 0, *CARGOES):
+        seat = "leading off" if facing is None else f"facing {facing}"
+        rows[f"One round, {seat}"] = keep_for_round(2, facing), keep_for_round(1, facing)
+    click.echo("| Position | Two rolls left | One roll left |\n|---|---|---|")
+    for position, (two, one) in rows.items():
+        click.echo(f"| {position} | {two} | {one} |")
+
+
+COMMANDS = (odds, strategy)

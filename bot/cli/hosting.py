@@ -1,0 +1,118 @@
+"""Commands that run the bot and look after it."""
+
+import sys
+import webbrowser
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, settings
+
+DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
+
+
+@click.command()
+@click.option("--or-demo", is_flag=True, help="With no token, open the demo instead.")
+@click.pass_context
+def run(context: click.Context, or_demo: bool) -> None:
+    """Connect to Discord and play."""
+    from bot import runner
+    from bot.connection import NO_TOKEN, CannotConnect
+
+    chosen = settings()
+    if chosen.discord_token is None:
+        if not or_demo:
+            fail(NO_TOKEN, BAD_INPUT)
+        click.echo(f"{NO_TOKEN}\n\nOpening the demo now.")
+        context.invoke(demo)
+        return
+    try:
+        complete(runner.run(chosen, chosen.discord_token.get_secret_value()))
+    except CannotConnect as error:
+        fail(error)
+
+
+@click.command()
+@click.option("--transcript", is_flag=True, help="Play one match, print the boards and exit.")
+@click.option("--port", type=click.IntRange(1, 65535), help="The local port. Default: a free one.")
+def demo(transcript: bool, port: int | None) -> None:
+    """Try the bot in a browser, with no token."""
+    if not all(map(find_spec, DEMO_NEEDS)):
+        fail('The demo needs the `demo` extra. In the checkout: pip install ".[demo]"', BAD_INPUT)
+    from simcord import SetupError
+
+    from bot import demo
+
+    def announce(url: str) -> None:
+        click.echo(f"The demo is at {url}\nPress Ctrl+C to stop.")
+        if sys.stdout.isatty():
+            webbrowser.open(url)
+
+    try:
+        with suppress(KeyboardInterrupt):
+            complete(demo.transcript(click.echo) if transcript else demo.serve(port, announce))
+    except (SetupError, OSError) as error:
+        fail(f"The demo cannot start: {error}")
+
+
+@click.command()
+def doctor() -> None:
+    """Check the settings, token, database, commands and emoji."""
+    from bot import doctor
+
+    async def report() -> bool:
+        failed = False
+        async for verdict, subject, words in doctor.examine():
+            click.echo(f"{verdict:<7}{subject}: {words}")
+            failed |= verdict == doctor.FAILED
+        return failed
+
+    if complete(report()):
+        sys.exit(FAILED)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def backup(file: Path, force: bool) -> None:
+    """Copy the database to FILE, also while the bot runs."""
+    from data import transfer
+    from data.store import Store
+
+    async def copy(url: str) -> None:
+        async with Store(url) as store:
+            await transfer.backup(store.database, file, Progress("Backing up"))
+
+    if file.exists() and not force:
+        fail(f"{file} exists. Choose another name, or pass --force to replace it.")
+    complete(copy(settings().database_url.get_secret_value()))
+    click.echo(f"Backed up to {file}")
+
+
+@click.command("copy-db")
+@click.argument("source")
+@click.argument("target")
+def copy_db(source: str, target: str) -> None:
+    """Copy everything to an empty database. Each is a database URL or a SQLite file."""
+    from data import transfer
+    from data.backend import Shards
+    from data.store import Store
+
+    async def copy(*places: str) -> dict[str, int]:
+        urls = [place if "://" in place else f"sqlite:///{place}" for place in places]
+        async with Store(urls[0]) as old, Store(urls[1]) as new:
+            if old.database.backend.name == new.database.backend.name:
+                fail("SOURCE and TARGET are the same database.", BAD_INPUT)
+            await old.database.open_to_read()
+            await old.database.backend.claim(Shards())  # moves made during the copy would be lost
+            await new.database.open(Shards())
+            return await transfer.copy(old.database, new.database, Progress("Copying"))
+
+    for table, count in complete(copy(source, target)).items():
+        click.echo(f"{count:>12,} {table}")
+    click.echo("Every count matches. Set DATABASE_URL to the target and start the bot.")
+
+
+COMMANDS = (run, demo, doctor, backup, copy_db)

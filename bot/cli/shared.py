@@ -1,0 +1,58 @@
+"""What the commands share: settings, one-line failures, and progress."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Coroutine
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from bot.logs import start_logging
+from bot.settings import BadSettings, Settings, load_settings
+from data.errors import StoreError, Unusable
+
+T = TypeVar("T")
+
+FAILED, BAD_INPUT = 1, 2
+
+
+def fail(message: object, code: int = FAILED) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(code)
+
+
+def settings() -> Settings:
+    try:
+        loaded, warnings = load_settings()
+    except BadSettings as error:
+        fail(error, BAD_INPUT)
+    for warning in warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    start_logging(loaded)
+    return loaded
+
+
+def complete(work: Coroutine[Any, Any, T]) -> T:
+    try:
+        return asyncio.run(work)
+    except BadSettings as error:
+        fail(error, BAD_INPUT)
+    except Unusable as error:
+        fail(error)
+    except StoreError as error:
+        fail(f"The database failed: {error}")
+
+
+class Progress:
+    """A line on stderr about once a second. Quick work shows nothing."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+        self._shown = time.monotonic()
+
+    def __call__(self, done: int, total: int | None = None) -> None:
+        if time.monotonic() - self._shown >= 1:
+            self._shown = time.monotonic()
+            amount = f"{done / total:.0%}" if total else f"{done:,}"
+            click.echo(f"{self._what}: {amount}", err=True)

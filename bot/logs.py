@@ -1,0 +1,31 @@
+import logging
+from urllib.parse import unquote
+
+from bot.settings import Settings
+
+
+class Redacting(logging.Formatter):
+    """The last line of defence: no message or traceback can carry a secret into the log."""
+
+    def __init__(self, secrets: list[str]) -> None:
+        super().__init__("%(asctime)s %(levelname)-7s %(name)s: %(message)s", "%Y-%m-%d %H:%M:%S")
+        self._secrets = secrets
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = super().format(record)
+        for secret in self._secrets:
+            line = line.replace(secret, "[secret]")
+        return line
+
+
+def start_logging(settings: Settings) -> None:
+    url = settings.database_url.get_secret_value()
+    password = url.partition("://")[2].rpartition("@")[0].partition(":")[2]
+    token = settings.discord_token.get_secret_value() if settings.discord_token else ""
+    handler = logging.StreamHandler()
+    handler.setFormatter(Redacting(list(filter(None, (token, password, unquote(password))))))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for ours in ("bot", "cogs", "data"):
+        logging.getLogger(ours).setLevel(settings.log_level)
+    if settings.log_level == "DEBUG":  # the library's own DEBUG would log interaction tokens
+        logging.getLogger("discord").setLevel(logging.INFO)

@@ -1,0 +1,155 @@
+"""Settings, from the environment and from a `.env` file however an editor saved it."""
+
+import difflib
+import io
+import json
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from dotenv.parser import parse_stream
+from platformdirs import user_data_path
+from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
+
+from data.backend import Shards
+
+ALIASES = {"TOKEN": "DISCORD_TOKEN", "BOT_TOKEN": "DISCORD_TOKEN", "DB_URL": "DATABASE_URL"}
+
+
+class BadSettings(Exception):
+    pass
+
+
+def default_database() -> SecretStr:
+    folder = user_data_path("ship-captain-crew", appauthor=False)
+    return SecretStr(f"sqlite:///{folder / 'shipbot.db'}")
+
+
+class Settings(BaseModel, frozen=True):
+    discord_token: SecretStr | None = None
+    database_url: SecretStr = Field(default_factory=default_database)
+    discord_api_url: str | None = None
+    discord_gateway_url: str | None = None
+    dev_guild_id: Annotated[int, Field(gt=0, lt=2**63)] | None = None
+    shard_count: Annotated[int, Field(gt=0, lt=2**16)] | None = None
+    shard_ids: tuple[int, ...] | None = None
+    health_port: Annotated[int, Field(gt=0, lt=2**16)] | None = None
+    health_host: str = "127.0.0.1"
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    privacy_policy_url: str | None = None
+
+    @property
+    def shards(self) -> Shards:
+        return Shards(self.shard_count, self.shard_ids)
+
+    @field_validator("discord_token", mode="before")
+    @classmethod
+    def _bare_token(cls, token: str) -> str:
+        token = re.sub(r"^bot\s+", "", token.strip("\"'“”‘’ "), flags=re.IGNORECASE)
+        if not re.fullmatch(r"[!-~]+", token):
+            raise ValueError("a token has no spaces or special characters, so copy it again")
+        return token
+
+    @field_validator("discord_api_url", "privacy_policy_url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        return _address(url, "https", "http")
+
+    @field_validator("discord_gateway_url")
+    @classmethod
+    def _socket_address(cls, url: str) -> str:
+        return _address(url, "wss", "ws")
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _upper_case(cls, level: str) -> str:
+        return level.upper()
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _shard_list(cls, listed: str) -> list[int]:
+        ids: set[int] = set()
+        for part in re.split(r"[,\s]+", listed.strip("[], ")):
+            found = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
+            if not found or int(found[1]) > int(found[2] or found[1]):
+                raise ValueError("list the shards like 0,1,2 or 0-2")
+            ids.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+        return sorted(ids)
+
+    @model_validator(mode="after")
+    def _shards_fit(self) -> Self:
+        if self.shard_ids and not self.shard_count:
+            raise ValueError("SHARD_IDS needs SHARD_COUNT too")
+        if self.shard_ids and self.shard_count and self.shard_ids[-1] >= self.shard_count:
+            raise ValueError(f"SHARD_IDS must be below SHARD_COUNT, which is {self.shard_count}")
+        return self
+
+
+NAMES = [name.upper() for name in Settings.model_fields]
+
+
+def load_settings(
+    environment: Mapping[str, str] = os.environ, file: Path = Path(".env")
+) -> tuple[Settings, list[str]]:
+    """The settings, with warnings about what looks like a slip. The environment wins."""
+    from_file, warnings = _read_file(file)
+    warnings += _misspelt(from_file, file.name, ALIASES, 0.8)
+    warnings += _misspelt(environment, "the environment", {}, 0.88)
+    given = {
+        name.lower(): value.strip()
+        for source in (from_file, environment)
+        for name, value in source.items()
+        if name in NAMES and value.strip()
+    }
+    try:
+        return Settings.model_validate(given), warnings
+    except ValidationError as error:
+        # Without the value, which may be a secret.
+        first = error.errors()[0]
+        why = first["msg"].removeprefix("Value error, ")
+        name = f"{str(first['loc'][0]).upper()} is not usable: " if first["loc"] else ""
+        raise BadSettings(f"{name}{why}.") from None
+
+
+def _read_file(file: Path) -> tuple[dict[str, str], list[str]]:
+    if not file.is_file():
+        notepad = file.with_name(f"{file.name}.txt")
+        return {}, [f"Found {notepad.name}. Rename it to {file.name}."] * notepad.is_file()
+    try:
+        content = file.read_bytes()
+    except OSError as error:
+        raise BadSettings(f"Cannot read {file.resolve()}: {error.strerror}.") from None
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    if "\0" in text:  # PowerShell's >> appends UTF-16 to a file of any encoding
+        text = text.replace("\0", "").replace("ÿþ", "")
+    values, warnings = {}, []
+    for line in parse_stream(io.StringIO(text.replace("\u200b", "").rstrip("\x1a"), newline=None)):
+        if line.error or (line.key and line.value is None):
+            warnings.append(f"Line {line.original.line} of {file.name} is not NAME=value.")
+        elif line.key and line.value is not None:
+            # The parser takes the comment after an empty value for the value.
+            only_comment = re.search(r"^[^=]*=\s+#", line.original.string)
+            values[line.key.upper()] = "" if only_comment else line.value
+    return values, warnings
+
+
+def _misspelt(
+    given: Mapping[str, str], where: str, aliases: Mapping[str, str], likeness: float
+) -> list[str]:
+    warnings = []
+    for name in sorted(given.keys() - NAMES):
+        close = difflib.get_close_matches(name.upper(), NAMES, 1, likeness)
+        if meant := aliases.get(name) or (close and close[0]):
+            warnings.append(f"{name} in {where} is not a setting. Did you mean {meant}?")
+    return warnings
+
+
+def _address(url: str, *schemes: str) -> str:
+    if not re.fullmatch(rf"({'|'.join(schemes)})://[^\s/]+\S*", url):
+        raise ValueError(f"it must be an address that starts with {schemes[0]}://")
+    return url

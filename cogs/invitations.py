@@ -1,0 +1,242 @@
+"""Every way to get a table: /ship, a challenge, a rematch, a thread of one's own."""
+
+import discord
+from discord import app_commands
+
+from bot.i18n import N_, _, speaking
+from bot.play import seating
+from bot.play.table import THE_COMPUTER, Kind, Terms
+from bot.rules import Format, Reason, Refusal
+from bot.solver.computer import Level
+from cogs import options
+from cogs.area import Area, anywhere, pressed
+from cogs.ui import words
+from cogs.ui.board import Board, board_link
+from cogs.ui.kit import button, clip, jump_url, notice
+from cogs.ui.reply import Interaction, Reply, answering, check_channel
+from data.records import Player
+
+OPPONENT = N_("A member to challenge, or this bot to play the computer")
+
+
+class Invitations(Area):
+    async def cog_load(self) -> None:
+        menu = app_commands.ContextMenu(name="Challenge", callback=self.challenge_from_menu)
+        self.bot.tree.add_command(anywhere(menu))
+
+    @app_commands.command(description=N_("Play Ship, Captain, Crew, or bring back your board"))
+    @app_commands.describe(
+        opponent=OPPONENT,
+        format=options.FORMAT,
+        length=options.LENGTH,
+        level=N_("How well the computer plays"),
+        house_rule=options.HOUSE_RULE,
+    )
+    @app_commands.choices(format=options.FORMATS, level=options.LEVELS)
+    @anywhere
+    async def ship(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | None = None,
+        format: str | None = None,
+        length: int | None = None,
+        level: str | None = None,
+        house_rule: bool | None = None,
+    ) -> None:
+        await self._ship(interaction, opponent, format, length, house_rule, level)
+
+    @app_commands.command(description=N_("Challenge a member to Ship, Captain, Crew"))
+    @app_commands.describe(
+        opponent=OPPONENT,
+        format=options.FORMAT,
+        length=options.LENGTH,
+        house_rule=options.HOUSE_RULE,
+    )
+    @app_commands.choices(format=options.FORMATS)
+    @anywhere
+    async def challenge(
+        self,
+        interaction: Interaction,
+        opponent: discord.User,
+        format: str | None = None,
+        length: int | None = None,
+        house_rule: bool | None = None,
+    ) -> None:
+        await self._ship(interaction, opponent, format, length, house_rule)
+
+    async def challenge_from_menu(self, interaction: Interaction, opponent: discord.User) -> None:
+        await self._ship(interaction, opponent)
+
+    @pressed("rematch")
+    async def rematch(self, reply: Reply, match_id: int) -> None:
+        old = (await self.boards.find(match_id)).table
+        if old.seat_of(reply.user_id) is None:
+            raise Refusal(Reason.SPECTATOR)
+        check_channel(reply)
+        self.bot.command_limit.spend(reply.user_id)
+        if old.kind is Kind.COMPUTER:
+            await self._play_computer(reply, old.terms)
+            return
+        offer = self.bot.tables.at(reply.channel_id)
+        if offer and offer.table.kind is Kind.REMATCH and reply.user_id in offer.table.invited:
+            # Both pressed Rematch, which is as good as an Accept.
+            board, referee = self.boards[offer], self.bot.referee
+            await board.change(lambda table: referee.begin(seating.accept(table, reply.player)))
+            self.bot.challenge_limit.forgive(board.table.players[0].id)
+            await board.post(reply)
+        elif not await self._find_table(reply, old.terms):
+            others = [
+                p._replace(ready=False) for p in old.players if p.id not in (None, reply.user_id)
+            ]
+            await (await self._invite(reply, Kind.REMATCH, others, old.terms)).post(reply)
+
+    @pressed("solo")
+    async def solo(self, reply: Reply, terms: str) -> None:
+        check_channel(reply)
+        self.bot.command_limit.spend(reply.user_id)
+        await self._play_computer(reply, _unpack(terms))
+
+    @pressed("thread")
+    async def thread(self, reply: Reply, terms: str, opponent_id: int) -> None:
+        check_channel(reply)
+        if lacking := _lacking_for_thread(reply):
+            raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
+        invited = await self._willing([Player(opponent_id, "", False)]) if opponent_id else []
+        self.bot.challenge_limit.spend(reply.user_id)
+        await reply.defer()
+        channel = reply.interaction.channel
+        assert isinstance(channel, discord.TextChannel)
+        with speaking(reply.server_language):
+            name = clip("🎲 " + _("{name}'s table").format(name=reply.player.name), 100)
+        thread = await self.boards.new_thread(channel, name)
+        kind = Kind.CHALLENGE if invited else Kind.OPEN
+        board = await self._open(reply, kind, invited, _unpack(terms), thread.id)
+        await board.redraw()
+        url = jump_url(reply.guild_id, thread.id, board.message_id)
+        await reply.update(notice(_("Your table is ready."), buttons=[board_link(url)]))
+
+    async def _ship(
+        self,
+        interaction: Interaction,
+        opponent: discord.User | discord.Member | None,
+        format: str | None = None,
+        length: int | None = None,
+        house_rule: bool | None = None,
+        level: str | None = None,
+    ) -> None:
+        async with answering(interaction) as reply:
+            us = self.bot.user
+            computer = bool(opponent and us and opponent.id == us.id)
+            if opponent and not computer:
+                _check_opponent(reply, opponent)
+            computer = computer or reply.alone
+            usual = Format.usual(2, computer=computer) if opponent or computer else None
+            terms = options.terms_from(reply.server, format, length, house_rule, level, usual)
+
+            tables = self.bot.tables
+            shared, own = tables.at(reply.channel_id), tables.at(reply.channel_id, reply.user_id)
+            seated = shared if shared and shared.table.has_in_play(reply.user_id) else None
+            if mine := own if computer else seated or (None if opponent else own):
+                await self.boards[mine].post(reply)
+                return
+            check_channel(reply)
+            if computer:
+                await (await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)).post(reply)
+            elif await self._find_table(reply, terms, opponent.id if opponent else 0):
+                return
+            elif opponent:
+                invited = [reply.seated(opponent, ready=False)]
+                await (await self._invite(reply, Kind.CHALLENGE, invited, terms)).post(reply)
+            else:
+                await (await self._open(reply, Kind.OPEN, [], terms)).post(reply)
+
+    async def _find_table(self, reply: Reply, terms: Terms, opponent_id: int = 0) -> bool:
+        """If the channel has a table, bring it down for its players and point others to it."""
+        session = self.bot.tables.at(reply.channel_id)
+        if session is None:
+            return False
+        board, table = self.boards[session], session.table
+        # A guest's board that has fallen behind can only be redrawn as an answer.
+        if table.has_in_play(reply.user_id) or (table.guest and board.behind):
+            await board.post(reply)
+            return True
+        threads = not reply.guest and not _lacking_for_thread(reply)
+        buttons = [
+            board_link(jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)),
+            button(_("Open my own in a thread"), "thread", _pack(terms), opponent_id)
+            if threads
+            else None,
+            button(_("Play the computer"), "solo", _pack(terms)),
+        ]
+        await reply.tell(notice(_("This channel already has a table."), buttons=buttons))
+        return True
+
+    async def _play_computer(self, reply: Reply, terms: Terms) -> None:
+        if own := self.bot.tables.at(reply.channel_id, reply.user_id):
+            await self.boards[own].post(reply)
+            return
+        board = await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)
+        await board.post(reply)
+        await board.change(self.bot.referee.begin)
+        await board.redraw()
+
+    async def _invite(self, reply: Reply, kind: Kind, invited: list[Player], terms: Terms) -> Board:
+        willing = await self._willing(invited)
+        self.bot.challenge_limit.spend(reply.user_id)
+        return await self._open(reply, kind, willing, terms)
+
+    async def _willing(self, invited: list[Player]) -> list[Player]:
+        refusing = await self.store.members.refusing([player.id or 0 for player in invited])
+        if willing := [player for player in invited if player.id not in refusing]:
+            return willing
+        if refusing:
+            raise Refusal(Reason.REFUSES_CHALLENGES, member=f"<@{refusing[0]}>")
+        raise Refusal(Reason.NO_REMATCH)
+
+    async def _open(
+        self, reply: Reply, kind: Kind, others: list[Player], terms: Terms, channel_id: int = 0
+    ) -> Board:
+        return await self.boards.open(
+            kind=kind,
+            guild_id=reply.guild_id,
+            channel_id=channel_id or reply.channel_id,
+            language=reply.server_language,
+            players=(reply.player, *others),
+            terms=terms,
+        )
+
+
+def _check_opponent(reply: Reply, opponent: discord.User | discord.Member) -> None:
+    if opponent.id == reply.user_id:
+        raise Refusal(Reason.CHALLENGE_SELF)
+    if opponent.bot:
+        raise Refusal(Reason.CHALLENGE_BOT)
+    if reply.alone:
+        raise Refusal(Reason.COMPUTER_ONLY)
+    if reply.guest:
+        return
+    may = opponent.resolved_permissions if isinstance(opponent, discord.Member) else None
+    if not isinstance(opponent, discord.Member) or (may and may.value and not may.view_channel):
+        raise Refusal(Reason.OPPONENT_CANNOT_SEE, member=opponent.mention)
+
+
+def _lacking_for_thread(reply: Reply) -> list[str]:
+    """Both need the permissions: the bot must not make threads for a member who may not."""
+    used = reply.interaction
+    if not isinstance(used.channel, discord.TextChannel) or used.channel.is_news():
+        return ["create_public_threads"]
+    return words.missing(used.app_permissions & used.permissions, *words.FOR_THREADS)
+
+
+def _pack(terms: Terms) -> str:
+    return f"{terms.format or ''},{terms.length or ''},{terms.house_rule:d},{terms.level}"
+
+
+def _unpack(packed: str) -> Terms:
+    format, length, house_rule, level = packed.split(",")
+    return Terms(
+        Format(format) if format else None,
+        int(length) if length else None,
+        house_rule == "1",
+        Level(level),
+    )

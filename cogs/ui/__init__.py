@@ -1,0 +1,1 @@
+"""Screens, and the machinery that gets them to Discord."""

@@ -1,0 +1,111 @@
+"""The admin's panel, and the questions that it asks before destroying anything."""
+
+import discord
+from discord import ui
+
+from bot.i18n import LANGUAGES, _, language_name
+from bot.play.clock import Patience
+from bot.play.table import Table
+from cogs.ui import words
+from cogs.ui.kit import (
+    DANGER,
+    RED,
+    View,
+    button,
+    card,
+    custom_id,
+    menu,
+    notice,
+    option,
+    row,
+    small,
+    text,
+)
+from cogs.ui.lobby_view import format_options
+from data.periods import moment
+from data.records import Player, Server
+
+AUTOMATIC = "auto"
+CLOCKS = (30, 45, 60, 90, 120, 180, 300)
+PLAYABLE = ("text", "news", "voice", "stage_voice", "forum", "public_thread")
+
+
+def panel(server: Server, done: str | None = None) -> View:
+    channels: ui.ChannelSelect[View] = ui.ChannelSelect(
+        custom_id=custom_id("admin_channels"),
+        placeholder=_("Allowed channels: all"),
+        channel_types=[discord.ChannelType[kind] for kind in PLAYABLE],
+        default_values=[discord.Object(channel) for channel in server.channels],
+        min_values=0,
+        max_values=25,
+    )
+    seconds = server.turn_seconds or Patience.turn
+    clocks = (option(_("Turn clock: {n} seconds").format(n=n), n, seconds) for n in CLOCKS)
+    languages = [
+        option(_("Language: {name}").format(name=name), code, server.language or AUTOMATIC)
+        for code, name in {
+            AUTOMATIC: _("the server's"),
+            **{c: language_name(c) for c in LANGUAGES},
+        }.items()
+    ]
+    hints = _("Hints between people: on") if server.hints else _("Hints between people: off")
+    hold = _("Hold one cargo die: on") if server.house_rule else _("Hold one cargo die: off")
+    return card(
+        text("### ⚙️ " + _("Server settings"), small(_("Changes are saved at once.")), done),
+        row(channels),
+        menu(format_options(server.format), "admin_format"),
+        menu(clocks, "admin_clock"),
+        menu(languages, "admin_language"),
+        row(
+            button(hints, "admin_hints", int(not server.hints)),
+            button(hold, "admin_house_rule", int(not server.house_rule)),
+        ),
+        text("**" + _("Tidy up") + "**"),
+        row(
+            button(_("End this channel's table"), "admin_end"),
+            button(_("Void a match"), "admin_void"),
+            button(_("Take a member off the boards"), "admin_members"),
+            button(_("Reset the boards"), "admin_reset", style=DANGER),
+        ),
+    )
+
+
+def question(asked: str, yes: str, action: str, *arguments: object) -> View:
+    answers = [button(_("Back"), "admin"), button(yes, action, *arguments, style=DANGER)]
+    return notice(asked, buttons=answers, colour=RED)
+
+
+def match_picker(tables: list[Table]) -> View:
+    options = (
+        option(
+            ", ".join(map(words.plain_name, table.players)),
+            table.id,
+            description=f"{moment(table.ended_at or 0):%Y-%m-%d %H:%M} UTC · {table.id}",
+        )
+        for table in tables
+    )
+    hint = _("For an older one, give `/shipadmin` the match id from its Review.")
+    return card(
+        text(
+            _("Which match?") if tables else _("No matches here yet. Type `/ship` to play."),
+            small(hint),
+        ),
+        menu(options, "admin_void_pick"),
+        row(button(_("Back"), "admin")),
+    )
+
+
+def member_picker(hidden: list[Player]) -> View:
+    everyone: ui.UserSelect[View] = ui.UserSelect(
+        custom_id=custom_id("admin_hide"), placeholder=_("Take a member off the boards")
+    )
+    back_on = (option(player.name or str(player.id), player.id) for player in hidden)
+    hint = _(
+        "Their results are kept. For someone who has left, give `/shipadmin` their id as `member`."
+    )
+    return card(
+        text(hint),
+        row(everyone),
+        menu(back_on, "admin_unhide", placeholder=_("Put a member back on the boards")),
+        row(button(_("Back"), "admin")),
+    )
