@@ -19,8 +19,8 @@ from bot.rules.dice import Draw, fair_draw
 from bot.settings import Settings
 
 NOTE = """**Welcome to the demo.** This is the real bot on a simulated Discord.
-- You are **Anne**. Press **Play the computer**, or switch to **Ben** with the viewer menu \
-at the top of the page, press **Join**, and switch back to **Start**.
+- You are **Anne**. Press **Play the computer**, or switch to **Ben** with the viewer \
+menu at the top, press **Join**, and switch back to **Start**.
 - For a command, type `/ship`, `/rules` or `/leaderboard` below, pick it, and send it with the arrow.
 - Nothing times out, and nothing is kept."""
 
@@ -40,7 +40,7 @@ async def stage(patience: Patience | None = None, draw: Draw = fair_draw) -> Asy
         url = SecretStr(f"sqlite:///{Path(folder) / 'demo.db'}")
         bot = ShipBot(Settings(database_url=url), patience=patience, draw=draw)
         try:
-            async with simcord.run(bot, settle_timeout=60) as env:
+            async with simcord.run(bot, settle_timeout=15) as env:
                 env.backend.edit_bot_profile("Ship, Captain, Crew")
                 guild = env.create_guild("Demo")
                 admin = guild.create_role(

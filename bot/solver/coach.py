@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.rules import MAX_PLAYERS, Choice, Format, Match, Rules, Turn
+from bot.rules import KEEP, MAX_PLAYERS, Choice, Format, Match, Rules, Turn
 from bot.rules.formats import LENGTHS
 from bot.solver.duels import KINDS, duel
 from bot.solver.sudden_death import sudden_death
@@ -62,12 +62,11 @@ def advise(match: Match) -> Advice:
     options = turn_solver(match.rules.house_rule).options(payoffs, match.turn)
     values = {choice: float(option[0]) for choice, option in options.items()}
     points = averages(match.turn, match.rules.house_rule)
-    # Where the result no longer depends on it, still play for points.
     good = [choice for choice in values if values[choice] > max(values.values()) - NEGLIGIBLE]
     _, higher, lower = options[max((c for c in values if c.reroll), key=values.__getitem__)]
-    return Advice(
-        max(good, key=points.__getitem__), values if exact else None, points, higher, lower
-    )
+    # Take a sure win as it is, and in a lost cause still play for points.
+    best = KEEP if KEEP in good and values[KEEP] else max(good, key=points.__getitem__)
+    return Advice(best, values if exact else None, points, higher, lower)
 
 
 def cargo_to_beat(match: Match) -> int | None:

@@ -1,6 +1,8 @@
 import asyncio
+import time
 
-PER_SECOND = 25  # half of Discord's global limit
+INTERVAL = 1 / 25  # half of Discord's global limit of 50 requests a second
+BURST = 5  # may go at once, so that a quiet bot never waits
 BACKLOG_SECONDS = 2
 
 
@@ -9,28 +11,19 @@ class Pacer:
 
     def __init__(self) -> None:
         self.catching_up = False  # on the boards that were open before a restart
-        self._turn = asyncio.Lock()
-        self._waiting = 0
         self._next = 0.0
 
     @property
     def backlog(self) -> bool:
-        return self.catching_up or self._waiting > PER_SECOND * BACKLOG_SECONDS
+        return self.catching_up or self._next - time.monotonic() > BACKLOG_SECONDS
 
     async def room(self) -> None:
-        """Return once whatever has just been started has had its turn."""
-        await asyncio.sleep(0)
-        async with self._turn:
-            pass
+        """Wait until the next request could go, without taking its place."""
+        await asyncio.sleep(max(0, self._next - time.monotonic()))
 
     async def wait(self) -> None:
-        loop = asyncio.get_running_loop()
-        self._waiting += 1
-        try:
-            async with self._turn:
-                if (early := self._next - loop.time()) > 0:
-                    await asyncio.sleep(min(early, 1 / PER_SECOND))
-                # A few may go at once, so that a quiet bot never waits.
-                self._next = max(self._next, loop.time() - 5 / PER_SECOND) + 1 / PER_SECOND
-        finally:
-            self._waiting -= 1
+        now = time.monotonic()
+        turn = max(self._next, now - BURST * INTERVAL)
+        self._next = turn + INTERVAL
+        if turn > now:
+            await asyncio.sleep(turn - now)
