@@ -66,6 +66,8 @@ def _why(match: Match, advice: Advice) -> str:
     if not advice.best.reroll and beat is not None and cargo > beat:
         line = _("Your {cargo} already beats {beat}, and a reroll would put that at risk.")
         return line.format(cargo=cargo, beat=beat)
+    if advice.best.reroll and not advice.lower:
+        return _("That reroll cannot leave you with less.")
     best, second = sorted(chances.values(), reverse=True)[:2] if chances else (1, 0)
     if best - second < CLOSE:
         line = _("It is close: a reroll ends higher {higher} of the time, and lower {lower}.")

@@ -26,7 +26,8 @@ def board_view(
     lacking: Sequence[str],
     after: Afterword,
 ) -> View:
-    sealed = "🔒 " + _("Dice commitment {digest}").format(digest=commitment(table.seed))
+    digest = commitment(table.seed)
+    sealed = "🔒 " + _("Dice commitment {digest}").format(digest=digest)
     if table.ending:
         revealed = "🔓 " + _("Dice seed {seed}").format(seed=table.seed.hex())
         footer = text(small(sealed), small(revealed)) if table.match else None
@@ -37,6 +38,8 @@ def board_view(
         warning = "⚠️ " + _("I lack {permissions} here. An admin can grant that.").format(
             permissions=words.permission_names(lacking)
         )
+    if table.match and table.match.rounds:  # it has been seen whole, and one line will do
+        sealed = f"🔒 {digest[:24]}…"
     if table.match:
         body = in_play(table, emoji, deadline, hints_allowed(table, server))
     else:

@@ -75,7 +75,7 @@ def round_name(bout: int) -> str:
 
 
 def _sign_up(tournament: Tournament, deadline: int | None) -> list[str | None]:
-    count = _("A knockout for {least} to {most}. Signed up: {count}").format(
+    count = _("Signed up: {count} (it takes {least} to {most})").format(
         least=MIN_ENTRANTS, most=MAX_ENTRANTS, count=len(tournament.entrants)
     )
     closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
@@ -110,4 +110,4 @@ def _bout(tournament: Tournament, bout: Bout, longest_name: int) -> str:
         note = f"<#{bout.channel_id}>"
     elif bout.state is State.PLAYED and bout.winner is None:
         note = _("both absent")
-    return words.dotted(" – ".join(map(side, bout.sides)), note)
+    return " – ".join(map(side, bout.sides)) + (f"\n-# {note}" if note else "")

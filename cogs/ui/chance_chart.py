@@ -19,7 +19,7 @@ def chance_chart(review: Review, names: Sequence[str]) -> bytes:
 
         rounds = [round for round, _chances in review.curve]
         figure = Figure(
-            figsize=(4.4, 3.1), dpi=180, facecolor=canvas.BACKGROUND, layout="constrained"
+            figsize=(3.6, 2.7), dpi=200, facecolor=canvas.BACKGROUND, layout="constrained"
         )
         axes = figure.add_subplot(facecolor=canvas.PANEL, ylim=(-0.03, 1.03), xmargin=0.01)
         for seat, name in enumerate(names):
@@ -27,7 +27,7 @@ def chance_chart(review: Review, names: Sequence[str]) -> bytes:
                 [chances[seat] for _round, chances in review.curve],
                 color=COLOURS[seat % len(COLOURS)],
                 linestyle="-" if seat < len(COLOURS) else "--",
-                label=canvas.label(seat + 1, name, 12).replace("$", r"\$"),
+                label=canvas.label(seat + 1, name, 10).replace("$", r"\$"),
             )
         numbers = sorted(set(rounds))[:: max(1, rounds[-1] // 8)]
         axes.set_xticks([max(0, rounds.index(n) - 1) for n in numbers], map(str, numbers))
@@ -41,7 +41,7 @@ def chance_chart(review: Review, names: Sequence[str]) -> bytes:
             ncols=3,
             frameon=False,
             labelcolor=canvas.INK,
-            fontsize=9,
+            fontsize=8.5,
             columnspacing=1,
             handlelength=1.4,
         )

@@ -30,7 +30,9 @@ PERIODS = {
     ALL_TIME: N_("All time"),
     PAST: N_("Past months and champions"),
 }
-ACCURACY = N_("Accuracy is the share of the win chance at stake in your decisions that you kept.")
+ACCURACY = N_(
+    "Accuracy: of all the win chance at stake in a player's decisions, the share they kept."
+)
 
 
 class Shown(NamedTuple):
@@ -46,7 +48,7 @@ def leaderboard_view(shown: Shown, page: Page, past: list[str], champions: list[
     if page.own:
         lines += ["…", _line(shown, page.own)]
     elif all(entry.user_id != shown.reader for entry in page.entries) and lines:
-        lines += ["…", "▸ " + _("<@{id}> is not on this board yet.").format(id=shown.reader)]
+        lines += ["…", _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")]
     when = None if shown.board is Board.DAILY else _period_name(shown.period)
     empty = _("Nobody is on this board yet. Type `/daily` or `/ship` to play.")
     return card(
@@ -99,10 +101,11 @@ def _champions(entries: list[Entry]) -> str:
 def _line(shown: Shown, entry: Entry) -> str:
     name = words.name(Player(entry.user_id, entry.name))
     if entry.rank is None:
-        return "▸ " + words.dotted(f"**{name}**", _record(entry), _("not ranked here"))
-    rank = MEDALS.get(entry.rank, f"`{entry.rank}.`")
-    own = "▸ " * (entry.user_id == shown.reader)
-    return f"{own}{rank} " + words.dotted(f"**{name}**", _measure(shown.board, entry))
+        return words.dotted(f"**{name}**", _record(entry), _("not ranked here")) + " ◂"
+    earned = entry.figures.won or shown.board not in (Board.WINS, Board.RATE)
+    rank = (earned and MEDALS.get(entry.rank)) or f"`{entry.rank}.`"
+    line = words.dotted(f"**{name}**", _measure(shown.board, entry))
+    return f"{rank} {line}" + " ◂" * (entry.user_id == shown.reader)
 
 
 def _measure(board: Board, entry: Entry) -> str:

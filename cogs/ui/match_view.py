@@ -9,7 +9,7 @@ from cogs.ui import dice, words
 from cogs.ui.kit import PRIMARY, SUCCESS, Item, button, row, rule, small, text, timestamp
 from data.records import COMPUTER
 
-BAR = 8
+BAR = 5
 
 
 def in_play(
@@ -120,9 +120,10 @@ def _turn(table: Table, match: Match, emoji: dice.Emoji, deadline: int | None) -
         f"**{face}**" if slot < turn.held else "–" for slot, face in enumerate(SLOTS)
     )
     call = _("{player}, your turn").format(player=words.mention(table.players[match.mover]))
+    clock = _("Time runs out {when}").format(when=timestamp(deadline or 0))
     timed = deadline is not None and table.kind is not Kind.VOYAGE
     return [
-        words.dotted(call, f"⏳ {timestamp(deadline or 0)}" if timed else None),
+        f"{call}\n-# ⏳ {clock}" if timed else call,
         f"## {dice.tray(emoji, turn)}",
         _("Ship {ship} · Captain {captain} · Crew {crew}").format(
             ship=ship, captain=captain, crew=crew
@@ -146,14 +147,16 @@ def _to_beat(match: Match) -> str | None:
 
 
 def _buttons(table: Table, match: Match, hints: bool) -> list[Item | None]:
-    """All three stay in place, so a second tap on Roll can never land on Keep or Reroll."""
+    """Every button keeps its place, so a second tap on Roll can never land on Keep or Reroll."""
     at, choices = (table.id, match.version), match.choices
     deciding = bool(choices)
-    holds = (
+    holds = [
         button(words.choice_name(choice, match.turn), "hold", *at, choice.hold)
         for choice in choices
         if choice.hold
-    )
+    ]
+    if match.rules.house_rule and not holds:
+        holds = [button(_("Reroll one die"), "hold", *at, 0, enabled=False)]
     return [
         row(
             button(_("Roll"), "roll", *at, style=PRIMARY, enabled=not deciding),

@@ -31,21 +31,21 @@ def review_view(table: Table, match: Match, emoji: dice.Emoji, page: int) -> Dra
         names = [words.plain_name(player) for player in table.players]
         files = [attachment(chance_chart(found, names), CHART)]
         chart = picture(CHART, _describe(table, found))
-    about = words.dotted(words.rules_line(match.rules), _("Match {id}").format(id=table.id))
     view = card(
-        text("### 🔍 " + _("Review"), small(about)),
+        text("### 🔍 " + _("Review"), small(words.rules_line(match.rules))),
         chart,
-        text(*runs[page]),
+        text(*runs[page], small(_("Match {id}").format(id=table.id))),
         pager(page, len(runs), "review_page", table.id),
     )
     return Drawing(view, files)
 
 
 def _splits(table: Table, found: Review) -> list[str]:
-    line = _("Start {start} · luck **{luck}** · own choices **{own}** · others' choices {others}")
+    dealt = _("Start {start} · luck **{luck}**")
+    chosen = _("Choices: own **{own}** · others {others}")
     return [
         f"**{seat + 1} {words.seat_name(table, seat)}** → {percent(seat == table.winner)}\n"
-        + line.format(
+        + f"{dealt}\n{chosen}".format(
             start=percent(split.start, 1),
             luck=percent(split.luck, 1, signed=True),
             own=percent(split.own_choices, 1, signed=True),

@@ -7,8 +7,8 @@ from tests.world import cargo, refused
 async def test_the_board_shows_win_chances_only_where_they_are_exact(world):
     board = await world.duel(format="single")
     await world.turns(board, 8)
-    assert "Anne · ▰▰▰▰▰▰▱▱ 75%" in board
-    assert "Ben · ▰▰▱▱▱▱▱▱ 25%" in board
+    assert "Anne · ▰▰▰▰▱ 75%" in board
+    assert "Ben · ▰▱▱▱▱ 25%" in board
     await world.turns(board, 2)
     board = await world.table(world.anne, world.ben, world.cleo, format="total")
     assert "%" not in board
@@ -53,7 +53,7 @@ async def test_the_review_has_a_chart_the_costs_and_the_split(world):
     (gallery,) = (c for c in walk(review.components) if "items" in c)
     assert "Anne started at 50%" in gallery["items"][0]["description"]
     assert "Round 1, Ben, cargo 8: Reroll was better than Keep. Cost: 22.8%." in review
-    assert "Start 50.5% · luck -27.6% · own choices -22.8% · others' choices +0.0%" in review
+    assert "Start 50.5% · luck -27.6%\nChoices: own -22.8% · others +0.0%" in review
     await world.press(world.cleo, review, "▶")
     assert "6 5 4 6 4 → cargo 10 · Anne" in review
 

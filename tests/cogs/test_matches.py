@@ -25,7 +25,7 @@ async def test_a_challenge_played_to_a_winner_is_on_the_leaderboard_after_a_rest
     assert len(world.posts()) == 2
     leaderboard = await world.slash(world.ben, "leaderboard")
     assert "🥇 Anne · 1 win · 1 played · 100%" in leaderboard
-    assert "▸ 🥈 Ben · 0 wins · 1 played · 0%" in leaderboard
+    assert "`2.` Ben · 0 wins · 1 played · 0% ◂" in leaderboard
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,11 @@ async def test_a_double_tap_spends_one_roll_and_cannot_land_on_reroll(world):
     assert answer.id == board.id
     assert "Cargo 12\nRolls left 2" in board
     for components in (shown, board.components):
-        assert [c["label"] for c in walk(components) if "label" in c][:3] == ["Roll", "Keep", "Reroll"]
+        assert [c["label"] for c in walk(components) if "label" in c][:3] == [
+            "Roll",
+            "Keep",
+            "Reroll",
+        ]
 
 
 async def test_a_rematch_offers_the_same_players_the_same_rules(world):

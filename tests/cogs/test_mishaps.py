@@ -10,7 +10,9 @@ from tests.world import cargo, refused
 
 async def no_loss(world):
     assert len(world.bot.tables) == 0
-    assert (await world.store.stats.totals(world.guild.id, world.anne.id, ["every"]))["every"].played == 0
+    assert (await world.store.stats.totals(world.guild.id, world.anne.id, ["every"]))[
+        "every"
+    ].played == 0
 
 
 async def started(world, channel=None):
@@ -68,7 +70,9 @@ async def test_a_lost_channel_or_server_ends_the_match_with_no_loss(world, what,
     backend = world.env.backend
 
     def remove():
-        backend.delete_channel(world.channel.id) if what == "channel" else backend.remove_guild(world.guild.id)
+        backend.delete_channel(world.channel.id) if what == "channel" else backend.remove_guild(
+            world.guild.id
+        )
 
     if offline:
         await world.restart(remove)
@@ -99,7 +103,9 @@ async def test_a_board_out_of_reach_ends_with_no_loss_and_names_the_permission(w
 
 
 @pytest.mark.parametrize(("status", "code"), [(404, 10062), (400, 40060), (429, 0), (502, 0)])
-async def test_after_a_failed_reply_the_move_stands_once_and_the_board_catches_up(world, status, code):
+async def test_after_a_failed_reply_the_move_stands_once_and_the_board_catches_up(
+    world, status, code
+):
     board = await world.duel()
     world.env.inject_error("POST", "*/callback", status=status, code=code)
     await world.anne.click(board, label="Roll")
@@ -182,7 +188,9 @@ async def test_a_full_disk_refuses_the_move_and_play_resumes(world):
         "UPDATE matches SET seed = x'00ff' WHERE id = :id",
     ],
 )
-async def test_an_unreadable_match_is_set_aside_and_the_rest_load(world, database_path, damage, caplog):
+async def test_an_unreadable_match_is_set_aside_and_the_rest_load(
+    world, database_path, damage, caplog
+):
     broken = await started(world)
     sound = await started(world, world.guild.create_text_channel("other"))
     id = world.bot.tables.at(world.channel.id).table.id
