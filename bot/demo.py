@@ -18,11 +18,13 @@ from bot.play.clock import Patience
 from bot.rules.dice import Draw, fair_draw
 from bot.settings import Settings
 
-NOTE = """**Welcome to the demo.** This is the real bot on a simulated Discord.
-- You are **Anne**. Press **Play the computer**, or switch to **Ben** with the viewer \
-menu at the top, press **Join**, and switch back to **Start**.
-- For a command, type `/ship`, `/rules` or `/leaderboard` below, pick it, and send it with the arrow.
-- Nothing times out, and nothing is kept."""
+NOTE = (
+    "**Welcome to the demo.** This is the real bot on a simulated Discord.\n"
+    "- You are **Anne**. Press **Play the computer**, or switch to **Ben** with the viewer menu "
+    "at the top, press **Join**, and switch back to press **Start**.\n"
+    "- For a command, type `/ship` or `/rules` below, pick it, and send it with the arrow.\n"
+    "- Nothing times out, and nothing is kept."
+)
 
 Component = dict[str, Any]
 

@@ -136,7 +136,9 @@ class World:
     def deny(self, channel=None, who=None, **permissions):
         denied = discord.Permissions(**permissions).value
         target = who.id if who else self.us.id
-        self.env.backend.set_overwrite((channel or self.channel).id, Overwrite(target, 1, 0, denied))
+        self.env.backend.set_overwrite(
+            (channel or self.channel).id, Overwrite(target, 1, 0, denied)
+        )
 
     def thread(self, name="side", parent=None):
         made = self.env.backend.create_thread((parent or self.channel).id, name, self.anne.id)

@@ -141,12 +141,12 @@ class Target(Duel):
 
 
 KINDS: dict[Format, type[Duel]] = {Format.TOTAL: Total, Format.WINS: Wins, Format.TARGET: Target}
-_solved: dict[tuple[Format, bool], Duel] = {}
+solved: dict[tuple[Format, bool], Duel] = {}
 
 
 def duel(rules: Rules) -> Duel:
     """A table long enough for these rules. It serves every shorter match too."""
     key = rules.format, rules.house_rule
-    if key not in _solved or _solved[key].length < rules.length:
-        _solved[key] = KINDS[rules.format](rules.length, rules.house_rule)
-    return _solved[key]
+    if key not in solved or solved[key].length < rules.length:
+        solved[key] = KINDS[rules.format](rules.length, rules.house_rule)
+    return solved[key]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from bot.client import ShipBot
-from bot.failures import DISCORD_FAILURES, THREAD_CLOSED, error_code
+from bot.failures import DISCORD_FAILURES, THREAD_CLOSED, error_code, is_final
 from bot.i18n import _, speaking
 from bot.play.session import Session
 from bot.play.table import Ending, Kind, Table
@@ -182,22 +182,22 @@ class Board(LiveMessage):
             await self._clear_reminder()
             return
         self._retiring = True
+        await self._clear_reminder()
         try:
             if table.ending is Ending.WON and table.kind is not Kind.VOYAGE:
-                await self._announce(table)
-            await self._clear_reminder()
+                with speaking(table.language), suppress(NoRoute):
+                    await self.courier.send(announcement(table), nonce=f"w{table.id}")
+        except DISCORD_FAILURES as error:
+            note_failure(self.bot, error)
+            if not is_final(error):
+                self._retiring = False
+                self.try_later()
+                return
+        try:
             await self.bot.tables.retire(self.session)
         except StoreError as error:  # the result is safe, and the next start retires it
             note_failure(self.bot, error)
-        finally:
-            self._on_retired(table)
-
-    async def _announce(self, table: Table) -> None:
-        try:
-            with speaking(table.language), suppress(NoRoute):
-                await self.courier.send(announcement(table), nonce=f"w{table.id}")
-        except DISCORD_FAILURES as error:
-            note_failure(self.bot, error)
+        self._on_retired(table)
 
     async def _move_to(self, message_id: int, shown: Table) -> None:
         await self.change(lambda table: self.bot.referee.show_in(table, message_id))

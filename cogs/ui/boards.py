@@ -17,6 +17,7 @@ class Boards:
     def __init__(self, bot: ShipBot) -> None:
         self.pacer = Pacer()
         self._bot = bot
+        self._catching_up = False
         self._boards: dict[int, Board] = {}
         bot.tables.clock.on_halfway = self._remind
         bot.tables.clock.on_run_out = self._run_out
@@ -52,7 +53,7 @@ class Boards:
 
     async def catch_up(self) -> None:
         """After a restart, redraw each board that no press has redrawn, at the pacer's rate."""
-        self.pacer.catching_up = True
+        self._catching_up = True
         try:
             # Finished matches first, then the newest tables, whose players are likeliest there.
             for session in sorted(
@@ -64,10 +65,12 @@ class Boards:
                     self._bot.chores.start(board.catch_up())
                     await self.pacer.room()
         finally:
-            self.pacer.catching_up = False
+            self._catching_up = False
 
     def _remind(self, session: Session) -> None:
-        if not self.pacer.backlog and self._bot.hears(session.table.guild_id):
+        if not (self._catching_up or self.pacer.backlog) and self._bot.hears(
+            session.table.guild_id
+        ):
             self._bot.chores.start(self[session].remind())
 
     def _run_out(self, session: Session) -> None:

@@ -104,12 +104,15 @@ class LiveMessage(ABC):
         except StoreError as failure:
             note_failure(self.bot, failure)
         self.stalled()
+        self.try_later()
+        return False
+
+    def try_later(self) -> None:
         if self._retry:
             self._retry.cancel()
         pause = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
         self._failures += 1
         self._retry = asyncio.get_running_loop().call_later(pause, self._try_again)
-        return False
 
     def _try_again(self) -> None:
         self.bot.chores.start(self.catch_up())

@@ -10,12 +10,11 @@ class Pacer:
     """Spaces out requests made with the bot's token. Replies to interactions are exempt."""
 
     def __init__(self) -> None:
-        self.catching_up = False  # on the boards that were open before a restart
         self._next = 0.0
 
     @property
     def backlog(self) -> bool:
-        return self.catching_up or self._next - time.monotonic() > BACKLOG_SECONDS
+        return self._next - time.monotonic() > BACKLOG_SECONDS
 
     async def room(self) -> None:
         """Wait until the next request could go, without taking its place."""

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.rules import KEEP, REROLL, Format, Keep, Match, Reason, Refusal, Roll, Rules, steps
+from bot.rules import KEEP, REROLL, Format, Keep, Reason, Refusal, Roll, Rules, steps
 from bot.solver.coach import advise, chances_after, is_exact, win_chances
 from bot.solver.computer import Level
 from bot.solver.duels import KINDS
@@ -18,13 +18,20 @@ from tests.rules.test_match import after, begin
 
 exactly_solved = st.one_of(
     st.tuples(any_rules, st.just(2)),
-    st.tuples(st.builds(Rules, st.just(Format.SINGLE), st.just(1), st.booleans()), st.integers(3, 10)),
+    st.tuples(
+        st.builds(Rules, st.just(Format.SINGLE), st.just(1), st.booleans()), st.integers(3, 10)
+    ),
 )
 
 
 @pytest.mark.parametrize(
     ("format", "chance"),
-    [("single", 0.4954683096), ("total", 0.4983367083), ("wins", 0.4988562338), ("target", 0.4999915342)],
+    [
+        ("single", 0.4954683096),
+        ("total", 0.4983367083),
+        ("wins", 0.4988562338),
+        ("target", 0.4999915342),
+    ],
 )
 def test_the_lead_off_players_chance(format, chance):
     assert win_chances(begin(format))[0] == pytest.approx(chance, abs=1e-10)
@@ -51,8 +58,12 @@ def test_reference_positions(format, round, mine, theirs, facing, cargo, rolls, 
 
 
 def test_the_best_averages():
-    assert turn_solver(False).value(POINTS)[0] == pytest.approx(160042333703 / 39182082048, abs=1e-12)
-    assert turn_solver(True).value(POINTS)[0] == pytest.approx(169123624727 / 39182082048, abs=1e-12)
+    assert turn_solver(False).value(POINTS)[0] == pytest.approx(
+        160042333703 / 39182082048, abs=1e-12
+    )
+    assert turn_solver(True).value(POINTS)[0] == pytest.approx(
+        169123624727 / 39182082048, abs=1e-12
+    )
     assert (keep_for_average(2), keep_for_average(1)) == (8, 7)
     assert (keep_for_round(2), keep_for_round(1)) == (9, 8)
 
@@ -95,7 +106,9 @@ def test_the_longest_matches_are_exact_too(format, length, house_rule):
 @pytest.mark.parametrize(("format", "short"), [("total", 3), ("wins", 2), ("target", 15)])
 def test_a_long_table_serves_a_short_match(format, short):
     kind, position = KINDS[Format(format)], (short, 2, 1, 0, None)
-    assert kind(short, False).payoffs(*position) == pytest.approx(kind(10 + short, False).payoffs(*position))
+    assert kind(short, False).payoffs(*position) == pytest.approx(
+        kind(10 + short, False).payoffs(*position)
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,95 @@
+"""10,000 open tables: memory, reply times under a steady load, and a restart."""
+
+import asyncio
+import itertools
+import time
+from bisect import bisect
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+
+from bench.loopback import Loopback
+from bench.players import Duel, reply_to
+from bench.process import Process
+from bench.report import percentile, report
+
+TABLES, RATE, SECONDS = 10_000, 300, 60
+GUILDS = [id << 22 for id in range(1, 1001)]
+
+
+async def side_by_side(count: int, work: Callable[[int], Awaitable[object]]) -> None:
+    numbers = iter(range(count))
+
+    async def worker() -> None:
+        for number in numbers:
+            await work(number)
+
+    await asyncio.gather(*(worker() for _ in range(50)))
+
+
+async def steady_presses(duels: Sequence[Duel], rate: int, seconds: float) -> list[float | None]:
+    """Presses go out on schedule, whether or not earlier ones were answered."""
+    start, calls = time.perf_counter(), []
+    live = (duel for duel in itertools.cycle(duels) if not duel.over)
+    for number, duel in zip(range(int(rate * seconds)), live, strict=False):
+        await asyncio.sleep(max(0, start + number / rate - time.perf_counter()))
+        calls.append(await duel.move())
+    await asyncio.wait([call.answered for call in calls[-rate:]], timeout=3)
+    return [call.answered.result() if call.answered.done() else None for call in calls]
+
+
+async def measure(folder: Path) -> None:
+    async with Loopback(GUILDS) as server, Process(server, folder) as bot:
+        await side_by_side(100, lambda _: _whole_match(server))
+        duels: list[Duel] = []
+
+        async def open_table(number: int) -> None:
+            place = server.new_place(GUILDS[number % len(GUILDS)])
+            duels.append(await Duel.begin(server, place, format="total"))
+
+        async def move(number: int) -> None:
+            await reply_to(await duels[number % TABLES].move())
+
+        empty = bot.memory
+        await side_by_side(TABLES, open_table)
+        await side_by_side(12 * TABLES, move)  # to the middle of a five-round match
+        report("Memory with no open table", empty / 1e6, "MB")
+        report("Memory per open table", (bot.memory - empty) / TABLES / 1000, "KB", 20)
+
+        cpu, times = bot.cpu_seconds, await steady_presses(duels, RATE, SECONDS)
+        answered = [seconds * 1000 for seconds in times if seconds is not None]
+        report(f"{TABLES:,} tables, {RATE} presses a second: unanswered", times.count(None), "", 0)
+        report("  median reply", percentile(answered, 0.5), "ms")
+        report("  99th percentile", percentile(answered, 0.99), "ms", 100)
+        report("  slowest", max(answered), "ms")
+        report("  share of one core", (bot.cpu_seconds - cpu) / SECONDS * 100, "%")
+
+        await bot.kill()
+        start = time.perf_counter()
+        await bot.start()
+        await reply_to(await next(duel for duel in duels if not duel.over).move())
+        report(
+            f"Start with {TABLES:,} tables, to the first reply",
+            time.perf_counter() - start,
+            "s",
+            10,
+        )
+        await asyncio.sleep(15)
+        sent = server.own_token_times
+        busiest = max(bisect(sent, at + 1) - index for index, at in enumerate(sent))
+        report("Most rate-limited requests in any second, the start too", busiest, "", 50)
+
+
+async def measure_leaks(folder: Path) -> None:
+    async with Loopback(GUILDS) as server, Process(server, folder) as bot:
+        memory = []
+        for count in (1000, 9000):
+            await side_by_side(count, lambda _: _whole_match(server))
+            await asyncio.sleep(3)
+            memory.append(bot.memory / 1e6)
+        report("Memory after 1,000 finished matches", memory[0], "MB")
+        report("Memory after 10,000", memory[1], "MB")
+        report("  growth", (memory[1] / memory[0] - 1) * 100, "%", 5)
+
+
+async def _whole_match(server: Loopback) -> None:
+    await (await Duel.begin(server, format="single")).play_out()

@@ -1,0 +1,151 @@
+"""The least of Discord's JSON that discord.py accepts."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import discord
+
+Json = dict[str, Any]
+
+BOT_ID = 1_000_000_000_000_000_001
+EPHEMERAL, LAYOUT = 1 << 6, 1 << 15
+JOINED = "2026-01-01T00:00:00+00:00"
+EVERYTHING = discord.Permissions.all().value & ~discord.Permissions(administrator=True).value
+
+
+class Place(NamedTuple):
+    """A channel, and how the app got there."""
+
+    guild_id: int | None
+    channel_id: int
+    guest: bool = False  # through a user install
+    permissions: int = EVERYTHING  # the member's
+    context: int = 0
+    locale: str = "en-US"
+    guild_locale: str = "en-US"
+
+
+@dataclass(slots=True)
+class Message:
+    id: int
+    place: Place
+    components: list[Json] = field(default_factory=list)
+    flags: int = LAYOUT
+    pings: list[str] = field(default_factory=list)
+
+    @property
+    def private(self) -> bool:
+        return bool(self.flags & EPHEMERAL)
+
+
+def user(id: int) -> Json:
+    return {
+        "id": str(id),
+        "username": f"sailor{id % 100_000}",
+        "discriminator": "0",
+        "avatar": None,
+        "bot": id == BOT_ID,
+    }
+
+
+def member(id: int, permissions: int = EVERYTHING) -> Json:
+    return {
+        "user": user(id),
+        "roles": [],
+        "joined_at": JOINED,
+        "flags": 0,
+        "permissions": str(permissions),
+    }
+
+
+def application() -> Json:
+    return {
+        "id": str(BOT_ID),
+        "name": "Ship",
+        "icon": None,
+        "description": "",
+        "bot_public": True,
+        "bot_require_code_grant": False,
+        "verify_key": "",
+        "owner": user(1),
+    }
+
+
+def channel(place: Place) -> Json:
+    if place.guild_id is None:
+        kind = 1 if place.context == 1 else 3
+        return {"id": str(place.channel_id), "type": kind, "recipients": [], "owner_id": "1"}
+    return {"id": str(place.channel_id), "type": 0, "name": "games", "position": 0}
+
+
+def guild(id: int) -> Json:
+    everyone = {"id": str(id), "name": "@everyone", "permissions": str(EVERYTHING)}
+    return {
+        "id": str(id),
+        "name": "Harbour",
+        "unavailable": False,
+        "roles": [everyone],
+        "members": [member(BOT_ID)],
+        "member_count": 1,
+    }
+
+
+def message(stored: Message) -> Json:
+    return {
+        "id": str(stored.id),
+        "channel_id": str(stored.place.channel_id),
+        "author": user(BOT_ID),
+        "content": "",
+        "timestamp": JOINED,
+        "edited_timestamp": None,
+        "tts": False,
+        "mention_everyone": False,
+        "mentions": [],
+        "mention_roles": [],
+        "attachments": [],
+        "embeds": [],
+        "pinned": False,
+        "type": 0,
+        "flags": stored.flags,
+        "components": stored.components,
+    }
+
+
+def interaction(id: int, user_id: int, place: Place, data: Json, source: Message | None) -> Json:
+    payload = {
+        "id": str(id),
+        "application_id": str(BOT_ID),
+        "type": 3 if source else 2,
+        "token": f"t{id}",
+        "version": 1,
+        "data": data,
+        "channel": channel(place),
+        "locale": place.locale,
+        "context": place.context,
+        "attachment_size_limit": 10 << 20,
+        "app_permissions": "0" if place.guest else str(EVERYTHING),
+        "authorizing_integration_owners": {"1": str(user_id)}
+        if place.guest
+        else {"0": str(place.guild_id or 0)},
+    }
+    if source:
+        payload["message"] = message(source)
+    if place.guild_id is None:
+        return payload | {"user": user(user_id)}
+    in_guild = {"guild_id": str(place.guild_id), "guild_locale": place.guild_locale}
+    return payload | in_guild | {"member": member(user_id, place.permissions)}
+
+
+def command(name: str, place: Place, options: Json) -> Json:
+    data: Json = {"id": "1", "name": name, "type": 1, "options": []}
+    resolved: Json = {"users": {}, "members": {}}
+    data["resolved"] = resolved
+    for option, value in options.items():
+        kind = {str: 3, int: 4, bool: 5}[type(value)]
+        if option in ("opponent", "member", "versus"):
+            resolved["users"][str(value)] = user(value)
+            if place.guild_id:
+                resolved["members"][str(value)] = member(value)
+            kind, value = 6, str(value)
+        data["options"].append({"name": option, "type": kind, "value": value})
+    return data

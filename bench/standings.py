@@ -1,0 +1,140 @@
+"""Leaderboards and /stats with a million matches stored, while presses go on."""
+
+import asyncio
+import json
+import random
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import accumulate
+from pathlib import Path
+from statistics import median
+from types import SimpleNamespace
+from typing import Any
+
+from bench.load import steady_presses
+from bench.loopback import Loopback
+from bench.players import Duel, command, press, reply_to
+from bench.process import Process
+from bench.report import percentile, report
+from bot.client import now
+from data.backend import Shards
+from data.leaderboards import Board
+from data.records import DAY, Figures
+from data.results import add_up, lineup_of
+from data.store import Store
+
+BIG = 1 << 22
+SERVERS = {
+    BIG: (100_000, 5000),
+    **{id << 22: (1000, 40) for id in range(2, 902)},
+}  # matches, members
+HISTORY = 730 * DAY
+
+
+async def measure(folder: Path) -> None:
+    async with Store(f"sqlite:///{folder / 'bot.db'}") as store:
+        await store.database.open(Shards())
+    with closing(sqlite3.connect(folder / "bot.db")) as database, database:
+        for guild_id, sizes in SERVERS.items():
+            _fill(database, guild_id, *sizes)
+
+    async with Loopback(list(SERVERS)) as server, Process(server, folder) as bot:
+        duels = [await Duel.begin(server, format="total", length=20) for _ in range(50)]
+        quiet = await steady_presses(duels, 100, 10)
+        pressing = asyncio.create_task(steady_presses(duels, 100, 15))
+        times = await _look_things_up(server, pressing)
+        report(
+            "Slowest kind of leaderboard page",
+            max(times[k] for k in times if k != "stats"),
+            "ms",
+            50,
+        )
+        report("/stats of the busiest member, picture included", times["stats"], "ms", 50)
+        for what, seconds in (("alone", quiet), ("beside those", await pressing)):
+            report(
+                f"99th percentile of presses {what}",
+                percentile([s or 3 for s in seconds], 0.99) * 1000,
+                "ms",
+                100,
+            )
+        assert "Traceback" not in bot.log, bot.log
+
+
+async def _look_things_up(server: Loopback, pressing: asyncio.Task[Any]) -> dict[str, float]:
+    """One after another for as long as the presses last. The median of each kind."""
+    place, readers = server.new_place(BIG), iter(range(BIG + 1, BIG + 5000))
+    times: dict[str, list[float]] = {}
+    kinds = [(board.value, period) for board in Board for period in ("month", "all")]
+    while not pressing.done():
+        for board, period in (*kinds, ("wins", "past")):
+            call = await command(
+                server, reader := next(readers), place, "leaderboard", board=board, period=period
+            )
+            message = await reply_to(call)
+            times.setdefault(f"{board} {period}", []).append(call.answered.result())
+        call = await press(server, reader, message, f"ship:standings:{reader}:wins:all:300")
+        times.setdefault("deep page", []).append(await call.seconds() or 3)
+        call = await command(server, next(readers), place, "stats", member=BIG, versus=BIG + 1)
+        times.setdefault("stats", []).append(await call.seconds() or 3)
+    return {kind: median(seconds) * 1000 for kind, seconds in times.items()}
+
+
+def _fill(database: sqlite3.Connection, guild_id: int, count: int, people: int) -> None:
+    """Rows as finished duels leave them, without their events, which standings never read."""
+    members = range(guild_id, guild_id + people)
+    results = list(_results(guild_id, count, members))
+    database.executemany(
+        "INSERT INTO members VALUES (?, ?, ?, 0)", ((guild_id, m, f"Sailor {m}") for m in members)
+    )
+    database.executemany(
+        "INSERT INTO matches (id, kind, guild_id, channel_id, level, language, seed, opened_at, "
+        "ending, retired_at) VALUES (?, 'challenge', ?, 1, 'captain', 'en', ?, 1, 'won', 1)",
+        ((result.match_id, guild_id, "00" * 32) for result in results[::2]),
+    )
+    database.executemany(
+        "INSERT INTO seats VALUES (?, ?, ?, 1)",
+        ((r.match_id, r.figures.won, r.user_id) for r in results),
+    )
+    database.executemany(
+        "INSERT INTO results VALUES (?, ?, ?, ?, NULL, ?, 1, ?, ?)",
+        (
+            (
+                r.match_id,
+                r.user_id,
+                guild_id,
+                r.ended_at,
+                r.lineup,
+                r.figures.won,
+                json.dumps(r.figures),
+            )
+            for r in results
+        ),
+    )
+    database.executemany(
+        f"INSERT INTO tallies VALUES ({', '.join('?' * (3 + len(Figures._fields)))})",
+        (
+            (guild_id, *key, *total[:-2], *map(json.dumps, total[-2:]))
+            for key, total in add_up(results).items()
+        ),
+    )
+
+
+def _results(guild_id: int, count: int, members: range) -> Iterator[Any]:
+    dice, start = random.Random(guild_id), now() - HISTORY
+    keenness = list(accumulate(1 / (rank + 1) ** 0.8 for rank in range(len(members))))
+    for number in range(count):
+        pair: set[int] = set()
+        while len(pair) < 2:
+            pair.update(dice.choices(members, cum_weights=keenness))
+        for won, user_id in enumerate(dice.sample(sorted(pair), 2)):
+            figures = Figures(1, won, 3, 2, 1, 3, dice.random() / 30, 0.3, won - dice.random())
+            yield SimpleNamespace(
+                match_id=guild_id + number,
+                user_id=user_id,
+                ended_at=start + HISTORY * number // count,
+                level=None,
+                counted=True,
+                lineup=lineup_of(pair),
+                figures=figures._replace(faces=(9,) * 6, scores=(3, 0, *(1,) * 11)),
+            )
