@@ -48,4 +48,5 @@ async def _play(bot: ShipBot, token: str) -> None:
                 # What exists by now lives for good, so collections need not walk it again.
                 gc.collect()
                 gc.freeze()
+                gc.set_threshold(10_000)  # most objects die with their press, before this
                 await bot.connect()

@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from discord import app_commands, ui
+from discord import app_commands
 
 from bot import verify
 from bot.i18n import N_, _
@@ -15,7 +15,7 @@ from cogs import options
 from cogs.area import Area, anywhere, pressed
 from cogs.ui.advice_view import hint_view, odds_view
 from cogs.ui.board_view import hints_allowed
-from cogs.ui.kit import attachment, card, small, text
+from cogs.ui.kit import attachment, card, download, small, text
 from cogs.ui.live_message import Drawing
 from cogs.ui.reply import Interaction, Reply, answering
 from cogs.ui.review_view import review_view
@@ -106,7 +106,7 @@ class Coach(Area):
                 anchor.format(id=f"`{table.anchor_id}`"),
                 small(how),
             ),
-            ui.File(f"attachment://{filename}"),
+            download(filename),
         )
         await reply.tell(view, [attachment(content, filename)])
 

@@ -6,14 +6,14 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from discord import app_commands, ui
+from discord import app_commands
 
 from bot.i18n import N_, _
 from bot.play.rows import Unreadable, read_table
 from bot.record import record
 from cogs.area import Area, anywhere, pressed
 from cogs.tournaments import Tournaments
-from cogs.ui.kit import DANGER, RED, View, attachment, button, card, link, notice, text
+from cogs.ui.kit import DANGER, RED, View, attachment, button, card, download, link, notice, text
 from cogs.ui.reply import Interaction, Reply, answering
 from cogs.upkeep import KEEP_DAYS
 
@@ -51,9 +51,7 @@ class Privacy(Area):
         content, filename = json.dumps(_ids_as_text(everything)).encode(), "my-data.json"
         if len(content) > reply.interaction.filesize_limit:
             content, filename = await asyncio.to_thread(gzip.compress, content), "my-data.json.gz"
-        view = card(
-            text(_("Here is everything stored about you.")), ui.File(f"attachment://{filename}")
-        )
+        view = card(text(_("Here is everything stored about you.")), download(filename))
         await reply.tell(view, [attachment(content, filename)])
 
     @pressed("forget")

@@ -44,8 +44,7 @@ class Database:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self._readers = backend.engine(writer=False)
-        self._writers = backend.engine(writer=True)
-        self._writer = Writer(self._writers, backend.outages)
+        self._writer = Writer(backend.engine(writer=True), backend.outages)
         self.write = self._writer.write
 
     async def check(self, *, create: bool = False, thorough: bool = False) -> str | None:
@@ -80,9 +79,8 @@ class Database:
             await self.backend.release()
 
     async def close(self) -> None:
-        await self._writer.finish()
+        await self._writer.close()
         await self._readers.dispose()
-        await self._writers.dispose()
         await self.backend.release()
 
     @asynccontextmanager

@@ -20,6 +20,8 @@ PAGE = 500
 ROW = select(*(matches.c[name] for name in MatchRow._fields), matches.c.reminder_id)
 # A stale copy of a table must never reopen or overwrite a finished match.
 UPDATE_LIVE = update(matches).where(matches.c.id == bindparam("match"), matches.c.ending.is_(None))
+INSERT, INSERT_SEATS = matches.insert(), seats.insert()
+UNSEAT = delete(seats).where(seats.c.match_id == bindparam("match"))
 UPDATE = update(matches).where(matches.c.id == bindparam("match"))
 
 
@@ -42,7 +44,7 @@ class Matches:
     async def open(self, row: MatchRow, players: Sequence[Player]) -> None:
         async def work(connection: AsyncConnection) -> None:
             await upsert(connection, schema.servers, [{"guild_id": row.guild_id}])
-            await connection.execute(matches.insert(), row._asdict())
+            await connection.execute(INSERT, row._asdict())
             await _seat(connection, row, players)
             if row.day is not None:
                 voyage = {"guild_id": row.guild_id, "day": row.day, "user_id": players[0].id}
@@ -59,7 +61,7 @@ class Matches:
             if not (await connection.execute(UPDATE_LIVE, values | {"match": row.id})).rowcount:
                 raise StoreError(f"match {row.id} has already ended")
             if change.players is not None:
-                await connection.execute(delete(seats).where(seats.c.match_id == row.id))
+                await connection.execute(UNSEAT, {"match": row.id})
                 await _seat(connection, row, change.players)
             if change.outcome:
                 await add_outcome(connection, row, change.outcome)
@@ -131,7 +133,7 @@ async def _seat(connection: AsyncConnection, row: MatchRow, players: Sequence[Pl
         {"match_id": row.id, "seat": seat, "user_id": player.id, "ready": player.ready}
         for seat, player in enumerate(players)
     ]
-    await connection.execute(seats.insert(), taken)
+    await connection.execute(INSERT_SEATS, taken)
     await store_names(connection, row.guild_id, players)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
@@ -26,6 +27,7 @@ class Writer:
         self._engine = engine
         self._outages = outages
         self._waiting: list[Write] = []
+        self._connection: AsyncConnection | None = None
         self._task: asyncio.Task[None] | None = None
 
     async def write(self, work: Work | None, events: Sequence[dict[str, Any]] = ()) -> Any:
@@ -36,9 +38,11 @@ class Writer:
             self._task = asyncio.create_task(self._drain())
         return await done
 
-    async def finish(self) -> None:
+    async def close(self) -> None:
         if self._task:
             await asyncio.wait([self._task])
+        await self._disconnect()
+        await self._engine.dispose()
 
     async def _drain(self) -> None:
         try:
@@ -52,6 +56,7 @@ class Writer:
         try:
             answers = await self._commit(batch)
         except Exception as error:
+            await self._disconnect()  # a failed commit can leave its transaction open
             if reconnect and isinstance(error, DBAPIError) and error.connection_invalidated:
                 await self._settle(batch, reconnect=False)
             elif len(batch) > 1 and not self._is_outage(error):
@@ -65,11 +70,18 @@ class Writer:
                     write.done.set_result(answer)
 
     async def _commit(self, batch: list[Write]) -> list[Any]:
-        async with self._engine.begin() as connection:
+        connection = self._connection = self._connection or await self._engine.connect()
+        async with connection.begin():
             answers = [write.work and await write.work(connection) for write in batch]
             if events := [event for write in batch for event in write.events]:
                 await connection.execute(INSERT_EVENTS, events)
         return answers
+
+    async def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            with suppress(SQLAlchemyError, *self._outages):
+                await connection.close()
 
     def _is_outage(self, error: Exception) -> bool:
         """Whether each write would only wait and fail again by itself."""

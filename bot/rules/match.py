@@ -81,9 +81,9 @@ class Match(NamedTuple):
     def cargoes(self) -> dict[int, int]:
         """This round's scores so far, by seat, in the order of play."""
         return {
-            played.seat: played.turn.score
-            for played in self.turns[-self.seats :]
-            if played.round == self.round and played.seat in self.playing
+            seat: turn.score
+            for seat, round, turn, _ in self.turns[-self.seats :]
+            if round == self.round and seat in self.playing
         }
 
     @property

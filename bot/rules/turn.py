@@ -32,6 +32,7 @@ class Lay(NamedTuple):
     faces: Faces
     held: int
     free: Faces
+    cargo: int | None
 
 
 @cache
@@ -41,7 +42,8 @@ def lay(faces: Faces) -> Lay:
         if slot not in free:
             break
         free.remove(slot)
-    return Lay(faces, len(faces) - len(free), tuple(free))
+    held = len(faces) - len(free)
+    return Lay(faces, held, tuple(free), sum(free) if held == len(SLOTS) else None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,7 @@ class Turn:
 
     @property
     def cargo(self) -> int | None:
-        return sum(self.free) if self.held == len(SLOTS) else None
+        return lay(self.rolls[-1]).cargo if self.rolls else None
 
     @property
     def rolls_left(self) -> int:

@@ -16,6 +16,7 @@ class Decision(NamedTuple):
     chosen: Choice
     by_clock: bool
     values: dict[Choice, float]
+    shift: Chances = ()  # what choosing so, and not the best, did to each seat's chance
 
     @property
     def best(self) -> Choice:
@@ -49,12 +50,17 @@ def decisions(rules: Rules, seats: int, events: Sequence[Event]) -> list[Decisio
     found = []
     for before, event, _ in _moves(rules, seats, events):
         if before.choices and (seats == 1 or is_exact(before)):
-            if seats == 1:
-                values = averages(before.turn, rules.house_rule)
-            else:
-                values = {c: after[event.seat] for c, after in chances_after(before).items()}
-            found.append(Decision(before, _choice(event), event.by_clock, values))
+            found.append(_price(before, event))
     return [decision for decision in found if decision.stake > MATTERS]
+
+
+def luck(match: Match, first_leader: int, made: Sequence[Decision]) -> list[float]:
+    """What `review` adds up roll by roll, found quickly as what the decisions leave unexplained."""
+    start = win_chances(Match.begin(match.rules, match.seats, first_leader))
+    return [
+        end - start[seat] - sum(decision.shift[seat] for decision in made)
+        for seat, end in enumerate(win_chances(match))
+    ]
 
 
 def is_reviewable(match: Match) -> bool:
@@ -77,6 +83,19 @@ def review(rules: Rules, seats: int, events: Sequence[Event]) -> Review:
             curve.pop()
         curve.append((before.round, now))
     return Review(curve, [Split(*parts) for parts in zip(start, luck, own, others, strict=True)])
+
+
+def _price(before: Match, event: Roll | Keep) -> Decision:
+    chosen = _choice(event)
+    if before.seats == 1:
+        return Decision(
+            before, chosen, event.by_clock, averages(before.turn, before.rules.house_rule)
+        )
+    after = chances_after(before)
+    values = {choice: chances[event.seat] for choice, chances in after.items()}
+    best = after[max(values, key=values.__getitem__)]
+    shift = tuple(got - could for got, could in zip(after[chosen], best, strict=True))
+    return Decision(before, chosen, event.by_clock, values, shift)
 
 
 def _moves(

@@ -21,7 +21,7 @@ Values = NDArray[np.float64]
 SCORES = np.arange(13)
 POINTS: Values = SCORES[:, None].astype(np.float64)  # the payoffs of playing for the average
 FRESH = Turn()
-NOISE = 1e-14  # an exact toss-up is kept, not left to rounding
+NOISE = 1e-14
 
 
 def throws(count: int) -> Iterator[tuple[Faces, float]]:
@@ -51,7 +51,8 @@ class TurnSolver:
                 if not self._rerolls[hold or 0].any():
                     for dice, chance in throws(turn.dice_to_throw(hold)):
                         self._rerolls[hold or 0, self._cargo(turn.roll(dice, hold))] += chance
-        self._offered = list(np.array(offered).T)
+        # By choice and cargo: a row among all the keeps, followed by all the rerolls.
+        self._offered = np.vstack([np.arange(len(cargoes)), len(cargoes) + np.array(offered).T])
 
         self._arrivals: dict[tuple[int, int], Values] = {}
         self.bust = float(self._arrival(FRESH)[0])
@@ -75,18 +76,27 @@ class TurnSolver:
     def _with_cargo(self, payoffs: Values, rolls_left: int) -> list[Values]:
         """The worth of each cargo with no rolls left, with one, and so on."""
         kept = payoffs.take(self._scores, axis=0)
-        alone = payoffs.shape[-1] == 1
         worth = [kept]
         for _ in range(rolls_left):
-            best, rerolls = kept, _mix(self._rerolls, worth[-1])
-            for rows in self._offered:
-                other = rerolls.take(rows, axis=0)
-                if alone:
-                    best = np.maximum(best, other)
-                else:
-                    best = np.where(other[..., :1] > best[..., :1] + NOISE, other, best)
-            worth.append(best)
+            outcomes = np.concatenate((kept, _mix(self._rerolls, worth[-1])))
+            worth.append(self._best(outcomes))
         return worth
+
+    def _best(self, outcomes: Values) -> Values:
+        """For each cargo, the outcome of the choice that is best for the mover."""
+        offered = self._offered
+        best: Values
+        if outcomes.shape[-1] == 1:
+            best = outcomes.take(offered, axis=0).max(axis=0)
+            return best
+        own = outcomes[..., 0].take(offered, axis=0)
+        own[0] += NOISE  # a toss-up is kept, whichever way the rounding fell
+        chosen = own.argmax(axis=0)
+        if outcomes.ndim == 2:  # one position, as in a look-up
+            best = outcomes.take(offered[chosen, offered[0]], axis=0)
+        else:
+            best = np.take_along_axis(outcomes.take(offered, axis=0), chosen[None, ..., None], 0)[0]
+        return best
 
     def _arrival(self, turn: Turn) -> Values:
         """The chance of no cargo at all, then of each first cargo by the rolls it leaves."""

@@ -1,7 +1,6 @@
 """The admin's panel, and the questions that it asks before destroying anything."""
 
-import discord
-from discord import ui
+from discord import ChannelType, ComponentType
 
 from bot.i18n import LANGUAGES, _, language_name
 from bot.play.clock import Patience
@@ -13,10 +12,10 @@ from cogs.ui.kit import (
     View,
     button,
     card,
-    custom_id,
     menu,
     notice,
     option,
+    picker,
     row,
     small,
     text,
@@ -31,11 +30,12 @@ PLAYABLE = ("text", "news", "voice", "stage_voice", "forum", "public_thread")
 
 
 def panel(server: Server, done: str | None = None) -> View:
-    channels: ui.ChannelSelect[View] = ui.ChannelSelect(
-        custom_id=custom_id("admin_channels"),
+    channels = picker(
+        ComponentType.channel_select,
+        "admin_channels",
         placeholder=_("Allowed channels: all"),
-        channel_types=[discord.ChannelType[kind] for kind in PLAYABLE],
-        default_values=[discord.Object(channel) for channel in server.channels],
+        channel_types=[ChannelType[kind].value for kind in PLAYABLE],
+        default_values=[{"id": str(channel), "type": "channel"} for channel in server.channels],
         min_values=0,
         max_values=25,
     )
@@ -52,7 +52,7 @@ def panel(server: Server, done: str | None = None) -> View:
     hold = _("Hold one cargo die: on") if server.house_rule else _("Hold one cargo die: off")
     return card(
         text("### ⚙️ " + _("Server settings"), small(_("Changes are saved at once.")), done),
-        row(channels),
+        channels,
         menu(format_options(server.format), "admin_format"),
         menu(clocks, "admin_clock"),
         menu(languages, "admin_language"),
@@ -96,8 +96,8 @@ def match_picker(tables: list[Table]) -> View:
 
 
 def member_picker(hidden: list[Player]) -> View:
-    everyone: ui.UserSelect[View] = ui.UserSelect(
-        custom_id=custom_id("admin_hide"), placeholder=_("Take a member off the boards")
+    everyone = picker(
+        ComponentType.user_select, "admin_hide", placeholder=_("Take a member off the boards")
     )
     back_on = (option(player.name or str(player.id), player.id) for player in hidden)
     hint = _(
@@ -105,7 +105,7 @@ def member_picker(hidden: list[Player]) -> View:
     )
     return card(
         text(hint),
-        row(everyone),
+        everyone,
         menu(back_on, "admin_unhide", placeholder=_("Put a member back on the boards")),
         row(button(_("Back"), "admin")),
     )

@@ -11,7 +11,7 @@ Emoji = Mapping[str, str]
 
 def roll_line(emoji: Emoji, faces: Faces) -> str:
     """Set-aside dice first and in bold, then the free ones."""
-    _, held, free = lay(faces)
+    held, free = lay(faces).held, lay(faces).free
     pictures = [emoji[f"held{face}"] for face in SLOTS[:held]]
     pictures += [emoji[f"die{face}"] for face in free]
     aside = f"**{numbers(SLOTS[:held])}** " if held else ""
@@ -24,7 +24,7 @@ def ending_line(emoji: Emoji, turn: Turn) -> str:
 
 def roll_by_roll(emoji: Emoji, turn: Turn) -> list[str]:
     lines = [
-        roll_line(emoji, faces) + (" → " + _("rerolls") if lay(faces).held == len(SLOTS) else "")
+        roll_line(emoji, faces) + (" → " + _("rerolls") if lay(faces).cargo else "")
         for faces in turn.rolls[:-1]
     ]
     return [*lines, ending_line(emoji, turn)]

@@ -1,14 +1,16 @@
-"""Short ways to build Components v2 messages."""
+"""Components v2 messages, as Discord's own JSON.
+
+Building discord.ui objects for every press took a seventh of its time.
+"""
 
 import io
 from collections.abc import Iterable
 from typing import Any
 
 import discord
-from discord import ButtonStyle, ui
+from discord import ButtonStyle, ComponentType, SelectOption
 
-Item = ui.Item[Any]
-View = ui.LayoutView
+Item = dict[str, Any]
 
 SEA, GOLD, GREY, RED = 0x2F7FC1, 0xF2B632, 0x80848E, 0xDA373C
 PRIMARY, SUCCESS, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle.danger
@@ -16,21 +18,36 @@ PRIMARY, SUCCESS, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle
 PREFIX = "ship"
 
 
+class View(discord.ui.LayoutView):
+    def __init__(self, container: Item) -> None:
+        super().__init__(timeout=None)
+        self._container = container
+        self.stop()  # presses are routed by their id, and the library never stores a stopped view
+
+    def has_components_v2(self) -> bool:
+        return True
+
+    def to_components(self) -> list[Item]:
+        return [self._container]
+
+
 def custom_id(action: str, *arguments: object) -> str:
     """Posted messages keep their ids for ever, so an action's name and arguments never change."""
     return ":".join((PREFIX, action, *map(str, arguments)))
 
 
+def part(kind: ComponentType, **fields: object) -> Item:
+    return {"type": kind.value, **fields}
+
+
 def card(*items: Item | None, colour: int = SEA) -> View:
-    view = View(timeout=None)
-    view.add_item(ui.Container(*filter(None, items), accent_colour=colour))
-    view.stop()  # presses are routed by their id, and the library never stores a stopped view
-    return view
+    present = list(filter(None, items))
+    return View(part(ComponentType.container, components=present, accent_color=colour))
 
 
-def text(*lines: str | None) -> ui.TextDisplay[Any] | None:
+def text(*lines: str | None) -> Item | None:
     content = "\n".join(filter(None, lines))
-    return ui.TextDisplay(content) if content else None
+    return part(ComponentType.text_display, content=content) if content else None
 
 
 def small(line: str | None) -> str | None:
@@ -42,16 +59,16 @@ def notice(*lines: str | None, buttons: Iterable[Item | None] = (), colour: int 
 
 
 def rule() -> Item:
-    return ui.Separator()
+    return part(ComponentType.separator)
 
 
 def row(*items: Item | None) -> Item | None:
     present = list(filter(None, items))
-    return ui.ActionRow(*present) if present else None
+    return part(ComponentType.action_row, components=present) if present else None
 
 
 def beside(line: str, accessory: Item) -> Item:
-    return ui.Section(line, accessory=accessory)
+    return part(ComponentType.section, components=[text(line)], accessory=accessory)
 
 
 def button(
@@ -62,17 +79,19 @@ def button(
     enabled: bool = True,
 ) -> Item:
     id = custom_id(action, *arguments)
-    return ui.Button(label=label, custom_id=id, style=style, disabled=not enabled)
+    return part(
+        ComponentType.button, label=label, custom_id=id, style=style.value, disabled=not enabled
+    )
 
 
 def link(label: str, url: str) -> Item:
-    return ui.Button(label=label, url=url)
+    return part(ComponentType.button, label=label, url=url, style=ButtonStyle.link.value)
 
 
 def option(
     label: str, value: object, chosen: object = None, description: str | None = None
-) -> discord.SelectOption:
-    return discord.SelectOption(
+) -> SelectOption:
+    return SelectOption(
         label=clip(label, 100),
         value=str(value),
         default=value == chosen,
@@ -81,19 +100,30 @@ def option(
 
 
 def menu(
-    options: Iterable[discord.SelectOption],
+    options: Iterable[SelectOption],
     action: str,
     *arguments: object,
-    placeholder: str | None = None,
+    **fields: object,
 ) -> Item | None:
-    listed = list(options)[:25]
-    id = custom_id(action, *arguments)
-    return row(ui.Select(custom_id=id, options=listed, placeholder=placeholder)) if listed else None
+    listed = [each.to_dict() for each in options][:25]
+    return (
+        picker(ComponentType.select, action, *arguments, options=listed, **fields)
+        if listed
+        else None
+    )
+
+
+def picker(kind: ComponentType, action: str, *arguments: object, **fields: object) -> Item | None:
+    return row(part(kind, custom_id=custom_id(action, *arguments), **fields))
 
 
 def picture(filename: str, alt_text: str) -> Item:
-    shown = discord.MediaGalleryItem(f"attachment://{filename}", description=clip(alt_text, 256))
-    return ui.MediaGallery(shown)
+    shown = {"media": {"url": f"attachment://{filename}"}, "description": clip(alt_text, 256)}
+    return part(ComponentType.media_gallery, items=[shown])
+
+
+def download(filename: str) -> Item:
+    return part(ComponentType.file, file={"url": f"attachment://{filename}"})
 
 
 def size(words: str) -> int:

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from bot.i18n import N_, _, ngettext, percent
-from bot.play.outcome import accuracy_figures, judged_decisions
+from bot.play.outcome import accuracy_figures
 from bot.play.table import Ending, Kind, Table
 from bot.rules import Forfeit, Format, Match
+from bot.solver.review import decisions
 from bot.solver.strategy import percentile
 from cogs.ui import dice, words
 from cogs.ui.kit import GOLD, PRIMARY, Item, View, beside, button, notice, row, rule, small, text
@@ -77,7 +78,7 @@ def head_to_head(one: str, won: int, lost: int, other: str) -> str:
 
 def voyage_lines(table: Table, match: Match) -> list[str]:
     share = percentile(match.scores[0], match.rules.length)
-    accuracy = accuracy_figures(judged_decisions(table), 0).accuracy
+    accuracy = accuracy_figures(table, decisions(match.rules, 1, table.events), 0).accuracy
     return [
         _("Better than **{share}** of best-average voyages").format(share=words.chance(share, 1)),
         _("Accuracy: no decision mattered")

@@ -10,7 +10,7 @@ from bot.solver.coach import advise, chances_after, is_exact, win_chances
 from bot.solver.computer import Level
 from bot.solver.duels import KINDS
 from bot.solver.positions import Position, holding
-from bot.solver.review import decisions, review
+from bot.solver.review import decisions, luck, review
 from bot.solver.strategy import keep_for_average, keep_for_round, percentile, score_chances
 from bot.solver.turns import POINTS, throws, turn_solver
 from tests.playouts import any_rules, play_out
@@ -142,6 +142,8 @@ def test_start_luck_and_choices_add_up_to_the_result(game, seed):
     match, events = play_out(rules, seats, random.Random(seed))
     found, made = review(rules, seats, events), decisions(rules, seats, events)
     assert len(found.curve) == match.throws + 1
+    by_rolls = [split.luck for split in found.splits]
+    assert luck(match, events[0].seat, made) == pytest.approx(by_rolls, abs=1e-7)
     for seat, split in enumerate(found.splits):
         assert sum(split) == pytest.approx(int(seat == match.winner), abs=1e-9)
         costs = sum(decision.cost for decision in made if decision.before.mover == seat)
