@@ -1,5 +1,6 @@
 """The real bot on SimCord with a real database, and a member's-eye view of it."""
 
+import asyncio
 import random
 import re
 from collections import deque
@@ -155,7 +156,7 @@ class World:
         message = result.followups[-1] if result.followups else result.response
         return Screen(self.env, message._message)
 
-    async def slash(self, member, name, channel=None, **options):
+    async def slash(self, member, name, channel=None, /, **options):
         return self.shown(await member.slash(channel or self.channel, name, **options))
 
     async def press(self, member, screen, label):
@@ -223,3 +224,10 @@ class World:
 
 def refused(screen, words):
     return screen.ephemeral and words in screen
+
+
+async def eventually(holds):
+    """For tests over real sockets. The limit is for a hang, and says nothing of speed."""
+    async with asyncio.timeout(30):
+        while not holds():
+            await asyncio.sleep(0.01)

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,18 +86,17 @@ class TurnSolver:
     def _best(self, outcomes: Values) -> Values:
         """For each cargo, the outcome of the choice that is best for the mover."""
         offered = self._offered
-        best: Values
         if outcomes.shape[-1] == 1:
             best = outcomes.take(offered, axis=0).max(axis=0)
-            return best
-        own = outcomes[..., 0].take(offered, axis=0)
-        own[0] += NOISE  # a toss-up is kept, whichever way the rounding fell
-        chosen = own.argmax(axis=0)
-        if outcomes.ndim == 2:  # one position, as in a look-up
-            best = outcomes.take(offered[chosen, offered[0]], axis=0)
         else:
-            best = np.take_along_axis(outcomes.take(offered, axis=0), chosen[None, ..., None], 0)[0]
-        return best
+            own = outcomes[..., 0].take(offered, axis=0)
+            own[0] += NOISE  # a toss-up is kept, whichever way the rounding fell
+            chosen = own.argmax(axis=0)
+            if outcomes.ndim == 2:  # one position, as in a look-up
+                best = outcomes.take(offered[chosen, offered[0]], axis=0)
+            else:
+                best = np.take_along_axis(outcomes[offered], chosen[None, ..., None], 0)[0]
+        return cast(Values, best)
 
     def _arrival(self, turn: Turn) -> Values:
         """The chance of no cargo at all, then of each first cargo by the rolls it leaves."""

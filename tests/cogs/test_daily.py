@@ -1,0 +1,59 @@
+import pytest
+
+from bot.solver.strategy import percentile
+from tests.world import cargo
+
+pytestmark = pytest.mark.both_databases
+
+
+async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
+    board = await world.slash(world.anne, "daily")
+    assert board.ephemeral
+    assert board.buttons == ["Roll"]
+    assert "Anne (host)" in await world.slash(world.anne, "ship")
+    await world.turns(board, 12, 0)
+    world.dice.load(cargo(9))
+    await world.press(world.anne, board, "Roll")
+    await world.wait(3 * 3600)
+    await world.restart()
+
+    board = await world.slash(world.anne, "daily")
+    assert "Turn 3 of 5" in board
+    assert "Cargo 9" in board
+    await world.press(world.anne, board, "Keep")
+    await world.turns(board, 10, 11)
+    again = await world.slash(world.anne, "daily")
+    for result in (board, again):
+        assert f"Total 42\nBetter than {percentile(42, 5):.1%}" in result
+        assert "Accuracy 100.0%\nStreak: 1 day" in result
+    assert "No matches here yet" in await world.slash(world.anne, "stats")
+
+    shared = await world.press(world.anne, again, "Share")
+    assert not shared.ephemeral
+    assert "Anne's daily voyage" in shared
+    assert "Total 42" in shared
+
+
+async def test_todays_board_and_the_streak(world):
+    async def sail(member, *scores):
+        await world.turns(board := await world.slash(member, "daily"), *scores)
+        return board
+
+    await sail(world.anne, 8, 8, 8, 8, 8)
+    board = await sail(world.ben, 2, 12, 12, 12, 12)
+    assert "Accuracy 100" not in board
+    assert "Reroll was better than Keep. Cost: 5.97 cargo" in await world.press(
+        world.ben, board, "Review"
+    )
+    await sail(world.cleo, 8)
+    today = await world.slash(world.anne, "leaderboard", board="daily")
+    assert "🥇 Ben · cargo 50\n🥈 Anne · cargo 40 ◂" in today
+    assert "Cleo" not in today
+
+    for days, streak in ((1, "2 days"), (2, "1 day")):
+        await world.wait(days * 86400)
+        assert "Nobody is on this board" in await world.slash(
+            world.anne, "leaderboard", board="daily"
+        )
+        assert f"Streak: {streak}" in await sail(world.anne, 8, 8, 8, 8, 8)
+    assert len(world.bot.tables) == 0

@@ -1,0 +1,167 @@
+import pytest
+
+from tests.world import cargo, refused
+
+pytestmark = pytest.mark.both_databases
+
+DAY = 86400
+
+
+async def board_of(world, reader=None, **options):
+    return await world.slash(reader or world.anne, "leaderboard", **options)
+
+
+async def skip_days(world, days):
+    await world.restart(lambda: world.env.backend.advance_clock(days * DAY))
+
+
+async def test_equal_records_share_a_rank_across_pages_and_the_reader_is_always_shown(world):
+    pairs = [(world.member(f"W{n}"), world.member(f"L{n}")) for n in range(6)]
+    for winner, loser in pairs:
+        await world.beat(winner, loser)
+    await world.beat(pairs[0][0], pairs[1][0])
+    reader = pairs[-1][1]
+
+    board = await board_of(world, reader)
+    assert "🥇 W0 · 2 wins" in board
+    assert board.plain.count("🥈") == 4
+    assert "`6.` W1 · 1 win · 2 played · 50%" in board
+    assert "…\n`7.` L5 · 0 wins · 1 played · 0% ◂" in board
+    await world.press(reader, board, "▶")
+    assert "`7.` L4 · 0 wins · 1 played · 0%\n`7.` L5" in board
+    assert "W0" not in board
+
+    copy = await world.press(world.anne, board, "◀")
+    assert refused(copy, f"{world.anne.mention} is not on this board yet")
+    assert "W0" not in board
+
+
+async def test_win_rate_needs_five_matches_and_streaks_break(world):
+    for winner, loser in ["ab", "ab", "ba", "ab", "ab", "cd"]:
+        members = {"a": world.anne, "b": world.ben, "c": world.cleo, "d": world.dev}
+        await world.beat(members[winner], members[loser])
+    board = await board_of(world, world.cleo, board="rate")
+    assert "🥇 Anne · 80% · 4–1" in board
+    assert "Cleo · 1–0 · not ranked here" in board
+    await world.pick(world.cleo, board, "board", "streak")
+    assert "🥇 Anne · 2 in a row\n🥈 Ben · 1 in a row\n🥈 Cleo · 1 in a row" in board
+    await world.pick(world.cleo, board, "board", "luckiest")
+    assert "🥇 Anne · +" in board
+    await world.pick(world.cleo, board, "board", "unluckiest")
+    assert "🥇 Ben · -" in board
+
+
+async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
+    await world.press(
+        world.admin, await world.slash(world.admin, "shipadmin"), "Hints between people: off"
+    )
+    board = await world.duel(format="total", length=10)
+    await world.turns(board, *[12, 11, 11, 12] * 5)  # Anne's lead soon leaves nothing at stake
+    first = await world.store.stats.totals(world.guild.id, world.anne.id, ["all"])
+    assert first["all"].accuracy == 1
+
+    board = await world.duel(format="single")
+    world.dice.load(cargo(2), cargo(2))
+    await world.wait(60)  # the clock keeps a 2 for Anne
+    await world.press(world.ben, board, "Roll")
+    await world.press(world.ben, board, "Hint")
+    await world.press(world.ben, board, "Keep")
+    await world.turns(board, 2, 12)
+    for member in (world.anne, world.ben):
+        assert "Accuracy 100.0%" in await world.slash(member, "stats")
+
+    await world.beat(world.anne, world.ben)  # Ben keeps a 2 against a 12
+    board = await board_of(world, board="accuracy")
+    assert "🥇 Anne · 100.0% · 12 decisions" in board
+    assert "the share they kept" in board
+    assert "Accuracy 100.0%" not in await world.slash(world.ben, "stats")
+
+
+async def test_periods_start_afresh_and_past_months_have_champions(world):
+    await world.beat(world.anne, world.ben)
+    await skip_days(world, 7)
+    await world.beat(world.cleo, world.dev)
+    week = await board_of(world, period="week")
+    assert "Cleo" in week
+    assert "Ben" not in week
+    await skip_days(world, 55)
+    await world.beat(world.ben, world.anne)
+
+    board = await board_of(world)
+    assert "🥇 Ben · 1 win · 1 played" in board
+    await world.pick(world.anne, board, "period", "all")
+    assert "🥇 Cleo" in board
+    await world.pick(world.anne, board, "period", "past")
+    assert "February 2026: –\nJanuary 2026: 👑 Anne, Cleo · 1 win" in board
+    await world.pick(world.anne, board, "period", "m-2026-01")
+    assert "Wins · January 2026\n👑 Anne, Cleo" in board
+
+
+async def test_only_the_first_five_a_day_among_the_same_players_count(world):
+    for number in range(6):
+        pair = (world.anne, world.ben) if number else (world.ben, world.anne)
+        board = await world.beat(*pair)
+        assert (
+            "Not counted" if number == 5 else "Counted"
+        ) + ": the leaderboard takes the first 5" in board
+    assert "Anne 5–1 Ben" in board
+    assert "Anne · 4 wins · 5 played" in await board_of(world)
+    assert "Counted" in await world.beat(world.anne, world.cleo)
+    await skip_days(world, 1)
+    assert "Counted" in await world.beat(world.anne, world.ben)
+
+
+async def test_a_forfeit_before_anyone_has_rolled_counts_for_nothing(world):
+    board = await world.duel()
+    await world.press(world.ben, await world.press(world.ben, board, "Forfeit"), "Yes, forfeit")
+    assert "counts for nothing" in board
+    assert "Nobody is on this board" in await board_of(world)
+
+    board = await world.table(world.anne, world.ben, world.cleo)
+    await world.press(world.cleo, await world.press(world.cleo, board, "Forfeit"), "Yes, forfeit")
+    await world.turns(board, 9, 3)
+    assert "Cleo" not in await board_of(world)
+
+
+async def test_stats(world):
+    board = await world.duel(length=1)
+    await world.turns(board, 6, 6, 0, 9)
+    board = await world.table(world.anne, format="single", level="deckhand")
+    world.dice.load(cargo(12))
+    await world.turns(board, 3)
+
+    stats = await world.slash(world.cleo, "stats", member=world.anne, versus=world.ben)
+    assert refused(stats, "Head to head: Anne 1–0 Ben")
+    for line in (
+        "Won 1 · lost 0",
+        "Rounds: won 1 · lost 0 · tied 1",
+        "Streak 1 · best 1",
+        "Deckhand 0–1",
+        "Average cargo 6.00 a turn (fair dice: 4.08), with a crew in 100% of turns (54%).",
+        "15 dice averaged 4.20 (fair dice: 3.50). That is too few to judge.",
+        "Lost against Computer (Deckhand)",
+        "Won against Ben",
+    ):
+        assert line in stats
+    assert stats.file().startswith(b"\x89PNG")
+    review = await world.cleo.click(stats, custom_id=stats.menu("review")["custom_id"])
+    assert "2 Computer (Deckhand) → 100%" in world.shown(review)
+    assert "No matches here yet" in await world.slash(world.cleo, "stats")
+
+
+async def test_names_are_refreshed_and_outlast_their_members(world):
+    await world.beat(world.anne, world.ben)
+    world.env.backend.edit_member(world.guild.id, world.anne.id, {"nick": "Bonny"})
+    await world.beat(world.anne, world.cleo)
+    world.guild.remove_member(world.anne)
+    assert "🥇 Bonny · 2 wins" in await board_of(world, world.ben)
+
+
+async def test_no_server_sees_anothers_members(world):
+    await world.beat(world.anne, world.ben)
+    other = world.env.create_guild("Other")
+    channel, anne = other.create_text_channel("games"), other.add_member(world.anne.user)
+    assert "Nobody is on this board" in await world.slash(
+        anne, "leaderboard", channel, period="all"
+    )
+    assert "No matches here yet" in await world.slash(anne, "stats", channel)

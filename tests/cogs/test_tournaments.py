@@ -1,0 +1,160 @@
+import pytest
+
+from bot.play.tournament import first_round
+from tests.world import BUST, cargo, refused
+
+
+async def hold(world, count, start=True, **options):
+    entrants = [world.member(f"Sailor {n}") for n in range(count)]
+    bracket = await world.slash(entrants[0], "tournament", **{"format": "single", **options})
+    for member in entrants[1:]:
+        await world.press(member, bracket, "Join")
+    if start:
+        await world.press(entrants[0], bracket, "Start")
+        await world.wait(3)  # new threads are paced
+    return bracket, entrants
+
+
+def live_boards(world):
+    posts = [
+        post for place in (world.channel, *world.channel.threads) for post in world.posts(place)
+    ]
+    return [post for post in posts if "Forfeit" in post.buttons]
+
+
+async def play_all(world, between=None):
+    played = 0
+    while boards := live_boards(world):
+        await world.turns(boards[0], 12, 2)
+        await (between() if between else world.wait(1))
+        played += 1
+    return played
+
+
+@pytest.mark.parametrize("entrants", range(4, 33))
+def test_byes_are_spread_evenly_and_never_meet(entrants):
+    slots = first_round(entrants)
+    assert sorted(slot for slot in slots if slot is not None) == list(range(entrants))
+    assert entrants <= len(slots) < 2 * entrants
+    for size in (2, 4, 8, 16):
+        byes = [slots[at : at + size].count(None) for at in range(0, len(slots), size)]
+        assert max(byes) - min(byes) <= 1
+        assert max(byes) <= size // 2
+
+
+@pytest.mark.both_databases
+async def test_a_knockout_in_threads_survives_a_restart_after_every_match(world):
+    bracket, entrants = await hold(world, 6)
+    assert len(live_boards(world)) == len(world.channel.threads) == 2
+    posted = [r.json for r in world.env.http_requests if r.path.endswith("/messages")]
+    assert [len(body["allowed_mentions"]["users"]) for body in posted] == [2, 2]
+    assert bracket.plain.count("bye") == 2
+    assert bracket.file().startswith(b"\x89PNG")
+
+    assert await play_all(world, world.restart) == 5
+    (champion,) = (m for m in entrants if f"{m.name} wins the tournament" in bracket)
+    assert [f"{champion.name} wins the" in post for post in world.posts()] == [True, True]
+    assert "1 tournament title" in await world.slash(champion, "stats")
+    assert "Signed up: 1" in await world.slash(world.anne, "tournament")
+
+
+async def test_a_restart_between_the_draw_and_the_first_match(world):
+    bracket, (organiser, *_) = await hold(world, 4, start=False)
+    await world.restart()
+    world.env.inject_error("POST", "/channels/*", status=503, times=None)
+    await world.press(organiser, bracket, "Start")
+    await world.restart(world.env.backend.faults.clear)
+    assert await play_all(world) == 3
+    assert "wins the tournament" in bracket
+
+
+async def test_without_threads_matches_take_turns_in_the_channel(world):
+    world.deny(create_public_threads=True, attach_files=True)
+    table = await world.slash(world.anne, "ship")
+    bracket, _ = await hold(world, 4)
+    assert live_boards(world) == []
+    assert not bracket.attachments
+    await world.press(world.anne, table, "Leave")
+    assert len(live_boards(world)) == 1
+    assert await play_all(world) == 3
+    assert "wins the tournament" in bracket
+
+
+async def test_a_no_show_loses_even_if_the_clock_rolls_well(world):
+    await hold(world, 4)
+    board, other = live_boards(world)
+    absent = world.mover(board)
+    await world.wait(20)
+    await world.turns(other, 12, 2)
+    world.dice.load(cargo(12))
+    await world.wait(40)
+    present = world.mover(board)
+    await world.turns(board, 2)
+    assert f"{present.name} wins!" in board
+    assert f"{absent.name} ran out of time" in board
+
+
+async def test_if_both_are_absent_the_bracket_still_advances(world):
+    bracket, _ = await hold(world, 4)
+    board, _ = live_boards(world)
+    winner = world.mover(board)
+    await world.turns(board, 12, 2)
+    world.dice.load(*BUST, cargo(5))
+    await world.wait(125)
+    assert "both absent" in bracket
+    assert f"{winner.name} wins the tournament" in bracket
+
+
+async def test_if_nobody_comes_there_is_no_champion(world):
+    bracket, _ = await hold(world, 4)
+    await world.wait(130)
+    assert "no champion" in bracket
+
+
+async def test_a_match_whose_thread_is_deleted_is_replayed_in_the_channel(world):
+    bracket, _ = await hold(world, 4)
+    world.env.backend.delete_channel(world.channel.threads[0].id)
+    await world.wait(1)
+    assert live_boards(world)[0].channel_id == world.channel.id
+    assert await play_all(world) == 3
+    assert "wins the tournament" in bracket
+
+
+async def test_sign_up_and_cancelling(world):
+    bracket, (organiser, guest, *_) = await hold(world, 32, start=False)
+    assert refused(await world.press(world.anne, bracket, "Join"), "All 32 places")
+    assert refused(await world.press(guest, bracket, "Join"), "already in")
+    assert refused(await world.press(world.anne, bracket, "Leave"), "not signed up")
+    assert refused(await world.slash(world.anne, "tournament"), "already has a tournament")
+    for label in ("Start", "Cancel"):
+        assert refused(await world.press(guest, bracket, label), "organiser or an admin")
+    await world.press(organiser, bracket, "Start")
+    await world.wait(5)
+    assert len(live_boards(world)) == 16
+    await world.press(
+        world.admin, await world.press(world.admin, bracket, "Cancel"), "Yes, cancel it"
+    )
+    await world.wait(5)
+    assert "cancelled" in bracket
+    assert live_boards(world) == []
+    assert len(world.bot.tables) == 0
+
+
+async def test_a_sign_up_that_nobody_starts_expires(world):
+    bracket, _ = await hold(world, 3, start=False)
+    assert "Start" not in bracket.buttons
+    await world.wait(2 * 3600)
+    assert "expired" in bracket
+
+
+async def test_a_forgotten_entrant_gives_a_walkover(world):
+    bracket, _ = await hold(world, 4)
+    board, _ = live_boards(world)
+    finalist = world.mover(board)
+    await world.turns(board, 12, 2)
+    card = await world.slash(finalist, "privacy")
+    for label in ("Forget me", "Yes, forget me"):
+        await world.press(finalist, card, label)
+    assert await play_all(world) == 1
+    assert "wins the tournament" in bracket
+    assert finalist.name not in bracket

@@ -1,0 +1,199 @@
+"""What needs real sockets: races, slow replies, user installs and locales."""
+
+import asyncio
+
+import discord
+import pytest
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bench.loopback import TOKEN
+from bench.payloads import EVERYTHING, Place
+from bench.players import Duel, buttons, command, press, reply_to, words
+from bot.client import ShipBot
+from bot.play.clock import Patience
+from bot.rules import Roll
+from bot.settings import Settings
+from tests.world import eventually
+
+
+@pytest.fixture
+async def bot(server, database_url, monkeypatch, caplog):
+    """In this process, so that a test can shorten its clock."""
+    monkeypatch.setattr(Route, "BASE", server.environment["DISCORD_API_URL"])
+    monkeypatch.setattr(
+        DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.environment["DISCORD_GATEWAY_URL"])
+    )
+    async with ShipBot(Settings(database_url=database_url)) as bot:
+        running = asyncio.create_task(bot.start(TOKEN))
+        await eventually(lambda: bot.hears_all)
+        yield bot
+    running.cancel()
+    assert "ERROR" not in [record.levelname for record in caplog.get_records("call")]
+
+
+def table_of(bot, duel):
+    return bot.tables.at(duel.board.place.channel_id).table
+
+
+async def test_a_burst_of_identical_presses_spends_one_roll_and_all_are_answered(server, bot):
+    duel = await Duel.begin(server)
+    mover, roll = duel.mover, duel.next_press()
+    calls = [await press(server, mover, duel.board, roll) for _ in range(20)]
+    assert None not in [await call.seconds() for call in calls]
+    await eventually(lambda: "Rolls left 2" in words(duel.board))
+    assert table_of(bot, duel).match.throws == 1
+
+
+async def test_people_who_act_at_once(server, bot):
+    place = server.new_place()
+    calls = [await command(server, user, place, "ship") for user in range(1, 6)]
+    (board,) = [message for call in calls if not (message := await reply_to(call)).private]
+    join = buttons(board)["join"]
+    calls = [await press(server, user, board, join) for user in range(10, 22)]
+    await eventually(lambda: "Seats taken: 10 of 10" in words(board))
+    assert None not in [await call.seconds() for call in calls]
+    assert sum(len(call.messages) for call in calls) == 3  # told that it is full
+
+
+async def test_a_reply_that_hangs_holds_up_no_other_press(server, bot):
+    duel, let_through = await Duel.begin(server), asyncio.Event()
+    hanging = []
+
+    async def hang_once(request, handler):
+        response = await handler(request)
+        if not hanging:
+            hanging.append(request)
+            await let_through.wait()
+        return response
+
+    server.fault = hang_once
+    await reply_to(await duel.move())
+    second = await duel.move()
+    assert await second.seconds() is not None
+    assert second.kind == 6
+    version = table_of(bot, duel).version
+    let_through.set()
+    await eventually(lambda: duel.next_press().endswith(f":{version}"))
+    assert version == 2
+
+
+async def test_a_dropped_connection(server, bot):
+    duel = await Duel.begin(server)
+
+    async def drop(request, handler):
+        if "callback" in request.path:
+            request.transport.abort()
+            raise asyncio.CancelledError
+        return await handler(request)
+
+    server.fault = drop
+    await duel.move()
+    await eventually(lambda: "Rolls left 2" in words(duel.board))
+    assert table_of(bot, duel).match.throws == 1
+
+
+async def test_a_slow_database_still_gets_every_interaction_answered(server, bot):
+    duel, let_through = await Duel.begin(server), asyncio.Event()
+    blocking = asyncio.create_task(bot.store.database.write(lambda _: let_through.wait()))
+    calls = [await duel.move(), await command(server, 1, server.new_place(), "ship")]
+    await eventually(lambda: [call.kind for call in calls] == [6, 5])
+    let_through.set()
+    await blocking
+    await eventually(lambda: "Rolls left 2" in words(duel.board))
+    await eventually(lambda: any(not message.private for message in calls[1].messages))
+    assert "join" in buttons(calls[1].messages[-1])
+
+
+@pytest.mark.parametrize("press_first", [True, False])
+async def test_a_press_and_a_timeout_at_the_same_moment_give_one_move(server, bot, press_first):
+    duel, let_through = await Duel.begin(server, format="total"), asyncio.Event()
+    session, roll, mover = bot.tables.at(duel.board.place.channel_id), duel.next_press(), duel.mover
+
+    async def time_out():
+        bot.tables.clock.on_run_out(session)
+
+    # Both arrive while the other's move is waiting to be committed.
+    blocking = asyncio.create_task(bot.store.database.write(lambda _: let_through.wait()))
+    both = [lambda: press(server, mover, duel.board, roll), time_out]
+    first, second = both if press_first else reversed(both)
+    await first()
+    await eventually(session.lock.locked)
+    await second()
+    await eventually(lambda: session.lock._waiters)
+    let_through.set()
+    await blocking
+    await eventually(lambda: not session.lock.locked() and not session.lock._waiters)
+    by_clock = {event.by_clock for event in session.table.events if isinstance(event, Roll)}
+    assert by_clock == {not press_first}
+    await eventually(lambda: duel.next_press().endswith(f":{session.table.version}"))
+
+
+@pytest.mark.parametrize(("guild_id", "context"), [(None, 2), (9 << 22, 0)])
+async def test_a_user_install_plays_anywhere_and_stays_off_the_leaderboards(
+    server, bot, guild_id, context
+):
+    place = Place(guild_id, server.new_id(), guest=True, context=context)
+    duel = await Duel.begin(server, place, format="single")
+    await duel.play_out()
+    assert "stay off the leaderboards" in words(duel.board)
+    await eventually(lambda: len(bot.tables) == 0)
+    assert sum("wins!" in words(message) for message in server.messages.values()) == 2
+    assert not [route for route in server.requests if "channels" in route]
+    added = server.new_place(9 << 22)
+    assert "Nobody is on" in words(await reply_to(await command(server, 1, added, "leaderboard")))
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        Place(None, 5, guest=True, context=1),
+        Place(9 << 22, 5, True, EVERYTHING & ~discord.Permissions(use_external_apps=True).value),
+    ],
+)
+async def test_where_replies_are_private_only_the_computer_is_offered(server, bot, place):
+    refusal = await reply_to(await command(server, 1, place, "ship", opponent=2))
+    assert "only play the computer" in words(refusal)
+    board = await reply_to(await command(server, 1, place, "ship"))
+    assert "join" not in buttons(board)
+    await reply_to(await press(server, 1, board, buttons(board)["start"]))
+    assert "Computer (Captain)" in words(board)
+    assert "roll" in buttons(board)
+
+
+@pytest.mark.parametrize("then", ["press", "ship"])
+async def test_with_no_token_left_the_next_interaction_settles_an_overdue_clock(server, bot, then):
+    place = Place(None, server.new_id(), guest=True, context=2)
+    duel = await Duel.begin(server, place)
+    server.calls.clear()
+    bot.tables.clock.patience = Patience(turn=0.1)
+    bot.tables.clock.wind(bot.tables.at(place.channel_id))
+    await eventually(lambda: len(bot.tables) == 0)
+    assert not duel.over
+    if then == "press":
+        await duel.move()
+        await eventually(lambda: "No result" in words(duel.board))
+    else:
+        assert "join" in buttons(await reply_to(await command(server, 1, place, "ship")))
+
+
+async def test_boards_follow_the_server_and_private_replies_the_reader(server, bot):
+    place = server.new_place()._replace(locale="fr", guild_locale="de")
+    board = await reply_to(await command(server, 1, place, "ship"))
+    assert "Plätze" in words(board)
+    call = await press(server, 1, board, buttons(board)["join"])
+    await call.seconds()
+    assert "déjà" in words(call.messages[0])
+
+
+async def test_nobody_times_out_while_the_gateway_is_down(server, bot):
+    duel = await Duel.begin(server)
+    session = bot.tables.at(duel.board.place.channel_id)
+    await server.sockets[0].close()
+    await eventually(lambda: not bot.hears_all)
+    edits = server.requests["PATCH webhooks"]
+    bot.tables.clock.on_run_out(session)
+    await eventually(lambda: server.requests["PATCH webhooks"] > edits)
+    await bot.chores.finish(5)
+    assert session.table.version == 0

@@ -1,0 +1,84 @@
+import logging
+
+import pytest
+
+from bot.logs import start_logging
+from bot.settings import BadSettings, Settings, load_settings
+
+TOKEN = "abc.DEF-123_xyz"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content=b"", **environment):
+        (tmp_path / ".env").write_bytes(content)
+        return load_settings(environment, tmp_path / ".env")
+
+    return load
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "DISCORD_TOKEN={}",
+        'DISCORD_TOKEN="{}"',
+        "export DISCORD_TOKEN='{}'",
+        "  DISCORD_TOKEN = {}  ",
+        "DISCORD_TOKEN={} # from the portal",
+        "DISCORD_TOKEN=Bot {}",
+        'DISCORD_TOKEN="Bot {}"  # café',
+        "discord_token=“{}”",
+    ],
+)
+def test_env_files_as_people_save_them(load, line, encoding):
+    text = f"{line.format(TOKEN)}\r\nSHARD_COUNT= # none\r\nHEALTH_PORT=8080\r\n"
+    settings, warnings = load(text.encode(encoding))
+    assert settings.discord_token.get_secret_value() == TOKEN
+    assert (settings.health_port, settings.shard_count, warnings) == (8080, None, [])
+
+
+def test_powershell_appending_utf16_to_a_utf8_file(load):
+    settings, _ = load(b"DISCORD_TOKEN=\n" + f"DISCORD_TOKEN={TOKEN}\r\n".encode("utf-16-le"))
+    assert settings.discord_token.get_secret_value() == TOKEN
+
+
+def test_the_environment_wins_unless_it_is_empty(load):
+    settings, _ = load(
+        b"HEALTH_PORT=1\nSHARD_COUNT=4", HEALTH_PORT="2", SHARD_COUNT="", SHARD_IDS="0, 2-3"
+    )
+    assert (settings.health_port, settings.shard_count, settings.shard_ids) == (2, 4, (0, 2, 3))
+
+
+def test_slips_are_pointed_out_without_their_values(load):
+    content = f"DISCROD_TOKEN={TOKEN}\nTOKEN={TOKEN}\n{TOKEN}\nEDITOR=vi".encode()
+    _, warnings = load(content, DATABASE_ULR="x", HTTP_PROXY="x", DISCORD_WEBHOOK="x")
+    assert warnings == [
+        "Line 3 of .env is not NAME=value.",
+        "DISCROD_TOKEN in .env is not a setting. Did you mean DISCORD_TOKEN?",
+        "TOKEN in .env is not a setting. Did you mean DISCORD_TOKEN?",
+        "DATABASE_ULR in the environment is not a setting. Did you mean DATABASE_URL?",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("environment", "message"),
+    [
+        ({"DISCORD_TOKEN": "two halves"}, "DISCORD_TOKEN is not usable: a token has no spaces"),
+        ({"HEALTH_PORT": "eighty"}, "HEALTH_PORT is not usable"),
+        ({"DISCORD_API_URL": "localhost"}, "starts with https://"),
+        ({"SHARD_COUNT": "2", "SHARD_IDS": "2"}, "below SHARD_COUNT"),
+        ({"SHARD_COUNT": "2", "SHARD_IDS": "one"}, "like 0,1,2"),
+    ],
+)
+def test_a_bad_setting_is_named(load, environment, message):
+    with pytest.raises(BadSettings, match=message) as error:
+        load(**environment)
+    assert "halves" not in str(error.value)
+
+
+def test_secrets_never_reach_the_log(capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    start_logging(Settings(discord_token=TOKEN, database_url="postgres://me:p%40ss@host/db"))
+    logging.getLogger("any").error("%s p%%40ss", TOKEN, exc_info=ValueError("p@ss"))
+    assert capsys.readouterr().err.endswith("any: [secret] [secret]\nValueError: [secret]\n")
