@@ -40,6 +40,7 @@ class Call:
     answered: asyncio.Future[float] = field(default_factory=asyncio.Future)
     messages: list[Message] = field(default_factory=list)
     kind: int | None = None
+    pressed_on: list[Json] | None = None  # what the message showed
 
     async def seconds(self) -> float | None:
         await asyncio.wait([self.answered], timeout=3)
@@ -100,7 +101,9 @@ class Loopback:
 
     async def interact(self, user: int, place: Place, data: Json, source: Message | None) -> Call:
         id, self.places[place.channel_id] = self.new_id(), place
-        call = self.calls[f"t{id}"] = Call(place, source)
+        call = self.calls[f"t{id}"] = Call(
+            place, source, pressed_on=source.components if source else None
+        )
         socket = self.sockets.get(((place.guild_id or 0) >> 22) % self.shards)
         if socket is not None and not socket.closed:
             event = payloads.interaction(id, user, place, data, source)

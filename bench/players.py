@@ -1,5 +1,6 @@
 """Members who use the bot through the loopback server."""
 
+import asyncio
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -34,8 +35,12 @@ async def press(server: Loopback, user: int, message: Message, custom_id: str) -
 
 
 async def reply_to(call: Call) -> Message:
+    """The message that answers. If the bot deferred a press, wait for its edit."""
     if await call.seconds() is None or call.original is None:
         raise TimeoutError("the bot did not answer")
+    async with asyncio.timeout(30):
+        while call.kind == 6 and call.original.components is call.pressed_on:
+            await asyncio.sleep(0.005)
     return call.original
 
 

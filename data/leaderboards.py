@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Double, Table, and_, cast, func, select, true
+from sqlalchemy import BigInteger, Double, Table, and_, bindparam, cast, func, select, true
 
 from data import periods
 from data.database import Database
@@ -79,13 +79,13 @@ class Leaderboards:
         return past
 
     async def champions(self, guild_id: int, scopes: list[str]) -> dict[str, list[Entry]]:
-        value, _ = RANKINGS[Board.WINS]
         crowned = {}
-        for scope in scopes:
-            here = (tallies.c.guild_id == guild_id) & (tallies.c.scope == scope)
-            listed = and_(here, tallies.c.won > 0, _visible(tallies, guild_id))
-            rows = await self._db.rows(_top(tallies, guild_id, listed, value, 0))
-            crowned[scope] = [_entry(1, row) for row in rows if row[2] == rows[0][2]]
+        async with self._db.read() as connection:
+            for scope in scopes:
+                rows = (
+                    await connection.execute(LEADERS, {"guild": guild_id, "scope": scope})
+                ).all()
+                crowned[scope] = [_entry(1, row) for row in rows if row[2] == rows[0][2]]
         return crowned
 
     async def _page(
@@ -123,17 +123,17 @@ class Leaderboards:
         return Page(entries, mine, number, max(1, -(-total // PAGE)))
 
 
-def _visible(table: Table, guild_id: int) -> Any:
+def _visible(table: Table, guild_id: Any) -> Any:
     hidden = select(members.c.user_id).where(members.c.guild_id == guild_id, members.c.hidden)
     return table.c.user_id.not_in(hidden)
 
 
-def _columns(table: Table, guild_id: int, value: Any) -> Any:
+def _columns(table: Table, guild_id: Any, value: Any) -> Any:
     figures = FIGURES if table is tallies else []
     return select(table.c.user_id, name_of(guild_id, table.c.user_id), value, *figures)
 
 
-def _top(table: Table, guild_id: int, listed: Any, value: Any, number: int) -> Any:
+def _top(table: Table, guild_id: Any, listed: Any, value: Any, number: int) -> Any:
     order = (value.desc(), table.c.user_id)
     # Sort the bare ids, and fetch names and figures for one page alone.
     ids = select(table.c.user_id).where(listed).order_by(*order).limit(PAGE).offset(number * PAGE)
@@ -144,3 +144,11 @@ def _top(table: Table, guild_id: int, listed: Any, value: Any, number: int) -> A
 def _entry(rank: int | None, row: Any) -> Entry:
     user_id, name, value, *figures = row
     return Entry(rank, user_id, name, value or 0, figures_of(figures) if figures else Figures())
+
+
+# Built once: a page of champions runs it for every month.
+_guild = bindparam("guild", type_=BigInteger)
+_winners = and_(
+    _t.guild_id == _guild, _t.scope == bindparam("scope"), _t.won > 0, _visible(tallies, _guild)
+)
+LEADERS = _top(tallies, _guild, _winners, RANKINGS[Board.WINS][0], 0)

@@ -12,7 +12,7 @@ from data.leaderboards import MIN_DECISIONS, MIN_MATCHES, Board, Entry, Page
 from data.records import Player
 
 MONTH, WEEK, ALL_TIME, PAST = "month", "week", "all", "past"
-MONTHS_A_PAGE = 10
+MONTHS_A_PAGE = 6
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 BOARDS = {
