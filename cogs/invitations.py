@@ -5,6 +5,7 @@ from discord import app_commands
 
 from bot.i18n import N_, _, speaking
 from bot.play import seating
+from bot.play.session import Session
 from bot.play.table import THE_COMPUTER, Kind, Terms
 from bot.rules import Format, Reason, Refusal
 from bot.solver.computer import Level
@@ -133,10 +134,9 @@ class Invitations(Area):
             usual = Format.usual(2, computer=computer) if opponent or computer else None
             terms = options.terms_from(reply.server, format, length, house_rule, level, usual)
 
-            tables = self.bot.tables
-            shared, own = tables.at(reply.channel_id), tables.at(reply.channel_id, reply.user_id)
-            seated = shared if shared and shared.table.has_in_play(reply.user_id) else None
-            if mine := own if computer else seated or (None if opponent else own):
+            if mine := self._seated_at(
+                reply, people=not computer, computer=computer or not opponent
+            ):
                 await self.boards[mine].post(reply)
                 return
             check_channel(reply)
@@ -149,6 +149,12 @@ class Invitations(Area):
                 await (await self._invite(reply, Kind.CHALLENGE, invited, terms)).post(reply)
             else:
                 await (await self._open(reply, Kind.OPEN, [], terms)).post(reply)
+
+    def _seated_at(self, reply: Reply, *, people: bool, computer: bool) -> Session | None:
+        shared = self.bot.tables.at(reply.channel_id)
+        if people and shared and shared.table.has_in_play(reply.user_id):
+            return shared
+        return self.bot.tables.at(reply.channel_id, reply.user_id) if computer else None
 
     async def _find_table(self, reply: Reply, terms: Terms, opponent_id: int = 0) -> bool:
         """If the channel has a table, bring it down for its players and point others to it."""

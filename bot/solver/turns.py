@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.rules import Choice, Faces, Turn
-from bot.rules.turn import FACES, ROLLS, SLOTS
+from bot.rules.turn import FACES, SLOTS
 
 Values = NDArray[np.float64]
 
@@ -63,7 +63,7 @@ class TurnSolver:
         if turn.cargo is not None:
             best: Values = self._with_cargo(payoffs, turn.rolls_left)[-1][self._cargo(turn)]
             return best
-        outcomes = np.concatenate([payoffs[:1], *self._with_cargo(payoffs, ROLLS - 1)])
+        outcomes = np.concatenate([payoffs[:1], *self._with_cargo(payoffs, turn.rolls_left - 1)])
         return _mix(self._arrival(turn), outcomes)
 
     def options(self, payoffs: Values, turn: Turn) -> dict[Choice, Values]:
@@ -102,7 +102,7 @@ class TurnSolver:
         """The chance of no cargo at all, then of each first cargo by the rolls it leaves."""
         key = turn.held, turn.rolls_left
         if key not in self._arrivals:
-            chances = np.zeros(1 + ROLLS * len(self._index))
+            chances = np.zeros(1 + turn.rolls_left * len(self._index))
             for dice, chance in throws(turn.dice_to_throw()):
                 after = turn.roll(dice)
                 if after.cargo is not None:
@@ -110,7 +110,8 @@ class TurnSolver:
                 elif after.over:
                     chances[0] += chance
                 else:
-                    chances += chance * self._arrival(after)
+                    later = self._arrival(after)
+                    chances[: len(later)] += chance * later
             self._arrivals[key] = chances
         return self._arrivals[key]
 
