@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from contextlib import suppress
 
@@ -68,7 +69,7 @@ class ShipBot(commands.AutoShardedBot):
         self.command_limit = Throttle(20, 30, now)
         self.challenge_limit = Throttle(3, 120, now)
         self.command_limit.enabled = self.challenge_limit.enabled = patience is not None
-        self._connected: set[int] = set()
+        self._connected: dict[int, int] = {}  # since when, by shard
         self.has_store = False
         self.metrics.open_tables.set_function(lambda: len(self.tables))
         self.metrics.gateway_latency.set_function(lambda: self.latency)
@@ -111,24 +112,26 @@ class ShipBot(commands.AutoShardedBot):
             await asyncio.sleep(min(IDENTIFY_SECONDS, previous + IDENTIFY_SECONDS - time.time()))
             await self.store.set_note("identified_at", str(time.time()))
 
-    def hears(self, guild_id: int) -> bool:
-        """Whether a press in this server could reach us now."""
-        if guild_id == NO_SERVER:
-            return self.hears_all
-        return (guild_id >> 22) % (self.shard_count or 1) in self._connected
+    def hears(self, guild_id: int, since: int | None = None) -> bool:
+        """Whether a press in this server could reach us: now, or all the time since."""
+        count = self.shard_count or 1
+        shards = (
+            [(guild_id >> 22) % count] if guild_id != NO_SERVER else self.shard_ids or range(count)
+        )
+        return all(self._connected.get(shard, math.inf) <= (since or now()) for shard in shards)
 
     @property
     def hears_all(self) -> bool:
-        return self._connected >= set(self.shard_ids or range(self.shard_count or 1))
+        return self.hears(NO_SERVER)
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._connected.add(shard_id)
+        self._connected[shard_id] = now()
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._connected.add(shard_id)
+        self._connected[shard_id] = now()
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._connected.discard(shard_id)
+        self._connected.pop(shard_id, None)
 
     async def on_ready(self) -> None:
         log.info(

@@ -12,7 +12,7 @@ T = TypeVar("T")
 DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 REQUEST_SECONDS = 10  # the library sets no timeout, and may retry for 25 s
 
-UNKNOWN_MESSAGE = 10008
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
 THREAD_CLOSED = (50083, 160005)  # archived, locked
 
 

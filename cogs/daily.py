@@ -8,10 +8,12 @@ from bot.play.table import Kind, Terms
 from bot.rules import Format
 from cogs.area import Area, check_server, pressed, servers_only
 from cogs.ui import words
+from cogs.ui.board import Board
 from cogs.ui.kit import GOLD, notice, small
 from cogs.ui.match_view import players
 from cogs.ui.reply import Interaction, Reply, answering, check_channel
 from cogs.ui.result_view import afterword
+from data.errors import StoreError
 from data.periods import moment
 from data.records import DAY
 
@@ -24,19 +26,10 @@ class Daily(Area):
     async def daily(self, interaction: Interaction) -> None:
         async with answering(interaction) as reply:
             check_server(reply)
-            day = now() // DAY
-            if begun := await self.store.stats.voyage(reply.guild_id, reply.user_id, day):
-                board = await self.boards.find(begun)
-            else:
-                board = await self.boards.open(
-                    kind=Kind.VOYAGE,
-                    guild_id=reply.guild_id,
-                    channel_id=reply.channel_id,
-                    language=reply.language,
-                    players=(reply.player,),
-                    terms=VOYAGE,
-                    day=day,
-                )
+            try:
+                board = await self._voyage(reply)
+            except StoreError:  # perhaps a second /daily at the same moment got there first
+                board = await self._voyage(reply)
             await board.post(reply)
 
     @pressed("share")
@@ -59,3 +52,17 @@ class Daily(Area):
                 colour=GOLD,
             )
         await reply.post(view)
+
+    async def _voyage(self, reply: Reply) -> Board:
+        day = now() // DAY
+        if begun := await self.store.stats.voyage(reply.guild_id, reply.user_id, day):
+            return await self.boards.find(begun)
+        return await self.boards.open(
+            kind=Kind.VOYAGE,
+            guild_id=reply.guild_id,
+            channel_id=reply.channel_id,
+            language=reply.language,
+            players=(reply.player,),
+            terms=VOYAGE,
+            day=day,
+        )

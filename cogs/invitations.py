@@ -22,6 +22,7 @@ OPPONENT = N_("A member to challenge, or this bot to play the computer")
 
 class Invitations(Area):
     async def cog_load(self) -> None:
+        self._making_threads: set[int | None] = set()  # by the message pressed
         menu = app_commands.ContextMenu(name="Challenge", callback=self.challenge_from_menu)
         self.bot.tree.add_command(anywhere(menu))
 
@@ -78,6 +79,8 @@ class Invitations(Area):
         if old.kind is Kind.COMPUTER:
             await self._play_computer(reply, old.terms)
             return
+        if reply.alone:
+            raise Refusal(Reason.COMPUTER_ONLY)
         offer = self.bot.tables.at(reply.channel_id)
         if offer and offer.table.kind is Kind.REMATCH and reply.user_id in offer.table.invited:
             # Both pressed Rematch, which is as good as an Accept.
@@ -99,6 +102,16 @@ class Invitations(Area):
 
     @pressed("thread")
     async def thread(self, reply: Reply, terms: str, opponent_id: int) -> None:
+        if reply.message_id in self._making_threads:  # a double tap
+            await reply.defer()
+            return
+        self._making_threads.add(reply.message_id)
+        try:
+            await self._open_in_thread(reply, _unpack(terms), opponent_id)
+        finally:
+            self._making_threads.remove(reply.message_id)
+
+    async def _open_in_thread(self, reply: Reply, terms: Terms, opponent_id: int) -> None:
         check_channel(reply)
         if lacking := _lacking_for_thread(reply):
             raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
@@ -111,7 +124,7 @@ class Invitations(Area):
             name = clip("🎲 " + _("{name}'s table").format(name=reply.player.name), 100)
         thread = await self.boards.new_thread(channel, name)
         kind = Kind.CHALLENGE if invited else Kind.OPEN
-        board = await self._open(reply, kind, invited, _unpack(terms), thread.id)
+        board = await self._open(reply, kind, invited, terms, thread.id)
         await board.redraw()
         url = jump_url(reply.guild_id, thread.id, board.message_id)
         await reply.update(notice(_("Your table is ready."), buttons=[board_link(url)]))
@@ -166,6 +179,7 @@ class Invitations(Area):
         if table.has_in_play(reply.user_id) or (table.guest and board.behind):
             await board.post(reply)
             return True
+        self.bot.chores.start(board.redraw())  # which posts it again if it was deleted
         threads = not reply.guest and not _lacking_for_thread(reply)
         buttons = [
             board_link(jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)),

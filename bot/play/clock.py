@@ -40,7 +40,8 @@ class Clock:
         if not self.patience or table.ending:
             return
         seconds = self._seconds(table, self.patience)
-        session.deadline = self._now() + int(seconds * 1000)
+        session.wound_at = self._now()
+        session.deadline = session.wound_at + int(seconds * 1000)
         if table.match and table.kind is not Kind.VOYAGE:
             _set(session, seconds / 2, self._halfway, seconds / 2)
         else:

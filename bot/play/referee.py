@@ -18,7 +18,7 @@ class Referee:
         if table.ending or message_id <= (table.message_id or 0):
             return table
         table = table._replace(message_id=message_id, anchor_id=table.anchor_id or message_id)
-        return self.begin(table) if table.kind in (Kind.BOUT, Kind.VOYAGE) else table
+        return table if table.kind in (Kind.OPEN, Kind.COMPUTER) else self.begin(table)
 
     def begin(self, table: Table) -> Table:
         """Start the match, once everyone invited has accepted."""
@@ -43,14 +43,19 @@ class Referee:
         return table if match.hinted else table.play(Hint(match.mover))
 
     def forfeit(self, table: Table, user_id: int) -> Table:
-        return self._hand_over(table.play(Forfeit(seat_in_match(table, user_id))))
+        after = table.play(Forfeit(seat_in_match(table, user_id)))
+        # An opponent who was merely slow to keep is no absentee, and no way out of a loss.
+        if after.winner is not None and _rolled_latest_turn(after, after.winner):
+            return after
+        return self._hand_over(after)
 
     def time_out(self, table: Table) -> Table:
         if table.ending or not table.match or table.kind is Kind.VOYAGE:
             return table.call_off(Ending.EXPIRED)
         seat, turns = table.match.mover, len(table.match.turns)
         previous = table.match.latest_turn(seat)
-        if table.kind is Kind.COMPUTER or (previous and previous.by_clock):
+        missed_twice = previous and previous.by_clock and not table.match.turn.rolls
+        if table.kind is Kind.COMPUTER or missed_twice:
             return self._hand_over(table.play(Forfeit(seat, by_clock=True)))
         while not table.ending and len(table.live_match().turns) == turns:
             choice = KEEP if table.live_match().choices else REROLL
@@ -125,6 +130,14 @@ def _absent(table: Table, seat: int) -> bool:
         if event.seat == seat and isinstance(event, Roll | Keep):
             return event.by_clock
     return False
+
+
+def _rolled_latest_turn(table: Table, seat: int) -> bool:
+    """Whether the player made the first roll of their latest turn themselves."""
+    assert table.match is not None
+    latest = table.match.latest_turn(seat)
+    rolls = [event for event in table.events if isinstance(event, Roll) and event.seat == seat]
+    return bool(latest and not rolls[-len(latest.turn.rolls)].by_clock)
 
 
 def _no_show(table: Table, seat: int) -> bool:

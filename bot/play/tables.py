@@ -88,25 +88,15 @@ class Tables:
 
     async def change(self, session: Session, action: Action) -> None:
         async with session.lock:
-            if session.doubtful:
-                await self._reread(session)
-            before = session.table
-            after = action(before)
-            if after is before or before.ending:
-                session.table = after
-                return
-            if after.ending:
-                after = after._replace(ended_at=self._now())
-            self._occupy(after.place, session)
             try:
-                await self._matches.save(_difference(before, after))
+                if session.doubtful:
+                    await self._reread(session)
+                await self._commit(session, action(session.table))
             except StoreError:
                 session.doubtful = True
-                self._vacate(after.place, session, keep=before.place)
                 if session.deadline:
                     self.clock.wind(session)  # the fault must not cost the player their turn
                 raise
-            self._become(session, after)
 
     async def retire(self, session: Session) -> None:
         """Let go of a table once its end has been shown."""
@@ -117,14 +107,27 @@ class Tables:
         else:
             await self._matches.discard(table.id)
 
+    async def _commit(self, session: Session, after: Table) -> None:
+        before = session.table
+        if after is before or before.ending:
+            session.table = after
+            return
+        if after.ending:
+            after = after._replace(ended_at=self._now())
+        if after.place != before.place:
+            self._occupy(after.place, session)
+        try:
+            await self._matches.save(_difference(before, after))
+        except BaseException:
+            self._vacate(after.place, session, keep=before.place)
+            raise
+        self._become(session, after)
+
     def _become(self, session: Session, after: Table) -> None:
         before, session.table = session.table, after
         self._vacate(before.place, session, keep=after.place)
-        if (
-            after.ending
-            or (after.version, after.invited) != (before.version, before.invited)
-            or (not after.match and (after.players, after.terms) != (before.players, before.terms))
-        ):
+        reseated = (after.players, after.terms) != (before.players, before.terms)
+        if after.ending or after.version != before.version or (reseated and not after.match):
             self.clock.wind(session)
 
     async def _reread(self, session: Session) -> None:
@@ -144,8 +147,7 @@ class Tables:
         return session
 
     def _occupy(self, place: Place | None, session: Session) -> None:
-        taken = place and self._places.setdefault(place, session) is not session
-        if place and taken and not (session in self and place == session.table.place):
+        if place and self._places.setdefault(place, session) is not session:
             raise Refusal(Reason.CHANNEL_BUSY if place[1] is None else Reason.PLAYING_COMPUTER)
 
     def _vacate(self, place: Place | None, session: Session, keep: Place | None = None) -> None:
@@ -156,6 +158,10 @@ class Tables:
         self._vacate(session.table.place, session)
         self._sessions.pop(session.table.id, None)
         self.clock.remove(session)
+
+
+def made_at(id: int) -> int:
+    return id >> 20
 
 
 def _difference(before: Table, after: Table) -> Change:

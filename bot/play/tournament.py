@@ -70,6 +70,14 @@ class Tournament(NamedTuple):
             format, None if format is Format.SINGLE else self.row.length, self.row.house_rule
         )
 
+    @property
+    def mishap(self) -> Ending | None:
+        """Why a match could not be shown in the home channel, where all replays would go."""
+        at_home = (m.ending for m in self.matches if m.channel_id == self.row.channel_id)
+        return next(
+            (Ending(e) for e in at_home if e in (Ending.NO_ACCESS, Ending.THREAD_CLOSED)), None
+        )
+
     def join(self, player: Player) -> "Tournament":
         self._check_sign_up()
         if any(entrant.id == player.id for entrant in self.entrants):
@@ -114,11 +122,7 @@ class Tournament(NamedTuple):
         if final.decided:
             champion = None if final.winner is None else self.entrants[final.winner].id
             return updated.with_row(stage=Stage.FINISHED.value, champion_id=champion)
-        # A match that is called off is replayed in the home channel, so that must work.
-        lost = (Ending.NO_ACCESS, Ending.THREAD_CLOSED)
-        if any(m.channel_id == self.row.channel_id and m.ending in lost for m in matches):
-            return updated.end(Stage.CANCELLED)
-        return updated
+        return updated.end(Stage.CANCELLED) if updated.mishap else updated
 
     def with_row(self, **changes: object) -> "Tournament":
         return self._replace(row=self.row._replace(**changes))  # type: ignore[arg-type]

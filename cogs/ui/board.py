@@ -22,6 +22,8 @@ from cogs.ui.reply import Interaction, Reply, note_failure
 from cogs.ui.result_view import Afterword, afterword, announcement
 from data.errors import StoreError
 
+MAX_REPOSTS = 2  # with no move in between
+
 
 class Board(LiveMessage):
     def __init__(
@@ -34,6 +36,7 @@ class Board(LiveMessage):
         self._on_retired = on_retired
         self._reminder: Posted | int | None = session.reminder_id
         self._reminded_at = table.version
+        self._reposts: list[int] = []  # the version at each
         self._retiring = False
 
     @property
@@ -94,13 +97,15 @@ class Board(LiveMessage):
             note_failure(self.bot, error)
             await self.catch_up()
             return
-        old_courier = self.courier
-        self.courier = old_courier.fresh()
-        self.courier.remember(reply)
-        await self._move_to(message_id or 0, before)
+        if before.ending:
+            return
+        couriers = {before.message_id: self.courier, message_id: self.courier.fresh()}
+        couriers[message_id].remember(reply)
+        spare = await self._move_to(message_id or 0, before)
+        self.courier = couriers.get(self.message_id, self.courier)
         await self.catch_up()
-        if before.message_id:
-            await old_courier.remove(before.message_id)
+        if spare:
+            await couriers.get(spare, self.courier).remove(spare)
 
     async def call_off(self, ending: Ending, *, reachable: bool = True) -> None:
         await self.change(lambda table: table.call_off(ending))
@@ -134,7 +139,7 @@ class Board(LiveMessage):
             return table.call_off(Ending.EXPIRED) if stopped else referee.time_out(table)
 
         if self.table.match and not stopped:
-            if not self.bot.hears(self.table.guild_id):
+            if not self.bot.hears(self.table.guild_id, since=session.wound_at):
                 self.bot.tables.clock.wind(session)
             await self.redraw()  # nothing else tells of a deleted board
         before = self.table
@@ -164,10 +169,15 @@ class Board(LiveMessage):
         before = self.table
         if before.ending or before.kind is Kind.VOYAGE:
             return
+        self._reposts = [version for version in self._reposts if version == before.version]
+        if len(self._reposts) == MAX_REPOSTS:  # something here deletes whatever we post
+            await self.change(lambda table: table.call_off(Ending.NO_ACCESS))
+            return
         self.bot.tables.clock.wind(self.session)
         view = (await self.draw(None)).view
         nonce = f"b{before.message_id or before.id}"
         await self._move_to((await self.courier.send(view, _to_ping(before), nonce)).id, before)
+        self._reposts.append(before.version)
 
     async def lost(self, error: Exception) -> None:
         ending = Ending.THREAD_CLOSED if error_code(error) in THREAD_CLOSED else Ending.NO_ACCESS
@@ -199,10 +209,21 @@ class Board(LiveMessage):
             note_failure(self.bot, error)
         self._on_retired(table)
 
-    async def _move_to(self, message_id: int, shown: Table) -> None:
-        await self.change(lambda table: self.bot.referee.show_in(table, message_id))
-        now = self.table
-        self.behind = now._replace(message_id=shown.message_id, anchor_id=shown.anchor_id) != shown
+    async def _move_to(self, message_id: int, shown: Table) -> int | None:
+        """Return the message left over: the old one, or this if the table has moved on."""
+        old = None
+
+        def move(table: Table) -> Table:
+            nonlocal old
+            old = table.message_id
+            return self.bot.referee.show_in(table, message_id)
+
+        await self.change(move)
+        if self.message_id != message_id:
+            return message_id
+        unmoved = self.table._replace(message_id=shown.message_id, anchor_id=shown.anchor_id)
+        self.behind = unmoved != shown
+        return None if old == message_id else old
 
     async def _clear_reminder(self) -> None:
         table, reminder = self.table, self._reminder

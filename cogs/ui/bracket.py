@@ -7,9 +7,10 @@ from contextlib import suppress
 import discord
 
 from bot.client import ShipBot, now
-from bot.failures import DISCORD_FAILURES
+from bot.failures import DISCORD_FAILURES, UNKNOWN_CHANNEL, error_code
 from bot.i18n import speaking
 from bot.play.table import Ending, Kind
+from bot.play.tables import made_at
 from bot.play.tournament import Bout, Stage, State, Tournament
 from bot.rules import Refusal
 from cogs.ui import words
@@ -34,11 +35,12 @@ class Bracket(LiveMessage):
         self._on_retired = on_retired
         self._changing = asyncio.Lock()
         self._advancing = asyncio.Lock()
+        self._threads: dict[int, int] = {}  # made for a bout whose table could not be stored yet
         self._retiring = False
         self._deadline: int | None = None
         if (patience := bot.tables.clock.patience) and tournament.stage is Stage.SIGN_UP:
-            self._deadline = now() + int(patience.sign_up * 1000)
-            self._advance_after(patience.sign_up)
+            self._deadline = made_at(tournament.row.id) + int(patience.sign_up * 1000)
+            self._advance_after((self._deadline - now()) / 1000)
 
     @property
     def message_id(self) -> int | None:
@@ -88,14 +90,22 @@ class Bracket(LiveMessage):
             await self.change(lambda t: t.with_row(message_id=posted.id))
 
     async def lost(self, error: Exception) -> None:
-        await self.change(lambda tournament: tournament.end(Stage.CANCELLED))
+        """Its matches can go on without their bracket, for as long as the channel is there."""
+        if error_code(error) == UNKNOWN_CHANNEL:
+            await self.change(lambda tournament: tournament.end(Stage.CANCELLED))
 
     async def settled(self) -> None:
         tournament = self.tournament
         if not tournament.over or self._retiring:
             return
         self._retiring, id = True, tournament.row.id
-        await self._boards.call_off(lambda table: table.tournament_id == id, Ending.CANCELLED)
+        try:
+            await self._boards.call_off(lambda table: table.tournament_id == id, Ending.CANCELLED)
+        except StoreError as error:
+            note_failure(self.bot, error)
+            self._retiring = False
+            self.try_later()
+            return
         if tournament.stage is Stage.FINISHED:
             with speaking(tournament.row.language), suppress(*DISCORD_FAILURES):
                 await self.courier.send(crowning(tournament), nonce=f"c{id}")
@@ -118,7 +128,9 @@ class Bracket(LiveMessage):
         row, bout = self.tournament.row, self.tournament.bracket()[number]
         if bout.state is not State.DUE:
             return
-        channel_id = await self._thread_for(bout) or row.channel_id
+        channel_id = self._threads.get(number) or await self._thread_for(bout) or row.channel_id
+        if channel_id != row.channel_id:
+            self._threads[number] = channel_id
         # Discord was asked meanwhile, so look again: someone may have cancelled or been forgotten.
         tournament = self.tournament
         if tournament.over or tournament.bracket()[number].state is not State.DUE:
@@ -134,6 +146,7 @@ class Bracket(LiveMessage):
                 tournament_id=row.id,
                 bout=number,
             )
+            self._threads.pop(number, None)
             self.bot.chores.start(board.redraw())
 
     async def _thread_for(self, bout: Bout) -> int | None:

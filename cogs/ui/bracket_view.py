@@ -26,6 +26,7 @@ from cogs.ui.kit import (
     timestamp,
 )
 from cogs.ui.live_message import Drawing
+from cogs.ui.result_view import NO_RESULT
 
 CHART = "bracket.png"
 ROOM = 3500  # of the 4,000 characters in a message
@@ -47,7 +48,8 @@ def bracket_view(tournament: Tournament, deadline: int | None, with_picture: boo
     if tournament.stage is Stage.EXPIRED:
         return Drawing(notice(*heading, _("It waited too long and expired.")))
     if tournament.stage is Stage.CANCELLED:
-        return Drawing(notice(*heading, _("The tournament was cancelled.")))
+        why = _(NO_RESULT[tournament.mishap]) if tournament.mishap else None
+        return Drawing(notice(*heading, _("The tournament was cancelled."), why))
 
     lines = _rounds(tournament, 64)
     if size("\n".join(lines)) > ROOM:

@@ -1,5 +1,7 @@
 """People walk away."""
 
+import pytest
+
 from bot.client import now
 from tests.world import BUST, cargo
 
@@ -128,3 +130,39 @@ async def test_downtime_costs_nobody_their_turn(world):
     assert "⏰" not in board
     await world.wait(1)
     assert "⏰" in board
+
+
+async def test_a_player_who_rolls_and_is_slow_to_choose_is_not_forfeited(world):
+    board = await world.duel(format="total")
+    await world.turns(board, 5)
+    for _ in range(2):
+        world.dice.load(cargo(8))
+        await world.press(world.ben, board, "Roll")
+        await world.wait(60)
+    assert "Ben · 16" in board
+    assert not board.over
+
+
+@pytest.mark.parametrize(("rolled", "result"), [(True, "Anne wins!"), (False, "No result")])
+async def test_a_forfeit_gives_the_win_to_a_slow_opponent_but_not_to_an_absent_one(
+    world, rolled, result
+):
+    board = await world.duel(format="single")
+    world.dice.load(cargo(12))
+    if rolled:
+        await world.press(world.anne, board, "Roll")
+    await world.wait(60)
+    await world.press(world.ben, await world.press(world.ben, board, "Forfeit"), "Yes, forfeit")
+    assert result in board
+
+
+async def test_a_turn_in_which_the_gateway_was_down_starts_afresh(world):
+    board = await world.table(world.anne)
+    for seconds, event in ((5, "shard_disconnect"), (290, "shard_resumed")):
+        await world.wait(seconds)
+        with world.env.time_context():
+            await getattr(world.bot, f"on_{event}")(0)
+    await world.wait(300)
+    assert not board.over
+    await world.wait(5)
+    assert board.over

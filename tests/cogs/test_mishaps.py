@@ -205,3 +205,35 @@ async def test_an_unreadable_match_is_set_aside_and_the_rest_load(
     await world.press(world.anne, sound, "Keep")
     assert "To beat 9" in sound
     assert "Cleo (host)" in await world.slash(world.cleo, "ship")
+
+
+async def test_a_board_that_keeps_being_deleted_ends_with_no_loss(world):
+    await started(world)
+    for _ in range(3):
+        assert len(world.bot.tables) == 1
+        for post in world.posts():
+            world.env.backend.delete_message(world.channel.id, post.id)
+        await world.wait(60)
+    await no_loss(world)
+    assert world.posts() == []
+
+
+async def test_a_deleted_open_table_comes_back_when_someone_looks_for_it(world):
+    board = await world.slash(world.anne, "ship")
+    world.env.backend.delete_message(world.channel.id, board.id)
+    await world.slash(world.ben, "ship")
+    assert "Anne (host)" in world.posts()[0]
+
+
+async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database_path):
+    board = await started(world)
+    with closing(sqlite3.connect(database_path)) as other:
+        other.execute("ALTER TABLE events RENAME TO away")
+        for _ in range(2):
+            assert refused(await world.press(world.anne, board, "Keep"), "move was not made")
+            await world.wait(50)
+        other.execute("ALTER TABLE away RENAME TO events")
+    await world.wait(9)
+    await world.press(world.anne, board, "Keep")
+    assert "cargo 9\nBen" in board
+    assert "⏰" not in board

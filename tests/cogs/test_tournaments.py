@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing, contextmanager
+
 import pytest
 
 from bot.play.tournament import first_round
@@ -143,7 +146,9 @@ async def test_sign_up_and_cancelling(world):
 async def test_a_sign_up_that_nobody_starts_expires(world):
     bracket, _ = await hold(world, 3, start=False)
     assert "Start" not in bracket.buttons
-    await world.wait(2 * 3600)
+    await world.wait(3600)
+    await world.restart()
+    await world.wait(3600)
     assert "expired" in bracket
 
 
@@ -158,3 +163,46 @@ async def test_a_forgotten_entrant_gives_a_walkover(world):
     assert await play_all(world) == 1
     assert "wins the tournament" in bracket
     assert finalist.name not in bracket
+
+
+@contextmanager
+def failing(database_path, write):
+    with closing(sqlite3.connect(database_path)) as other:
+        other.execute(f"CREATE TRIGGER fault BEFORE {write} BEGIN SELECT RAISE(FAIL, 'no'); END")
+        yield
+        other.execute("DROP TRIGGER fault")
+
+
+async def test_database_faults_make_no_extra_threads_and_leave_no_match_running(
+    world, database_path
+):
+    with failing(database_path, "INSERT ON matches"):
+        bracket, _ = await hold(world, 4)
+        await world.wait(60)
+    await world.wait(12)
+    assert len(live_boards(world)) == len(world.channel.threads) == 2
+
+    question = await world.press(world.admin, bracket, "Cancel")
+    with failing(database_path, "UPDATE ON matches"):
+        await world.press(world.admin, question, "Yes, cancel it")
+    await world.wait(12)
+    assert live_boards(world) == []
+
+
+async def test_matches_go_on_when_the_bracket_cannot_be_edited(world):
+    bracket, _ = await hold(world, 4)
+    await world.restart()
+    world.env.inject_error("PATCH", f"*/messages/{bracket.id}", status=403, code=50013, times=2)
+    assert await play_all(world) == 3
+    assert "wins the tournament" in bracket
+
+
+async def test_a_tournament_that_cannot_post_is_cancelled_and_names_the_permission(world):
+    bracket, (organiser, *_) = await hold(world, 4, start=False)
+    world.deny(create_public_threads=True, send_messages=True)
+    await world.press(organiser, bracket, "Start")
+    await world.wait(1)
+    assert (
+        "cancelled.\nI could not reach the board. I need View Channel and Send Messages" in bracket
+    )
+    assert refused(await world.slash(world.anne, "tournament"), "missing here: Send Messages")

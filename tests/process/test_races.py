@@ -197,3 +197,52 @@ async def test_nobody_times_out_while_the_gateway_is_down(server, bot):
     await eventually(lambda: server.requests["PATCH webhooks"] > edits)
     await bot.chores.finish(5)
     assert session.table.version == 0
+
+
+def hold_next_reply(server):
+    """Its message appears, and the bot hears of that only once the event is set."""
+    let_through = asyncio.Event()
+
+    async def hold(request, handler):
+        server.fault = None
+        response = await handler(request)
+        await let_through.wait()
+        return response
+
+    server.fault = hold
+    return let_through
+
+
+def boards(server, action):
+    return [message for message in server.messages.values() if action in buttons(message)]
+
+
+async def test_two_presses_of_rematch_at_once_start_one_match(server, bot):
+    duel = await Duel.begin(server, format="single")
+    await duel.play_out()
+    await eventually(lambda: len(bot.tables) == 0)
+    let_through = hold_next_reply(server)
+    for player in duel.players:
+        await reply_to(await press(server, player, duel.board, buttons(duel.board)["rematch"]))
+    await eventually(lambda: boards(server, "roll"))
+    let_through.set()
+    await eventually(lambda: not boards(server, "accept"))
+    assert len(boards(server, "roll")) == 1
+
+
+async def test_ship_at_the_moment_a_match_ends_leaves_the_result_standing(server, bot):
+    duel = await Duel.begin(server, format="single")
+    let_through = hold_next_reply(server)
+    await reply_to(await command(server, duel.players[0], duel.board.place, "ship"))
+    await duel.play_out()
+    let_through.set()
+    await eventually(lambda: not boards(server, "forfeit"))
+    assert boards(server, "review") == [duel.board]
+
+
+async def test_two_dailies_at_once_are_one_voyage(server, bot):
+    place = server.new_place()
+    calls = [await command(server, 1, place, "daily") for _ in range(2)]
+    assert ["database" in words(await reply_to(call)) for call in calls] == [False, False]
+    await eventually(lambda: len(server.messages) == len(boards(server, "roll")) == 1)
+    assert len(bot.tables) == 1
