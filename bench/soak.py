@@ -21,8 +21,8 @@ from bench.report import missed, report
 from bot.play.rows import read_table
 from bot.play.table import Ending, Table
 from bot.rules import steps
-from data.backend import Shards
 from data.periods import EVERY_MATCH
+from data.records import Shards
 from data.store import Store
 
 CHANNELS, GUILD = 12, 1 << 22

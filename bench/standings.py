@@ -18,9 +18,8 @@ from bench.players import Duel, command, press, reply_to
 from bench.process import Process
 from bench.report import percentile, report
 from bot.client import now
-from data.backend import Shards
 from data.leaderboards import Board
-from data.records import DAY, Figures
+from data.records import DAY, Figures, Shards
 from data.results import add_up, lineup_of
 from data.store import Store
 

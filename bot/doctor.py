@@ -1,5 +1,6 @@
 """`shipbot doctor`: finds what would stop the bot, and changes nothing."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from bot.client import ShipBot
 from bot.connection import NO_TOKEN, PORTAL, CannotConnect, choose_api, explaining_failures
 from bot.dice_emoji import STANDARD
 from bot.registration import invite_link
-from bot.settings import BadSettings, Settings, load_settings
+from bot.settings import BadSettings, load_settings
 from data import migrations
 from data.errors import Unusable
 from data.store import Store
@@ -36,16 +37,18 @@ async def examine() -> AsyncIterator[Finding]:
         return
     yield Finding(NOTE if warnings else OK, "settings", " ".join(warnings) or "all usable")
 
+    if settings.health_port:
+        yield await _health_port(settings.health_host, settings.health_port)
+
     current = False
     try:
         async with Store(settings.database_url.get_secret_value()) as store:
-            revision = await store.database.check(create=True, thorough=True)
+            revision = await store.database.check(to_write=True, thorough=True)
             current, name = revision == migrations.head(), store.database.backend.name
         todo = "" if current else f" (`shipbot run` will {'upgrade' if revision else 'create'} it)"
         yield Finding(OK, "database", name + todo)
     except Unusable as error:
         yield Finding(FAILED, "database", str(error))
-        settings = settings.model_copy(update={"database_url": Settings().database_url})
 
     if settings.discord_token is None:
         yield Finding(FAILED, "token", NO_TOKEN)
@@ -59,6 +62,15 @@ async def examine() -> AsyncIterator[Finding]:
                     yield finding
         except CannotConnect as error:
             yield Finding(FAILED, "token" if bot.user is None else "discord", str(error))
+
+
+async def _health_port(host: str, port: int) -> Finding:
+    try:
+        (await asyncio.get_running_loop().create_server(asyncio.Protocol, host, port)).close()
+    except OSError as error:
+        mend = "Unless the bot is running, change HEALTH_PORT or HEALTH_HOST."
+        return Finding(NOTE, "health port", f"{error.strerror}. {mend}")
+    return Finding(OK, "health port", f"{host}:{port} is free")
 
 
 async def _application(bot: ShipBot, *, has_notes: bool) -> AsyncIterator[Finding]:

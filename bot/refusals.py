@@ -44,6 +44,7 @@ WORDS = {
     Reason.IMPOSSIBLE_ROUND: N_(
         "Round {round} is impossible in a match of this format and length."
     ),
+    Reason.NEEDS_ROUND: N_("Those scores are impossible in round 1. Give the `round` too."),
     Reason.IMPOSSIBLE_SCORE: N_(
         "`{name}` of {score} is impossible: before this round it can be 0 to {most}, "
         "and no sum of cargo is 1."

@@ -13,7 +13,8 @@ from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 
-from data.backend import Shards
+from data.errors import Unusable
+from data.records import Shards
 
 ALIASES = {"TOKEN": "DISCORD_TOKEN", "BOT_TOKEN": "DISCORD_TOKEN", "DB_URL": "DATABASE_URL"}
 
@@ -51,6 +52,17 @@ class Settings(BaseModel, frozen=True):
         if not re.fullmatch(r"[!-~]+", token):
             raise ValueError("a token has no spaces or special characters, so copy it again")
         return token
+
+    @field_validator("database_url")
+    @classmethod
+    def _known_database(cls, url: SecretStr) -> SecretStr:
+        from data.database import backend_for  # slow to load, and not every command needs it
+
+        try:
+            backend_for(url.get_secret_value())
+        except Unusable as error:
+            raise ValueError(str(error).rstrip(".")) from None
+        return url
 
     @field_validator("discord_api_url", "privacy_policy_url")
     @classmethod
@@ -132,10 +144,16 @@ def _read_file(file: Path) -> tuple[dict[str, str], list[str]]:
         if line.error or (line.key and line.value is None):
             warnings.append(f"Line {line.original.line} of {file.name} is not NAME=value.")
         elif line.key and line.value is not None:
-            # The parser takes the comment after an empty value for the value.
-            only_comment = re.search(r"^[^=]*=\s+#", line.original.string)
-            values[line.key.upper()] = "" if only_comment else line.value
+            values[line.key.upper()] = _as_meant(line.value, line.original.string)
     return values, warnings
+
+
+def _as_meant(parsed: str, line: str) -> str:
+    """The parser takes a lone comment for the value, and a Windows path's \\n for a new line."""
+    if re.match(r"[^=]*=[ \t]+#", line):
+        return ""
+    quoted = re.match(r'[^=]*=[ \t]*"([^"]*)"', line)
+    return quoted[1] if quoted else parsed
 
 
 def _misspelt(

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bot.play.referee import missed_latest_move
 from bot.play.rows import read_event
+from bot.play.table import Ending
 from bot.record import VERSION, summary
 from bot.refusals import explain
 from bot.rules import MAX_PLAYERS, Begin, Event, Format, Match, Refusal, Roll, Rules
@@ -40,7 +42,7 @@ class Claimed(BaseModel):
     format: Literal["single", "total", "wins", "target"]
     length: int | None
     house_rule: bool
-    ending: str
+    ending: Annotated[Ending, Field(strict=False)]
     players: Annotated[list[str], Field(min_length=1, max_length=MAX_PLAYERS)]
     winner: str | None
     turns: list[dict[str, Any]]
@@ -91,9 +93,11 @@ def check(claimed: Claimed) -> None:
     _compare("the number of turns", len(claimed.turns), len(actual["turns"]))
     _compare("the scores", claimed.scores, actual["scores"])
     _compare("the forfeits", claimed.forfeits, actual["forfeits"])
-    decided = claimed.ending in ("won", "void")
+    decided = claimed.ending in (Ending.WON, Ending.VOID)
     if decided and not match.over:
         raise Mismatch("the events stop before the match is decided")
+    if match.winner is not None and not decided and not missed_latest_move(events, match.winner):
+        raise Mismatch("the events decide the match, and the record gives no result")
     winner = claimed.players[match.winner] if decided and match.winner is not None else None
     _compare("the winner", claimed.winner, winner)
 

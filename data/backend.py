@@ -2,22 +2,12 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 
 from sqlalchemy.ext.asyncio import AsyncEngine
 
+from data.records import Shards
+
 BUSY_SECONDS = 1.5  # so that a player hears of a locked database within Discord's 3 s
-
-
-@dataclass(frozen=True)
-class Shards:
-    """The servers that one process plays in. With no count, it is all of them."""
-
-    count: int | None = None
-    ids: tuple[int, ...] | None = None
-
-    def own(self, guild_id: int) -> bool:
-        return not self.count or self.ids is None or (guild_id >> 22) % self.count in self.ids
 
 
 class Backend:
@@ -31,8 +21,8 @@ class Backend:
     def engine(self, *, writer: bool) -> AsyncEngine:
         raise NotImplementedError
 
-    async def inspect(self, *, create: bool, thorough: bool) -> None:
-        """Raise `Unusable` unless the database can be reached and read."""
+    async def inspect(self, *, to_write: bool, thorough: bool) -> bool:
+        """Whether the database exists. Raise `Unusable` if it cannot serve. Change nothing."""
         raise NotImplementedError
 
     async def claim(self, shards: Shards) -> None:

@@ -1,5 +1,6 @@
 """Connections to a database that has been checked and brought up to date."""
 
+import os
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
@@ -12,8 +13,9 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import migrations
-from data.backend import Backend, Shards
+from data.backend import Backend
 from data.errors import StoreError, Unusable
+from data.records import Shards
 from data.sqlite import SQLite
 from data.writer import Writer, as_store_error
 
@@ -25,17 +27,21 @@ CHUNK = 200  # rows deleted in one transaction, few enough not to hold up a pres
 def backend_for(url: str) -> Backend:
     scheme, _, rest = url.partition("://")
     if scheme in SQLITE_SCHEMES and rest.startswith("/") and rest[1:] not in ("", ":memory:"):
-        return SQLite(Path(rest[1:]))
+        try:
+            return SQLite(Path(os.path.expandvars(rest[1:])).expanduser())
+        except (RuntimeError, ValueError) as error:
+            raise Unusable(f"The path {rest[1:]!r} is not usable: {error}") from None
     if scheme not in POSTGRES_SCHEMES:
         raise Unusable(
-            "DATABASE_URL must look like sqlite:///path/to/file.db or "
+            "A database URL must look like sqlite:///path/to/file.db or "
             "postgresql://user:password@host/database."
         )
     try:
         from data.postgres import Postgres
     except ImportError:
         raise Unusable(
-            'PostgreSQL needs the `postgres` extra. In the checkout: pip install ".[postgres]"'
+            'PostgreSQL needs the `postgres` extra. Install ".[postgres]" from the checkout, '
+            "with the pip, pipx or uv that installed the bot."
         ) from None
     return Postgres(url)
 
@@ -47,14 +53,22 @@ class Database:
         self._writer = Writer(backend.engine(writer=True), backend.outages)
         self.write = self._writer.write
 
-    async def check(self, *, create: bool = False, thorough: bool = False) -> str | None:
-        """Return the schema's revision, changing nothing. None means an empty database."""
-        await self.backend.inspect(create=create, thorough=thorough)
-        return await self._revision()
+    async def check(self, *, to_write: bool = False, thorough: bool = False) -> str | None:
+        """Return the schema's revision, changing nothing. None means that there is none yet."""
+        exists = await self.backend.inspect(to_write=to_write, thorough=thorough)
+        return await self._revision() if exists else None
+
+    async def require(self) -> str:
+        if revision := await self.check():
+            return revision
+        raise Unusable(
+            f"There is no database at {self.backend.name}. `shipbot run` creates it. If the bot "
+            "has run, use the same user, folder and DATABASE_URL as it does."
+        )
 
     async def open(self, shards: Shards) -> None:
         """Claim the database to write to it, and create or migrate it."""
-        await self.check(create=True)
+        await self.check(to_write=True)
         await self.backend.claim(shards)
         async with self.backend.alone():
             revision = await self._revision()
@@ -71,10 +85,7 @@ class Database:
 
     async def open_to_read(self) -> None:
         """This works beside a running bot, which has already done any migration."""
-        revision = await self.check()
-        if revision is None:
-            raise Unusable(f"The database {self.backend.name} is empty. `shipbot run` sets it up.")
-        if revision != migrations.head():
+        if await self.require() != migrations.head():
             await self.open(Shards())
             await self.backend.release()
 

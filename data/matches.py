@@ -8,11 +8,10 @@ from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import schema
-from data.backend import Shards
 from data.database import Database, upsert
 from data.errors import StoreError
 from data.members import name_of, store_names
-from data.records import EventRow, MatchRow, Outcome, Player, StoredMatch
+from data.records import EventRow, MatchRow, Outcome, Player, Shards, StoredMatch
 from data.results import add_outcome
 from data.schema import events, matches, seats, voyages
 

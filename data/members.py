@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, Executable, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import Database, upsert
 from data.records import Player
 from data.schema import (
     entrants,
+    events,
+    matches,
     members,
     no_challenges,
     results,
@@ -62,10 +64,19 @@ class Members:
 
     async def everything(self, user_id: int) -> dict[str, list[dict[str, Any]]]:
         """Every row about a member, by table. Their matches come from `Matches.of_member`."""
-        queries = {
+        queries: dict[str, Executable] = {
             table.name: select(table).where(table.c.user_id == user_id)
             for table in (members, no_challenges, results, tallies, voyages, entrants)
         }
+        m = matches.c  # without the seed, which is secret until a match ends
+        seated = select(seats, m.guild_id, m.channel_id, m.message_id, m.opened_at, m.ending)
+        queries["seats"] = seated.join(matches).where(seats.c.user_id == user_id)
+        live = (
+            select(seats.c.match_id)
+            .join(matches)
+            .where(seats.c.user_id == user_id, m.ending.is_(None))
+        )
+        queries["moves_in_live_matches"] = select(events).where(events.c.match_id.in_(live))
         queries["tournaments"] = select(tournaments.c.id, tournaments.c.guild_id).where(
             (tournaments.c.organiser_id == user_id) | (tournaments.c.champion_id == user_id)
         )

@@ -10,8 +10,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import asyncpg
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from data.backend import BUSY_SECONDS, Backend, Shards
+from data.backend import BUSY_SECONDS, Backend
 from data.errors import StoreError, Unusable
+from data.records import Shards
 
 log = logging.getLogger(__name__)
 
@@ -51,12 +52,13 @@ class Postgres(Backend):
             hide_parameters=True,
         )
 
-    async def inspect(self, *, create: bool, thorough: bool) -> None:
+    async def inspect(self, *, to_write: bool, thorough: bool) -> bool:
         try:
             await (await self._connect()).close()
         except (*self.outages, ValueError) as error:
             why = str(error) or "no answer"
             raise Unusable(f"Cannot connect to {self.name}: {why}. Check DATABASE_URL.") from None
+        return True
 
     async def claim(self, shards: Shards) -> None:
         self._shards = shards

@@ -141,3 +141,14 @@ class StoredTournament(NamedTuple):
     row: TournamentRow
     entrants: list[Player]
     bouts: list[BoutRow]
+
+
+@dataclass(frozen=True)
+class Shards:
+    """The servers that one process plays in. With no count, it is all of them."""
+
+    count: int | None = None
+    ids: tuple[int, ...] | None = None
+
+    def own(self, guild_id: int) -> bool:
+        return not self.count or self.ids is None or (guild_id >> 22) % self.count in self.ids

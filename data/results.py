@@ -22,12 +22,17 @@ CURRENT = select(tallies.c.scope, tallies.c.user_id, *FIGURES).where(
     tallies.c.scope.in_(bindparam("scopes", expanding=True)),
     tallies.c.user_id.in_(bindparam("user_ids", expanding=True)),
 )
-COUNTED_SINCE = select(func.count()).where(
-    results.c.guild_id == bindparam("guild_id"),
-    results.c.lineup == bindparam("lineup"),
-    results.c.user_id == bindparam("user_id"),
-    results.c.ended_at >= bindparam("since"),
-    results.c.counted,
+# Matches with a forgotten player have no lineup, and count against every other.
+COUNTED_SINCE = (
+    select(func.count())
+    .where(
+        results.c.user_id.in_(bindparam("user_ids", expanding=True)),
+        results.c.guild_id == bindparam("guild_id"),
+        results.c.ended_at >= bindparam("since"),
+        (results.c.lineup == bindparam("lineup")) | results.c.lineup.is_(None),
+        results.c.counted,
+    )
+    .group_by(results.c.user_id)
 )
 
 Totals = dict[tuple[str, int], Figures]  # by scope and user id
@@ -51,10 +56,10 @@ async def add_outcome(connection: AsyncConnection, match: MatchRow, outcome: Out
     user_ids, lineup = list(outcome.figures), lineup_of(outcome.lineup)
     counted = outcome.level is None and match.guild_id != NO_SERVER
     if counted:
-        same_players = {"guild_id": match.guild_id, "lineup": lineup, "user_id": user_ids[0]}
+        same_players = {"guild_id": match.guild_id, "lineup": lineup, "user_ids": user_ids}
         midnight = match.ended_at - match.ended_at % DAY
-        earlier = await connection.scalar(COUNTED_SINCE, same_players | {"since": midnight})
-        counted = (earlier or 0) < COUNTED_PER_DAY
+        earlier = await connection.scalars(COUNTED_SINCE, same_players | {"since": midnight})
+        counted = max(earlier, default=0) < COUNTED_PER_DAY
 
     shared = {"match_id": match.id, "guild_id": match.guild_id, "ended_at": match.ended_at}
     shared_too = {"level": outcome.level, "lineup": lineup, "counted": counted}
@@ -102,8 +107,10 @@ class Results:
     async def void(self, guild_id: int, match_id: int, ending: str) -> None:
         async def work(connection: AsyncConnection) -> None:
             struck = delete(results).where(results.c.match_id == match_id)
-            user_ids = (await connection.scalars(struck.returning(results.c.user_id))).all()
-            await _recount(connection, guild_id, user_ids)
+            gone = (await connection.execute(struck.returning(results))).all()
+            if gone and gone[0].counted and gone[0].lineup is not None:
+                await _count_next(connection, gone[0])
+            await _recount(connection, guild_id, [result.user_id for result in gone])
             await connection.execute(
                 update(matches).where(matches.c.id == match_id).values(ending=ending)
             )
@@ -131,6 +138,17 @@ class Results:
 
     async def _recount(self, guild_id: int, user_id: int) -> None:
         await self._db.write(lambda connection: _recount(connection, guild_id, [user_id]))
+
+
+async def _count_next(connection: AsyncConnection, voided: Any) -> None:
+    """A void match frees its place among the day's first few."""
+    r, midnight = results.c, voided.ended_at - voided.ended_at % DAY
+    same = (r.guild_id == voided.guild_id) & (r.lineup == voided.lineup)
+    waiting = select(r.match_id).where(
+        same, r.ended_at.between(midnight, midnight + DAY - 1), ~r.counted
+    )
+    if first := await connection.scalar(waiting.order_by(r.ended_at, r.match_id).limit(1)):
+        await connection.execute(update(results).where(r.match_id == first).values(counted=True))
 
 
 async def _recount(connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]) -> None:

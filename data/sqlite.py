@@ -14,8 +14,9 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from data.backend import BUSY_SECONDS, Backend, Shards
+from data.backend import BUSY_SECONDS, Backend
 from data.errors import Unusable
+from data.records import Shards
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ WRITER_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "se
 
 class SQLite(Backend):
     def __init__(self, path: Path) -> None:
-        self.path = path.expanduser().resolve()
+        self.path = path.resolve()
         self.name = str(self.path)
         self._lock = FileLock(f"{self.path}.lock", thread_local=False)
 
@@ -46,16 +47,16 @@ class SQLite(Backend):
 
         return engine
 
-    async def inspect(self, *, create: bool, thorough: bool) -> None:
-        if create:
-            self._make_room()
-        elif not self.path.is_file():
-            raise Unusable(f"There is no database at {self.path}. `shipbot run` creates it.")
-        if self.path.exists():
+    async def inspect(self, *, to_write: bool, thorough: bool) -> bool:
+        if to_write:
+            self._check_room()
+        if exists := os.access(self.path, os.F_OK):
             await asyncio.to_thread(self._look_for_damage, thorough)
+        return exists
 
     async def claim(self, shards: Shards) -> None:
         try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
             self._lock.acquire(blocking=False)
         except Timeout:
             raise Unusable(
@@ -98,14 +99,15 @@ class SQLite(Backend):
     def _read_only(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True))
 
-    def _make_room(self) -> None:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise self._unwritable(error.strerror) from error
+    def _check_room(self) -> None:
+        folder = next(parent for parent in self.path.parents if os.access(parent, os.F_OK))
+        if not folder.is_dir():
+            raise self._unwritable(f"{folder} is not a folder")
+        if not os.access(folder, os.W_OK | os.X_OK):
+            raise self._unwritable("permission denied")
         if self.path.is_dir():
             raise self._unwritable("it is a folder")
-        if not all(os.access(p, os.W_OK) for p in (self.path, self.path.parent) if p.exists()):
+        if self.path.exists() and not os.access(self.path, os.W_OK):
             raise self._unwritable("permission denied")
 
     def _unwritable(self, why: str | None) -> Unusable:

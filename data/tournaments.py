@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.backend import Shards
 from data.database import Database, upsert
 from data.members import name_of, store_names
-from data.records import BoutRow, Player, StoredTournament, TournamentRow
+from data.records import BoutRow, Player, Shards, StoredTournament, TournamentRow
 from data.schema import entrants, matches, servers, tournaments
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from data.backend import Shards
 from data.database import Database
 from data.errors import Unusable
+from data.records import Shards
 from data.schema import metadata
 from data.sqlite import SQLite
 
@@ -44,7 +44,7 @@ async def copy(source: Database, target: Database, progress: Progress) -> dict[s
 async def backup(source: Database, path: Path, progress: Progress) -> None:
     """Write a consistent copy as a SQLite file, whichever kind the source is."""
     if isinstance(source.backend, SQLite):
-        await source.check()
+        await source.require()
         if path.resolve() == source.backend.path:
             raise Unusable(f"{path} is the database itself. Choose another file.")
         await asyncio.to_thread(source.backend.backup, path, progress)

@@ -65,6 +65,8 @@ def test_slips_are_pointed_out_without_their_values(load):
     ("environment", "message"),
     [
         ({"DISCORD_TOKEN": "two halves"}, "DISCORD_TOKEN is not usable: a token has no spaces"),
+        ({"DATABASE_URL": "bot.db"}, "DATABASE_URL is not usable: A database URL must look like"),
+        ({"DATABASE_URL": "sqlite:///~nobody-at-all/bot.db"}, "DATABASE_URL is not usable"),
         ({"HEALTH_PORT": "eighty"}, "HEALTH_PORT is not usable"),
         ({"DISCORD_API_URL": "localhost"}, "starts with https://"),
         ({"SHARD_COUNT": "2", "SHARD_IDS": "2"}, "below SHARD_COUNT"),
@@ -82,3 +84,8 @@ def test_secrets_never_reach_the_log(capsys, monkeypatch):
     start_logging(Settings(discord_token=TOKEN, database_url="postgres://me:p%40ss@host/db"))
     logging.getLogger("any").error("%s p%%40ss", TOKEN, exc_info=ValueError("p@ss"))
     assert capsys.readouterr().err.endswith("any: [secret] [secret]\nValueError: [secret]\n")
+
+
+def test_a_quoted_windows_path_keeps_its_backslashes(load):
+    settings, _ = load(rb'DATABASE_URL="sqlite:///C:\bot\new.db"')
+    assert settings.database_url.get_secret_value() == r"sqlite:///C:\bot\new.db"

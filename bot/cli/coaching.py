@@ -35,9 +35,9 @@ def odds(format: str, length: int | None, house_rule: bool, as_json: bool, **at:
     if as_json:
         click.echo(json.dumps(named))
         return
-    best = max(named, key=named.__getitem__)
+    best, worst = max(named.values()), min(named.values())
     for name, chance in named.items():
-        mark = "  <- best" if name == best else ""
+        mark = "  <- best" if chance == best and best - worst > 1e-9 else ""
         click.echo(f"{name.replace('_', ' ').capitalize():<7}{chance:8.2%} to win{mark}")
 
 

@@ -1,5 +1,6 @@
 """Commands that run the bot and look after it."""
 
+import logging
 import sys
 import webbrowser
 from contextlib import suppress
@@ -40,10 +41,16 @@ def run(context: click.Context, or_demo: bool) -> None:
 def demo(transcript: bool, port: int | None) -> None:
     """Try the bot in a browser, with no token."""
     if not all(map(find_spec, DEMO_NEEDS)):
-        fail('The demo needs the `demo` extra. In the checkout: pip install ".[demo]"', BAD_INPUT)
+        fail(
+            'The demo needs the `demo` extra. Install ".[demo]" from the checkout, '
+            "with the pip, pipx or uv that installed the bot.",
+            BAD_INPUT,
+        )
     from simcord import SetupError
 
     from bot import demo
+
+    logging.getLogger("bot").setLevel(logging.WARNING)  # its invite link would be a fake
 
     def announce(url: str) -> None:
         click.echo(f"The demo is at {url}\nPress Ctrl+C to stop.")
@@ -84,11 +91,11 @@ def backup(file: Path, force: bool) -> None:
     async def copy(url: str) -> None:
         async with Store(url) as store:
             await transfer.backup(store.database, file, Progress("Backing up"))
+            click.echo(f"Backed up {store.database.backend.name} to {file}")
 
     if file.exists() and not force:
         fail(f"{file} exists. Choose another name, or pass --force to replace it.")
     complete(copy(settings().database_url.get_secret_value()))
-    click.echo(f"Backed up to {file}")
 
 
 @click.command("copy-db")
@@ -97,7 +104,7 @@ def backup(file: Path, force: bool) -> None:
 def copy_db(source: str, target: str) -> None:
     """Copy everything to an empty database. Each is a database URL or a SQLite file."""
     from data import transfer
-    from data.backend import Shards
+    from data.records import Shards
     from data.store import Store
 
     async def copy(*places: str) -> dict[str, int]:

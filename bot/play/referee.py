@@ -1,8 +1,23 @@
 """Draws the dice and makes moves: a member's, the computer's and the clock's alike."""
 
+from collections.abc import Sequence
+
 from bot.play import seating
 from bot.play.table import FORGOTTEN, Ending, Kind, Table
-from bot.rules import KEEP, REROLL, Begin, Choice, Forfeit, Hint, Keep, Match, Reason, Refusal, Roll
+from bot.rules import (
+    KEEP,
+    REROLL,
+    Begin,
+    Choice,
+    Event,
+    Forfeit,
+    Hint,
+    Keep,
+    Match,
+    Reason,
+    Refusal,
+    Roll,
+)
 from bot.rules.dice import LEAD_OFF, Draw
 from bot.rules.formats import Format
 from bot.rules.turn import FACES
@@ -88,7 +103,7 @@ class Referee:
             after = table.play(Keep(match.mover, by_clock))
         if table.kind is Kind.BOUT and after.winner is not None and _no_show(after, after.winner):
             # The clock's dice must not carry a no-show past someone who came.
-            came = not _absent(after, 1 - after.winner)
+            came = not missed_latest_move(after.events, 1 - after.winner)
             return table.play(Forfeit(after.winner, by_clock=True)) if came else after
         return after
 
@@ -101,7 +116,7 @@ class Referee:
                 table, table.terms.level.choose(match) if match.choices else REROLL
             )
         assert table.match is not None
-        if all(_absent(table, seat) for seat in table.match.playing):
+        if all(missed_latest_move(table.events, seat) for seat in table.match.playing):
             return table._replace(ending=Ending.ABSENT)
         return table
 
@@ -124,9 +139,8 @@ def _check_move(table: Table, user_id: int, version: int) -> Match:
     return match
 
 
-def _absent(table: Table, seat: int) -> bool:
-    """Whether the clock made this seat's latest move."""
-    for event in reversed(table.events):
+def missed_latest_move(events: Sequence[Event], seat: int) -> bool:
+    for event in reversed(events):
         if event.seat == seat and isinstance(event, Roll | Keep):
             return event.by_clock
     return False

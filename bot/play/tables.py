@@ -13,9 +13,9 @@ from bot.play.session import Session
 from bot.play.table import Ending, Kind, Place, Table
 from bot.rules import Reason, Refusal
 from bot.rules.dice import new_seed
-from data.backend import Shards
 from data.errors import StoreError
 from data.matches import Change
+from data.records import Shards
 from data.store import Store
 
 log = logging.getLogger(__name__)

@@ -41,6 +41,7 @@ class Reason(Enum):
     IMPOSSIBLE_ROLLS = auto()
     IMPOSSIBLE_FACING = auto()
     IMPOSSIBLE_ROUND = auto()
+    NEEDS_ROUND = auto()
     IMPOSSIBLE_SCORE = auto()
     IMPOSSIBLE_WINS = auto()
     IMPOSSIBLE_HOLD = auto()

@@ -37,7 +37,10 @@ class Position:
         return match._replace(waiting=(ME,), turns=(PlayedTurn(THEM, round, theirs, False),))
 
     def odds(self) -> dict[Choice, float]:
-        return {choice: after[ME] for choice, after in chances_after(self.match()).items()}
+        return {
+            choice: min(1.0, max(0.0, after[ME]))
+            for choice, after in chances_after(self.match()).items()
+        }
 
     def _check_turn(self) -> None:
         if self.cargo not in CARGOES:
@@ -55,6 +58,8 @@ class Position:
     def _check_scores(self) -> None:
         format, length = self.rules.format, self.rules.length
         counts_rounds = format in (Format.SINGLE, Format.TOTAL)
+        if format is Format.TOTAL and self.round is None and (self.mine or self.theirs):
+            raise Refusal(Reason.NEEDS_ROUND)
         round = 1 if self.round is None and counts_rounds else self.round
         if round is not None and (round < 1 or (counts_rounds and round > length)):
             raise Refusal(Reason.IMPOSSIBLE_ROUND, round=round)

@@ -99,13 +99,14 @@ class Board(LiveMessage):
             return
         if before.ending:
             return
-        couriers = {before.message_id: self.courier, message_id: self.courier.fresh()}
-        couriers[message_id].remember(reply)
+        courier = self.courier.fresh()
+        courier.remember(reply)
         spare = await self._move_to(message_id or 0, before)
-        self.courier = couriers.get(self.message_id, self.courier)
+        if self.message_id == message_id:
+            self.courier, courier = courier, self.courier
         await self.catch_up()
         if spare:
-            await couriers.get(spare, self.courier).remove(spare)
+            await courier.remove(spare)
 
     async def call_off(self, ending: Ending, *, reachable: bool = True) -> None:
         await self.change(lambda table: table.call_off(ending))

@@ -67,8 +67,9 @@ def test_export(shipbot, played, records):
     assert "All 3 matches hold" in shipbot("verify -", everything).stdout
 
 
-def test_export_creates_no_database(shipbot, tmp_path):
-    result = shipbot("export", DATABASE_URL="sqlite:///missing.db")
+@pytest.mark.parametrize("command", ["export", "backup copy.db"])
+def test_a_missing_database_is_neither_created_nor_copied(shipbot, tmp_path, command):
+    result = shipbot(command, DATABASE_URL="sqlite:///missing.db")
     assert (result.exit_code, list(tmp_path.iterdir())) == (1, [])
     assert "no database" in result.stderr
 
@@ -110,6 +111,7 @@ def other_face(dice):
             lambda r: r["events"][1].update(seat=1 - r["events"][1]["seat"]),
             "event 2.*not your turn",
         ),
+        (lambda r: r.update(ending="absent", winner=None), "the events decide the match"),
         (lambda r: r.update(house_rule=False), "cannot hold"),
         (lambda r: r.update(length=99), "between 1 and 20"),
     ],

@@ -136,6 +136,8 @@ async def test_downloading_ones_data(world):
         (str(world.anne.id), "Anne")
     ]
     assert [match["winner"] for match in data["matches"]] == [str(world.anne.id)]  # no live seed
+    assert [seat["ending"] for seat in data["seats"]].count(None) == 1
+    assert [move["kind"] for move in data["moves_in_live_matches"]] == ["begin"]
 
 
 @pytest.mark.parametrize("draw", [fair_draw])
@@ -193,3 +195,17 @@ async def test_an_accidental_kick_loses_nothing(world):
     await world.restart(lambda: backend.advance_clock(40 * 86400))  # it is back in the server
     assert await world.store.servers.removals() == {world.guild.id: None}
     assert "🥇 Anne" in await world.slash(world.anne, "leaderboard", period="all")
+
+
+async def test_the_daily_cap_refills_after_a_void_and_not_after_being_forgotten(world):
+    for _ in range(6):
+        await world.beat(world.anne, world.ben)
+    screen = await panel(world, "Void a match")
+    first = screen.menu("admin_void_pick")["options"][-1]["value"]
+    await panel(world, "Yes, void it", match=first)
+    assert "Anne · 5 wins" in await world.slash(world.anne, "leaderboard")
+
+    card = await world.slash(world.ben, "privacy")
+    for label in ("Forget me", "Yes, forget me"):
+        await world.press(world.ben, card, label)
+    assert "Not counted" in await world.beat(world.anne, world.ben)

@@ -7,8 +7,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from data import migrations, transfer
-from data.backend import Shards
 from data.errors import StoreError, Unusable
+from data.records import Shards
 from data.schema import metadata, notes
 from data.store import Store
 

@@ -79,17 +79,20 @@ async def test_sigterm_finishes_what_is_in_flight_and_a_second_bot_is_refused(
     assert "failed" not in bot.log
 
 
-async def test_health_metrics_doctor_and_a_development_server(server, new_process):
+async def test_health_metrics_doctor_and_a_development_server(server, new_process, tmp_path):
     port, guild = free_port(), server.guilds[0]
     process = new_process(HEALTH_PORT=str(port), DEV_GUILD_ID=str(guild), LOG_LEVEL="debug")
     before = await process.shipbot("doctor")
     assert "note   commands: missing" in before.stdout
+    assert list(tmp_path.iterdir()) == []
     async with process, aiohttp.ClientSession(f"http://127.0.0.1:{port}") as web:
         await reply_to(await (await Duel.begin(server)).move())
         assert [path.split("/")[2:4] for path in server.commands] == [["guilds", str(guild)]]
         doctor = await process.shipbot("doctor")
         assert doctor.returncode == 0
-        assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok"] * 6
+        assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok", "note"] + [
+            "ok"
+        ] * 5
         assert "permissions=309237681152" in doctor.stdout
 
         await eventually(lambda: "Ready as" in process.log)

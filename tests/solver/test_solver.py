@@ -192,6 +192,7 @@ def test_three_players_in_a_long_format_get_a_rule_of_thumb(format, length, earl
         ("single", {"facing": 1}, Reason.IMPOSSIBLE_FACING),
         ("single", {"mine": 3}, Reason.IMPOSSIBLE_SCORE),
         ("single", {"high_die": 3}, Reason.IMPOSSIBLE_HOLD),
+        ("total", {"mine": 7}, Reason.NEEDS_ROUND),
         ("total", {"round": 6}, Reason.IMPOSSIBLE_ROUND),
         ("total", {"round": 2, "theirs": 13}, Reason.IMPOSSIBLE_SCORE),
         ("total", {"round": 3, "mine": 1}, Reason.IMPOSSIBLE_SCORE),
