@@ -179,7 +179,8 @@ class Invitations(Area):
         if table.has_in_play(reply.user_id) or (table.guest and board.behind):
             await board.post(reply)
             return True
-        self.bot.chores.start(board.redraw())  # which posts it again if it was deleted
+        if board.message_id:
+            self.bot.chores.start(board.redraw())  # which posts it again if it was deleted
         threads = not reply.guest and not _lacking_for_thread(reply)
         buttons = [
             board_link(jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)),

@@ -103,9 +103,9 @@ class Database:
         except failures as error:
             raise as_store_error(error) from error
 
-    async def rows(self, query: Executable) -> Sequence[Any]:
+    async def rows(self, query: Executable, **values: object) -> Sequence[Any]:
         async with self.read() as connection:
-            return (await connection.execute(query)).all()
+            return (await connection.execute(query, values)).all()
 
     async def scalar(self, query: Executable) -> Any:
         async with self.read() as connection:

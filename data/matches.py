@@ -14,12 +14,13 @@ from data.members import name_of, store_names
 from data.records import EventRow, MatchRow, Outcome, Player, Shards, StoredMatch
 from data.results import add_outcome
 from data.schema import events, matches, seats, voyages
+from data.servers import Servers
 
 PAGE = 500
 ROW = select(*(matches.c[name] for name in MatchRow._fields), matches.c.reminder_id)
 # A stale copy of a table must never reopen or overwrite a finished match.
 UPDATE_LIVE = update(matches).where(matches.c.id == bindparam("match"), matches.c.ending.is_(None))
-INSERT, INSERT_SEATS = matches.insert(), seats.insert()
+INSERT = matches.insert()
 UNSEAT = delete(seats).where(seats.c.match_id == bindparam("match"))
 UPDATE = update(matches).where(matches.c.id == bindparam("match"))
 
@@ -32,17 +33,20 @@ class Change(NamedTuple):
     events: Sequence[EventRow]
     row: MatchRow | None = None
     players: Sequence[Player] | None = None
+    seats_vacated: bool = False
     outcome: Outcome | None = None
     voyage_score: int | None = None
 
 
 class Matches:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, servers: Servers) -> None:
         self._db = database
+        self._servers = servers
 
     async def open(self, row: MatchRow, players: Sequence[Player]) -> None:
         async def work(connection: AsyncConnection) -> None:
-            await upsert(connection, schema.servers, [{"guild_id": row.guild_id}])
+            if row.guild_id not in self._servers:
+                await upsert(connection, schema.servers, [{"guild_id": row.guild_id}])
             await connection.execute(INSERT, row._asdict())
             await _seat(connection, row, players)
             if row.day is not None:
@@ -50,6 +54,7 @@ class Matches:
                 await connection.execute(voyages.insert(), voyage | {"match_id": row.id})
 
         await self._db.write(work)
+        self._servers.add(row.guild_id)
 
     async def save(self, change: Change) -> None:
         row = change.row
@@ -60,7 +65,8 @@ class Matches:
             if not (await connection.execute(UPDATE_LIVE, values | {"match": row.id})).rowcount:
                 raise StoreError(f"match {row.id} has already ended")
             if change.players is not None:
-                await connection.execute(UNSEAT, {"match": row.id})
+                if change.seats_vacated:
+                    await connection.execute(UNSEAT, {"match": row.id})
                 await _seat(connection, row, change.players)
             if change.outcome:
                 await add_outcome(connection, row, change.outcome)
@@ -132,7 +138,7 @@ async def _seat(connection: AsyncConnection, row: MatchRow, players: Sequence[Pl
         {"match_id": row.id, "seat": seat, "user_id": player.id, "ready": player.ready}
         for seat, player in enumerate(players)
     ]
-    await connection.execute(INSERT_SEATS, taken)
+    await upsert(connection, seats, taken)
     await store_names(connection, row.guild_id, players)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, delete, func, select, update
+from sqlalchemy import ColumnElement, Executable, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import Database, upsert
@@ -19,6 +19,10 @@ from data.schema import (
     tallies,
     tournaments,
     voyages,
+)
+
+REFUSING = select(no_challenges).where(
+    no_challenges.c.user_id.in_(bindparam("ids", expanding=True))
 )
 
 
@@ -53,8 +57,7 @@ class Members:
         return [Player(*row) for row in await self._db.rows(query)]
 
     async def refusing(self, user_ids: Sequence[int]) -> list[int]:
-        query = select(no_challenges).where(no_challenges.c.user_id.in_(user_ids))
-        return [user_id for (user_id,) in await self._db.rows(query)]
+        return [user_id for (user_id,) in await self._db.rows(REFUSING, ids=user_ids)]
 
     async def refuse_challenges(self, user_id: int, refuse: bool) -> None:
         if refuse:

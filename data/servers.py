@@ -22,6 +22,13 @@ class Servers:
         for guild_id, channels, *rest in await self._db.rows(query):
             self._settings[guild_id] = Server(guild_id, tuple(channels or ()), *rest)
 
+    def __contains__(self, guild_id: int) -> bool:
+        return guild_id in self._settings
+
+    def add(self, guild_id: int) -> None:
+        """Its row has been stored."""
+        self._settings[guild_id] = self[guild_id]
+
     def __getitem__(self, guild_id: int) -> Server:
         return self._settings.get(guild_id) or Server(guild_id)
 

@@ -3,13 +3,24 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from data.database import Database
 from data.members import name_of
 from data.records import Figures, Player
 from data.results import FIGURES, figures_of, lineup_of
 from data.schema import results, seats, tallies, tournaments, voyages
+
+_r, _this = results.c, results.alias().c
+VERDICT = select(
+    func.count(),
+    func.coalesce(func.sum(_r.won), 0),
+    select(_this.counted).where(_this.match_id == bindparam("match")).limit(1).scalar_subquery(),
+).where(
+    _r.guild_id == bindparam("guild"),
+    _r.lineup == bindparam("lineup"),
+    _r.user_id == bindparam("user"),
+)
 
 
 class Recent(NamedTuple):
@@ -37,17 +48,16 @@ class Stats:
 
     async def head_to_head(self, guild_id: int, user_id: int, rival_id: int) -> tuple[int, int]:
         """The first member's wins and losses in duels between the two."""
-        query = select(func.count(), func.coalesce(func.sum(results.c.won), 0)).where(
-            results.c.guild_id == guild_id,
-            results.c.lineup == lineup_of([user_id, rival_id]),
-            results.c.user_id == user_id,
-        )
-        ((played, won),) = await self._db.rows(query)
-        return int(won), played - int(won)
+        return (await self.verdict(guild_id, [user_id, rival_id], None))[:2]
 
-    async def was_counted(self, match_id: int) -> bool:
-        counted = select(results.c.counted).where(results.c.match_id == match_id).limit(1)
-        return bool(await self._db.scalar(counted))
+    async def verdict(
+        self, guild_id: int, lineup: Sequence[int | None], match_id: int | None
+    ) -> tuple[int, int, bool]:
+        """The first player's wins and losses in this lineup, and whether a match was counted."""
+        ((played, won, counted),) = await self._db.rows(
+            VERDICT, guild=guild_id, lineup=lineup_of(lineup), user=lineup[0], match=match_id
+        )
+        return int(won), played - int(won), bool(counted)
 
     async def recent(self, guild_id: int, user_id: int, count: int) -> list[Recent]:
         r = results.c

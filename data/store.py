@@ -18,12 +18,12 @@ class Store:
 
     def __init__(self, url: str) -> None:
         self.database = database = Database(backend_for(url))
-        self.matches = Matches(database)
+        self.servers = Servers(database)
+        self.matches = Matches(database, self.servers)
         self.results = Results(database)
         self.leaderboards = Leaderboards(database)
         self.stats = Stats(database)
         self.members = Members(database)
-        self.servers = Servers(database)
         self.tournaments = Tournaments(database)
 
     async def __aenter__(self) -> "Store":

@@ -174,6 +174,7 @@ def _difference(before: Table, after: Table) -> Change:
     return change._replace(
         row=match_row(after),
         players=after.players if after.players != before.players else None,
+        seats_vacated=len(after.players) < len(before.players),
         outcome=outcome(after),
         voyage_score=after.match.scores[0] if sailed and after.match else None,
     )

@@ -17,7 +17,8 @@ class Boards:
     def __init__(self, bot: ShipBot) -> None:
         self.pacer = Pacer()
         self._bot = bot
-        self._catching_up = False
+        # Finished matches first, then the newest tables, whose players are likeliest there.
+        self._restored = sorted(bot.tables, key=lambda s: (bool(s.table.ending), s.table.id))
         self._boards: dict[int, Board] = {}
         bot.tables.clock.on_halfway = self._remind
         bot.tables.clock.on_run_out = self._run_out
@@ -53,24 +54,14 @@ class Boards:
 
     async def catch_up(self) -> None:
         """After a restart, redraw each board that no press has redrawn, at the pacer's rate."""
-        self._catching_up = True
-        try:
-            # Finished matches first, then the newest tables, whose players are likeliest there.
-            for session in sorted(
-                self._bot.tables, key=lambda s: (not s.table.ending, -s.table.id)
-            ):
-                if self._bot.chores.closing:
-                    return
-                if session in self._bot.tables and (board := self[session]).behind:
-                    self._bot.chores.start(board.catch_up())
-                    await self.pacer.room()
-        finally:
-            self._catching_up = False
+        while self._restored and not self._bot.chores.closing:
+            session = self._restored.pop()
+            if session in self._bot.tables and (board := self[session]).behind:
+                self._bot.chores.start(board.catch_up())
+                await self.pacer.room()
 
     def _remind(self, session: Session) -> None:
-        if not (self._catching_up or self.pacer.backlog) and self._bot.hears(
-            session.table.guild_id
-        ):
+        if not (self._restored or self.pacer.backlog) and self._bot.hears(session.table.guild_id):
             self._bot.chores.start(self[session].remind())
 
     def _run_out(self, session: Session) -> None:

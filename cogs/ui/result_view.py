@@ -48,15 +48,18 @@ async def afterword(store: Store, table: Table) -> Afterword:
         return Afterword("\n".join([*voyage_lines(table, match), streak]))
 
     record = note = None
+    counted = False
     if table.kind is Kind.COMPUTER:
         level = table.terms.level
         totals = (await store.stats.totals(table.guild_id, first.id, [level]))[level]
         record = _("Your record against the {level}: **{won}–{lost}**").format(
             level=_(words.LEVELS[level]), won=totals.won, lost=totals.lost
         )
-    elif len(others) == 1 and others[0].id:
-        won, lost = await store.stats.head_to_head(table.guild_id, first.id, others[0].id)
-        record = head_to_head(words.name(first), won, lost, words.name(others[0]))
+    else:
+        lineup = [player.id for player in table.players]
+        won, lost, counted = await store.stats.verdict(table.guild_id, lineup, table.id)
+        if len(others) == 1 and others[0].id:
+            record = head_to_head(words.name(first), won, lost, words.name(others[0]))
 
     if not match.throws:
         note = _("Nobody had rolled, so this match counts for nothing.")
@@ -64,7 +67,7 @@ async def afterword(store: Store, table: Table) -> Afterword:
         note = None
     elif table.guest:
         note = _("Matches played here stay off the leaderboards.")
-    elif await store.stats.was_counted(table.id):
+    elif counted:
         note = _("Counted: the leaderboard takes the first {n} a day among the same players.")
     else:
         note = _("Not counted: the leaderboard takes the first {n} a day among the same players.")

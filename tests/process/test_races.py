@@ -246,3 +246,13 @@ async def test_two_dailies_at_once_are_one_voyage(server, bot):
     assert ["database" in words(await reply_to(call)) for call in calls] == [False, False]
     await eventually(lambda: len(server.messages) == len(boards(server, "roll")) == 1)
     assert len(bot.tables) == 1
+
+
+async def test_a_table_whose_first_reply_is_in_flight_is_not_posted_a_second_time(server, bot):
+    place, let_through = server.new_place(), hold_next_reply(server)
+    board = await reply_to(await command(server, 1, place, "ship"))
+    await reply_to(await command(server, 2, place, "ship"))
+    await eventually(bot.is_ready)  # which starts the redraws after a restart
+    let_through.set()
+    await bot.chores.finish(5)
+    assert boards(server, "join") == [board]
