@@ -61,7 +61,8 @@ async def _real(server: Loopback, bot: Process) -> tuple[float, float]:
 
     async def whole_matches() -> int:
         """Challenge, Accept, the result and its announcement are all charged to the presses."""
-        return sum([1 + await (await Duel.begin(server)).play_out() for _ in range(3)])
+        place = server.new_place()
+        return sum([1 + await (await Duel.begin(server, place)).play_out() for _ in range(3)])
 
     duels = [await Duel.begin(server, format="total", length=20) for _ in range(TABLES)]
     start = bot.cpu_seconds

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
 from bench.loopback import Loopback
+from bench.payloads import Place
 from bench.players import Duel, reply_to
 from bench.process import Process
 from bench.report import percentile, report
@@ -81,9 +82,9 @@ async def measure(folder: Path) -> None:
 
 async def measure_leaks(folder: Path) -> None:
     async with Loopback(GUILDS) as server, Process(server, folder) as bot:
-        memory = []
+        memory, places = [], [server.new_place(guild) for guild in GUILDS]
         for count in (1000, 9000):
-            await side_by_side(count, lambda _: _whole_match(server))
+            await side_by_side(count, lambda n: _whole_match(server, places[n % len(places)]))
             await asyncio.sleep(3)
             memory.append(bot.memory / 1e6)
         report("Memory after 1,000 finished matches", memory[0], "MB")
@@ -91,5 +92,5 @@ async def measure_leaks(folder: Path) -> None:
         report("  growth", (memory[1] / memory[0] - 1) * 100, "%", 5)
 
 
-async def _whole_match(server: Loopback) -> None:
-    await (await Duel.begin(server, format="single")).play_out()
+async def _whole_match(server: Loopback, place: Place | None = None) -> None:
+    await (await Duel.begin(server, place, format="single")).play_out()

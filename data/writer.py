@@ -1,6 +1,7 @@
 """The one writer. Commits are the cost, so it commits whatever is waiting together."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ from data.errors import StoreError
 
 Work = Callable[[AsyncConnection], Awaitable[Any]]
 
+GATHER_SECONDS = 0.012  # between commits, when writes overlap: a fuller batch is a cheaper press
 INSERT_EVENTS = schema.events.insert()
 
 
@@ -49,6 +51,9 @@ class Writer:
             while self._waiting:
                 batch, self._waiting = self._waiting, []
                 await self._settle(batch)
+                if len(batch) > 1 or self._waiting:
+                    # Not a timer, which the virtual clock of the demo and the tests would hold.
+                    await asyncio.to_thread(time.sleep, GATHER_SECONDS)
         finally:
             self._task = None
 

@@ -116,6 +116,8 @@ class Board(LiveMessage):
         table, deadline = self.table, self.session.deadline
         if self._reminder or self.behind or table.ending or not table.match or not deadline:
             return
+        if table.guest and table.kind is Kind.COMPUTER:  # it could be an unasked DM
+            return
         mover = table.players[table.match.mover]
         with speaking(table.language), suppress(NoRoute, *DISCORD_FAILURES):
             call = _("{player}, it is your turn. Time runs out {when}.")

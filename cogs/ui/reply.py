@@ -138,16 +138,17 @@ class Reply:
                 self.edits = (await self._answer(used.response.send_message(**content))).message_id
                 return self.edits or (await promptly(used.original_response())).id
             thinking, self._thinking = self._thinking, False
-            # The first follow-up takes the place of "thinking", and would be private like it.
-            step_aside = thinking and not content.get("ephemeral")
-            if step_aside:
+            if thinking and content.get("ephemeral"):
+                # Only an edit can turn "thinking" into a Components v2 message.
+                shown = {"view": content["view"], "attachments": content["files"]}
+                self.edits = (await promptly(used.edit_original_response(**shown))).id
+                return self.edits
+            if thinking:  # or the follow-up would take its place, and be private like it
                 await promptly(used.edit_original_response(content="🎲"))
             message = await promptly(used.followup.send(wait=True, **content))
-            if step_aside:
+            if thinking:
                 with suppress(*DISCORD_FAILURES):
                     await promptly(used.delete_original_response())
-            elif thinking:
-                self.edits = message.id
             return int(message.id)
 
     async def _answer(self, request: Awaitable[T]) -> T:

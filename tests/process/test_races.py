@@ -97,13 +97,16 @@ async def test_a_dropped_connection(server, bot):
 async def test_a_slow_database_still_gets_every_interaction_answered(server, bot):
     duel, let_through = await Duel.begin(server), asyncio.Event()
     blocking = asyncio.create_task(bot.store.database.write(lambda _: let_through.wait()))
-    calls = [await duel.move(), await command(server, 1, server.new_place(), "ship")]
-    await eventually(lambda: [call.kind for call in calls] == [6, 5])
+    calls = [await duel.move()]
+    calls += [await command(server, 1, server.new_place(), name) for name in ("ship", "daily")]
+    await eventually(lambda: [call.kind for call in calls] == [6, 5, 5])
     let_through.set()
     await blocking
     await eventually(lambda: "Rolls left 2" in words(duel.board))
     await eventually(lambda: any(not message.private for message in calls[1].messages))
     assert "join" in buttons(calls[1].messages[-1])
+    await eventually(lambda: "roll" in buttons(calls[2].original))
+    assert [message.private for message in calls[2].messages] == [True]
 
 
 @pytest.mark.parametrize("press_first", [True, False])
@@ -160,6 +163,10 @@ async def test_where_replies_are_private_only_the_computer_is_offered(server, bo
     await reply_to(await press(server, 1, board, buttons(board)["start"]))
     assert "Computer (Captain)" in words(board)
     assert "roll" in buttons(board)
+    bot.tables.clock.patience = Patience(computer=0.2)
+    bot.tables.clock.wind(bot.tables.at(place.channel_id, 1))
+    await eventually(lambda: "ran out of time" in words(board))
+    assert server.requests["POST webhooks"] <= 1  # the result, and no reminder
 
 
 @pytest.mark.parametrize("then", ["press", "ship"])
