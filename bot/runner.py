@@ -48,5 +48,6 @@ async def _play(bot: ShipBot, token: str) -> None:
                 # What exists by now lives for good, so collections need not walk it again.
                 gc.collect()
                 gc.freeze()
-                gc.set_threshold(10_000)  # most objects die with their press, before this
+                # A full collection pauses 10,000 tables for a quarter of a second. Keep it rare.
+                gc.set_threshold(10_000, 10, 100)
                 await bot.connect()

@@ -41,6 +41,8 @@ class Courier:
         self._latest, self._edits = reply.interaction, reply.edits
         self._expires = reply.received_at + TOKEN_LIFE
         reply.interaction.message = None  # most of its weight
+        with suppress(AttributeError):  # a cycle that only a full, slow collection would free
+            del reply.interaction._cs_response
 
     def fresh(self) -> "Courier":
         return Courier(self._bot, self._pacer, self._channel_id, has_channel=self.has_channel)
