@@ -43,7 +43,7 @@ async def stage(patience: Patience | None = None, draw: Draw = fair_draw) -> Asy
         bot = ShipBot(Settings(database_url=url), patience=patience, draw=draw)
         try:
             async with simcord.run(bot, settle_timeout=15) as env:
-                env.backend.edit_bot_profile("Ship, Captain, Crew")
+                env.backend.edit_bot_profile("Shipbot")
                 guild = env.create_guild("Demo")
                 admin = guild.create_role(
                     "Admin", permissions=discord.Permissions(manage_guild=True)

@@ -126,6 +126,7 @@ class Tour:
         for command in ("leaderboard", "rules", "shipadmin", "privacy"):
             await shoot(command, await self.slash(command))
         await shoot("stats", await self.slash("stats", versus=ben))
+        await shoot("admin-void", await anne.click(await self.slash("shipadmin"), label="Void a match"))
         await shoot("odds", await self.slash("odds", cargo=8, rolls_left=2))
 
     async def tournament(self) -> None:
@@ -150,7 +151,9 @@ async def main(everything: bool) -> None:
     # SimCord launches Playwright's own browser, and any Chromium will do.
     launch = partialmethod(BrowserType.launch, executable_path=chromium())
     BrowserType.launch = launch  # type: ignore[assignment,method-assign]
-    async with stage(Patience(turn=600, computer=3000), fair_draw if everything else draw) as scene:
+    # The whole tour takes minutes, in which no clock may run out.
+    setting = (Patience(turn=600, computer=3000), fair_draw) if everything else (Patience(), draw)
+    async with stage(*setting) as scene:
         tour = Tour(scene, Path("screens" if everything else "docs"))
         tour.folder.mkdir(exist_ok=True)
         await (tour.everything() if everything else tour.readme())

@@ -42,7 +42,7 @@ class Courier:
         self._expires = reply.received_at + TOKEN_LIFE
         reply.interaction.message = None  # most of its weight
         with suppress(AttributeError):  # a cycle that only a full, slow collection would free
-            del reply.interaction._cs_response
+            del reply.interaction._cs_response  # type: ignore[attr-defined]
 
     def fresh(self) -> "Courier":
         return Courier(self._bot, self._pacer, self._channel_id, has_channel=self.has_channel)
