@@ -93,7 +93,12 @@ class Soak:
         self.counts["failed replies"] += 1
         kind = self.dice.choice(("unknown", "limited", "broken", "slow", "dropped", "cut off"))
         if kind == "slow":
+            logins = self.server.identifies
             await asyncio.sleep(self.dice.choice((0.3, 3.2)))
+            if self.server.identifies != logins:
+                # Its sender is dead, and the next process can neither know of it nor outrun it.
+                self.counts["delayed requests that outlived a restart, and were dropped"] += 1
+                return refusal(502, 0)
         if kind in ("slow", "cut off"):
             response = await handler(request)
             if kind == "slow":

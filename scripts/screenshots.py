@@ -126,7 +126,9 @@ class Tour:
         for command in ("leaderboard", "rules", "shipadmin", "privacy"):
             await shoot(command, await self.slash(command))
         await shoot("stats", await self.slash("stats", versus=ben))
-        await shoot("admin-void", await anne.click(await self.slash("shipadmin"), label="Void a match"))
+        await shoot(
+            "admin-void", await anne.click(await self.slash("shipadmin"), label="Void a match")
+        )
         await shoot("odds", await self.slash("odds", cargo=8, rolls_left=2))
 
     async def tournament(self) -> None:
