@@ -190,6 +190,8 @@ class Loopback:
         elif call.kind == 7 and call.original:
             self._edit(call.original, body["data"])
         call.answered.set_result(time.perf_counter() - call.sent)
+        if request.query.get("with_response") not in ("1", "true"):
+            return web.Response(status=204)
         if call.kind not in (4, 7) or not call.original:
             return answer(result)
         result["interaction"]["response_message_id"] = str(call.original.id)

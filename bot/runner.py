@@ -1,13 +1,13 @@
 """The life of `shipbot run`, from the first check to a clean exit."""
 
 import asyncio
-import gc
 import logging
 import signal
 import sys
 
 from bot.client import ShipBot
 from bot.connection import choose_api, choose_gateway, explaining_failures
+from bot.garbage import keep_pauses_short
 from bot.health import health_port
 from bot.settings import Settings
 from data.errors import Unusable
@@ -45,9 +45,5 @@ async def _play(bot: ShipBot, token: str) -> None:
             with explaining_failures():
                 await bot.login(token)
                 await choose_gateway(bot)
-                # What exists by now lives for good, so collections need not walk it again.
-                gc.collect()
-                gc.freeze()
-                # A full collection pauses 10,000 tables for a quarter of a second. Keep it rare.
-                gc.set_threshold(10_000, 10, 100)
+                keep_pauses_short()
                 await bot.connect()

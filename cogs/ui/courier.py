@@ -8,6 +8,7 @@ import discord
 
 from bot.client import ShipBot, now
 from bot.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final, promptly
+from bot.internals import lighten
 from cogs.ui import words
 from cogs.ui.kit import View
 from cogs.ui.pacer import Pacer
@@ -40,9 +41,7 @@ class Courier:
         """Keep the token of an interaction that has been answered."""
         self._latest, self._edits = reply.interaction, reply.edits
         self._expires = reply.received_at + TOKEN_LIFE
-        reply.interaction.message = None  # most of its weight
-        with suppress(AttributeError):  # a cycle that only a full, slow collection would free
-            del reply.interaction._cs_response  # type: ignore[attr-defined]
+        lighten(reply.interaction)
 
     def fresh(self) -> "Courier":
         return Courier(self._bot, self._pacer, self._channel_id, has_channel=self.has_channel)

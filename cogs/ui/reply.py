@@ -12,6 +12,7 @@ import discord
 from bot.client import ShipBot, now
 from bot.failures import DISCORD_FAILURES, promptly
 from bot.i18n import _, closest_language, speaking
+from bot.internals import update_message
 from bot.refusals import explain
 from bot.rules import Reason, Refusal
 from cogs.ui.kit import RED, View, notice
@@ -121,7 +122,7 @@ class Reply:
             if self._answered:
                 await promptly(self.interaction.edit_original_response(**content))
             else:
-                await self._answer(self.interaction.response.edit_message(**content))
+                await self._answer(update_message(self.interaction, **content))
                 self.edits = self.message_id
 
     async def defer(self) -> None:
