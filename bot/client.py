@@ -23,7 +23,7 @@ from bot.registration import Registration, Translator, invite_link
 from bot.rules.dice import Draw, fair_draw
 from bot.settings import Settings
 from bot.solver.coach import solve_everything
-from data.records import NO_SERVER
+from data.records import NO_SERVER, shard_of
 from data.store import Store
 
 log = logging.getLogger(__name__)
@@ -118,7 +118,7 @@ class ShipBot(commands.AutoShardedBot):
         """Whether a press in this server could reach us: now, or all the time since."""
         count = self.shard_count or 1
         shards = (
-            [(guild_id >> 22) % count] if guild_id != NO_SERVER else self.shard_ids or range(count)
+            [shard_of(guild_id, count)] if guild_id != NO_SERVER else self.shard_ids or range(count)
         )
         return all(self._connected.get(shard, math.inf) <= (since or now()) for shard in shards)
 

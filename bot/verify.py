@@ -11,7 +11,7 @@ from bot.play.table import Ending
 from bot.record import VERSION, summary
 from bot.refusals import explain
 from bot.rules import MAX_PLAYERS, Begin, Event, Format, Match, Refusal, Roll, Rules
-from bot.rules.dice import LEAD_OFF, commitment, fair_draw
+from bot.rules.dice import commitment, fair_draw, lead_off
 from bot.rules.turn import FACES
 from data.records import EventRow
 
@@ -104,7 +104,7 @@ def check(claimed: Claimed) -> None:
 
 def _replay(claimed: Claimed, rules: Rules, seed: bytes) -> tuple[list[Event], Match]:
     anchor, seats = int(claimed.message_id), len(claimed.players)
-    leader = fair_draw(seed, anchor, LEAD_OFF, seats, 1)[0] - 1
+    leader = lead_off(fair_draw, seed, anchor, seats)
     first, *moves = claimed.events
     if (first.kind, first.seat) != ("begin", leader):
         raise Mismatch(f"the seed's draw gives the lead-off to seat {leader}")

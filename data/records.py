@@ -151,4 +151,8 @@ class Shards:
     ids: tuple[int, ...] | None = None
 
     def own(self, guild_id: int) -> bool:
-        return not self.count or self.ids is None or (guild_id >> 22) % self.count in self.ids
+        return not self.count or self.ids is None or shard_of(guild_id, self.count) in self.ids
+
+
+def shard_of(guild_id: int, count: int) -> int:
+    return (guild_id >> 22) % count

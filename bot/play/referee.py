@@ -18,7 +18,7 @@ from bot.rules import (
     Refusal,
     Roll,
 )
-from bot.rules.dice import LEAD_OFF, Draw
+from bot.rules.dice import Draw, lead_off
 from bot.rules.formats import Format
 from bot.rules.turn import FACES
 from data.records import COMPUTER
@@ -40,12 +40,12 @@ class Referee:
         if table.match or table.ending or table.invited or not table.anchor_id:
             return table
         rules, seats = table.rules, len(table.players)
-        (drawn,) = self._draw(table.seed, table.anchor_id, LEAD_OFF, seats, 1)
+        leader = lead_off(self._draw, table.seed, table.anchor_id, seats)
         length = None if rules.format is Format.SINGLE else rules.length
         table = table._replace(
             terms=table.terms._replace(format=rules.format, length=length),
-            events=(Begin(drawn - 1),),
-            match=Match.begin(rules, seats, drawn - 1),
+            events=(Begin(leader),),
+            match=Match.begin(rules, seats, leader),
         )
         return self._hand_over(table)
 

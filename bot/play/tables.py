@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 Action = Callable[[Table], Table]
 
+SERIAL_BITS = 20  # of an id, below its time
+
 
 class Tables:
     def __init__(self, store: Store, patience: Patience | None, now: Callable[[], int]) -> None:
@@ -30,7 +32,7 @@ class Tables:
         self._now = now
         self._sessions: dict[int, Session] = {}
         self._places: dict[Place, Session] = {}
-        self._serial = itertools.count(secrets.randbits(19))
+        self._serial = itertools.count(secrets.randbits(SERIAL_BITS - 1))
 
     def __iter__(self) -> Iterator[Session]:
         return iter(list(self._sessions.values()))
@@ -47,7 +49,7 @@ class Tables:
 
     def new_id(self) -> int:
         """Ids rise with time. The random start keeps processes apart."""
-        return self._now() << 20 | next(self._serial) % (1 << 20)
+        return self._now() << SERIAL_BITS | next(self._serial) % (1 << SERIAL_BITS)
 
     async def open(self, **fields: Any) -> Session:
         table = Table(id=self.new_id(), seed=new_seed(), opened_at=self._now(), **fields)
@@ -161,7 +163,7 @@ class Tables:
 
 
 def made_at(id: int) -> int:
-    return id >> 20
+    return id >> SERIAL_BITS
 
 
 def _difference(before: Table, after: Table) -> Change:

@@ -21,6 +21,10 @@ def commitment(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
+def lead_off(draw: Draw, seed: bytes, message_id: int, seats: int) -> int:
+    return draw(seed, message_id, LEAD_OFF, seats, 1)[0] - 1
+
+
 def fair_draw(seed: bytes, message_id: int, counter: int, sides: int, count: int) -> Faces:
     limit = 256 - 256 % sides  # the bytes from here up would favour the low faces
     drawn: list[int] = []
