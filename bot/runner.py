@@ -15,6 +15,14 @@ from data.errors import Unusable
 log = logging.getLogger(__name__)
 
 
+def new_loop() -> asyncio.AbstractEventLoop:
+    try:
+        import uvloop
+    except ImportError:  # it is not made for every machine
+        return asyncio.new_event_loop()
+    return uvloop.new_event_loop()
+
+
 async def run(settings: Settings, token: str) -> None:
     choose_api(settings)
     # A thread that draws a chart hands back to the event loop in 1 ms, not 5.

@@ -30,7 +30,7 @@ def run(context: click.Context, or_demo: bool) -> None:
         context.invoke(demo)
         return
     try:
-        complete(runner.run(chosen, chosen.discord_token.get_secret_value()))
+        complete(runner.run(chosen, chosen.discord_token.get_secret_value()), runner.new_loop)
     except CannotConnect as error:
         fail(error)
 

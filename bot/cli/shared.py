@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import time
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -33,9 +33,12 @@ def settings() -> Settings:
     return loaded
 
 
-def complete(work: Coroutine[Any, Any, T]) -> T:
+def complete(
+    work: Coroutine[Any, Any, T], new_loop: Callable[[], asyncio.AbstractEventLoop] | None = None
+) -> T:
     try:
-        return asyncio.run(work)
+        with asyncio.Runner(loop_factory=new_loop) as runner:
+            return runner.run(work)
     except BadSettings as error:
         fail(error, BAD_INPUT)
     except Unusable as error:
