@@ -13,7 +13,7 @@ from bot.chores import Chores
 from bot.dice_emoji import STANDARD, upload_dice
 from bot.failures import DISCORD_FAILURES
 from bot.i18n import LANGUAGES, catalogue
-from bot.internals import sweep_buckets_rarely
+from bot.internals import skip_pressed_components, sweep_buckets_rarely
 from bot.metrics import Metrics
 from bot.play.clock import Patience
 from bot.play.referee import Referee
@@ -58,6 +58,7 @@ class ShipBot(commands.AutoShardedBot):
             chunk_guilds_at_startup=False,
             allowed_mentions=discord.AllowedMentions.none(),
         )
+        skip_pressed_components(self)
         sweep_buckets_rarely(self.http)
         self.shard_count = settings.shard_count or 1
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None

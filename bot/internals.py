@@ -33,6 +33,18 @@ async def update_message(interaction: discord.Interaction[Any], **content: Any) 
     )
 
 
+def skip_pressed_components(client: discord.Client) -> None:
+    """A press brings its whole message, of which we read the id alone."""
+    parsers = client._connection.parsers
+    parse = parsers["INTERACTION_CREATE"]
+
+    def parse_less(data: dict[str, Any]) -> None:
+        message = data.get("message")
+        parse(data | {"message": message | {"components": []}} if message else data)
+
+    parsers["INTERACTION_CREATE"] = parse_less
+
+
 def lighten(interaction: discord.Interaction[Any]) -> None:
     """For one that has been answered, and is kept for its token."""
     interaction.message = None  # most of its weight

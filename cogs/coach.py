@@ -23,6 +23,9 @@ from cogs.ui.rules_view import rules_view
 
 
 class Coach(Area):
+    async def cog_load(self) -> None:
+        self._reviewing = asyncio.Lock()
+
     @app_commands.command(description=N_("How to play, with tips"))
     @anywhere
     async def rules(self, interaction: Interaction) -> None:
@@ -113,7 +116,9 @@ class Coach(Area):
     async def _review(self, reply: Reply, match_id: int, page: int) -> Drawing:
         table = await self._finished(reply, match_id)
         assert table.match is not None
-        return await asyncio.to_thread(review_view, table, table.match, self.bot.dice, page)
+        # Matplotlib is not thread-safe, and waiting in threads would leave the writer none.
+        async with self._reviewing:
+            return await asyncio.to_thread(review_view, table, table.match, self.bot.dice, page)
 
     async def _finished(self, reply: Reply, match_id: int) -> Table:
         self.bot.command_limit.spend(reply.user_id)

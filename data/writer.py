@@ -14,7 +14,7 @@ from data.errors import StoreError
 
 Work = Callable[[AsyncConnection], Awaitable[Any]]
 
-GATHER_SECONDS = 0.012  # between commits, when writes overlap: a fuller batch is a cheaper press
+GATHER_SECONDS = 0.02  # between commits, when writes overlap: a fuller batch is a cheaper press
 INSERT_EVENTS = schema.events.insert()
 
 

@@ -1,7 +1,6 @@
-"""The win chance roll by roll. Call it off the event loop."""
+"""The win chance roll by roll. Call it off the event loop, and one at a time."""
 
 import io
-import threading
 from collections.abc import Sequence
 
 from bot.garbage import short_lived
@@ -11,11 +10,9 @@ from cogs.ui import canvas
 
 COLOURS = (canvas.BLUE, canvas.GOLD, "#57d68d", "#f06a6a", "#c08cf5")
 
-_one_at_a_time = threading.Lock()  # Matplotlib is not thread-safe
-
 
 def chance_chart(review: Review, names: Sequence[str]) -> bytes:
-    with _one_at_a_time, short_lived():  # a figure is a megabyte of cycles
+    with short_lived():  # a figure is a megabyte of cycles
         return _draw(review, names)
 
 

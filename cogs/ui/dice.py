@@ -11,7 +11,7 @@ Emoji = Mapping[str, str]
 
 def roll_line(emoji: Emoji, faces: Faces) -> str:
     """Set-aside dice first and in bold, then the free ones."""
-    held, free = lay(faces).held, lay(faces).free
+    _faces, held, free, _cargo = lay(faces)
     pictures = [emoji[f"held{face}"] for face in SLOTS[:held]]
     pictures += [emoji[f"die{face}"] for face in free]
     aside = f"**{numbers(SLOTS[:held])}** " if held else ""

@@ -1,20 +1,25 @@
 """What needs real sockets: races, slow replies, user installs and locales."""
 
 import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import discord
 import pytest
 import yarl
 from discord.gateway import DiscordWebSocket
-from discord.http import Route
+from discord.http import Ratelimit, Route
 
 from bench.loopback import TOKEN
 from bench.payloads import EVERYTHING, Place
 from bench.players import Duel, buttons, command, press, reply_to, words
 from bot.client import ShipBot
+from bot.internals import SWEEP_SECONDS, update_message
 from bot.play.clock import Patience
 from bot.rules import Roll
 from bot.settings import Settings
+from cogs.ui.kit import notice
+from cogs.ui.reply import NO_PINGS
 from tests.world import eventually
 
 
@@ -77,6 +82,49 @@ async def test_a_reply_that_hangs_holds_up_no_other_press(server, bot):
     let_through.set()
     await eventually(lambda: duel.next_press().endswith(f":{version}"))
     assert version == 2
+
+
+async def test_our_quick_update_sends_what_the_library_would(server, bot):
+    duel, sent = await Duel.begin(server), []
+
+    async def keep(request, handler):
+        sent.append((request.query_string, await request.json()))
+        return await handler(request)
+
+    server.fault = keep
+    await bot.remove_cog("Door")
+    for update in (update_message, lambda used, **content: used.response.edit_message(**content)):
+        hearing = bot.wait_for("interaction")
+        await press(server, 1, duel.board, "any")
+        await update(await hearing, view=notice("Ahoy"), allowed_mentions=NO_PINGS)
+    (our_query, ours), (its_query, its) = sent
+    assert (our_query, its_query) == ("", "with_response=1")
+    assert ours == its
+
+
+async def test_old_rate_limits_are_swept_in_time_and_not_for_each_new_channel(bot, monkeypatch):
+    monkeypatch.setattr(Ratelimit, "is_inactive", lambda bucket: True)
+    for channel in range(1000):
+        bot.http.get_ratelimit(f"channel {channel}")
+    assert len(bot.http._buckets) >= 1000
+    later = time.monotonic() + SWEEP_SECONDS
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "monotonic", lambda: later)
+        bot.http.get_ratelimit("one more")
+    assert not bot.http._buckets
+
+
+async def test_a_queue_of_reviews_holds_up_no_move(server, bot):
+    finished, duels = await Duel.begin(server), [await Duel.begin(server) for _ in range(3)]
+    await finished.play_out()
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2))
+    review = buttons(finished.board)["review"]
+    reviews = [await press(server, user, finished.board, review) for user in range(1, 13)]
+    for _ in range(2):  # writes that overlap make the writer pause, in a thread
+        for call in [await duel.move() for duel in duels]:
+            await reply_to(call)
+    assert not reviews[-3].messages
+    await eventually(lambda: all(call.messages for call in reviews))
 
 
 async def test_a_dropped_connection(server, bot):
