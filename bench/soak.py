@@ -9,7 +9,9 @@ import re
 import sys
 import tempfile
 from collections import Counter, defaultdict
+from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple
 
 from aiohttp import web
 
@@ -21,12 +23,14 @@ from bench.report import missed, report
 from bot.play.rows import read_table
 from bot.play.table import Ending, Table
 from bot.rules import steps
+from cogs.ui.live_message import STRAY_SECONDS
 from data.periods import EVERY_MATCH
 from data.records import Shards
 from data.store import Store
 
 CHANNELS, GUILD = 12, 1 << 22
 FAULT_RATE = 0.05
+FAULTS = ("unknown", "limited", "broken", "slow", "dropped", "cut off", "stray")
 FORMATS = (
     {"format": "single"},
     {"format": "total", "length": 2},
@@ -35,13 +39,23 @@ FORMATS = (
 )
 
 
+# Whether the request being served is one that its sender can no longer hear the answer to.
+stray = ContextVar("stray", default=False)
+
+
+class Shown(NamedTuple):
+    message_id: int
+    version: int
+    text: str
+    stray: bool
+
+
 class Soak:
     def __init__(self, server: Loopback, seed: int) -> None:
         self.server, self.dice = server, random.Random(seed)
         self.counts: Counter[str] = Counter()
-        self.shown: dict[int, list[tuple[int, int, str]]] = defaultdict(
-            list
-        )  # message, version, text
+        self.shown: dict[int, list[Shown]] = defaultdict(list)  # by match
+        self.overwritten: dict[int, Message] = {}  # those whose latest edit is a stray
         self.boards: dict[int, Message] = {}  # each channel's newest
         self.winding_down = False
         server.on_shown, server.fault = self._note, self._fault
@@ -76,35 +90,46 @@ class Soak:
             self.counts["presses"] += burst
             await asyncio.wait([call.answered for call in calls], timeout=0.5)
 
+    async def press_overwritten(self) -> None:
+        """A kill can come between a stray and the bot's redraw. Any press must mend that."""
+        await asyncio.sleep(STRAY_SECONDS + 5)
+        for board in list(self.overwritten.values()):
+            if "review" not in (offered := buttons(board)):
+                self.counts["finished boards that a stray left outdated until a press"] += 1
+                await (await press(self.server, 7, board, next(iter(offered.values())))).seconds()
+        await asyncio.sleep(2)
+
     def _note(self, message: Message) -> None:
         offered, channel = buttons(message), message.place.channel_id
         if message.private or not offered:
             return
+        self.overwritten.pop(message.id, None)
+        if stray.get():
+            self.overwritten[message.id] = message
         if channel not in self.boards or message.id >= self.boards[channel].id:
             self.boards[channel] = message
         if move := offered.get("roll") or offered.get("keep"):
             match_id, version = map(int, move.split(":")[2:])
-            self.shown[match_id].append((message.id, version, words(message)))
+            self.shown[match_id].append(Shown(message.id, version, words(message), stray.get()))
 
     async def _fault(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         in_play = re.search("interactions|webhooks|channels", request.path)
         if self.winding_down or not in_play or self.dice.random() > FAULT_RATE:
             return await handler(request)
         self.counts["failed replies"] += 1
-        kind = self.dice.choice(("unknown", "limited", "broken", "slow", "dropped", "cut off"))
-        if kind == "slow":
-            logins = self.server.identifies
-            await asyncio.sleep(self.dice.choice((0.3, 3.2)))
-            if self.server.identifies != logins:
-                # Its sender is dead, and the next process can neither know of it nor outrun it.
-                self.counts["delayed requests that outlived a restart, and were dropped"] += 1
-                return refusal(502, 0)
-        if kind in ("slow", "cut off"):
-            response = await handler(request)
-            if kind == "slow":
-                return response
-        if kind in ("dropped", "cut off") and request.transport:
+        kind = self.dice.choice(FAULTS)
+        if kind == "cut off":
+            await handler(request)
+        if kind in ("dropped", "cut off", "stray") and request.transport:
             request.transport.abort()
+        if kind in ("slow", "stray"):
+            await asyncio.sleep(self.dice.choice((0.3, 3.2)))
+            unheard = stray.set(request.transport is None)
+            self.counts["requests carried out after their sender gave up or died"] += stray.get()
+            try:
+                return await handler(request)
+            finally:
+                stray.reset(unheard)
         if kind == "unknown" and "callback" in request.path:
             return refusal(404, 10062)
         return refusal(429 if kind == "limited" else 502, 0)
@@ -114,10 +139,11 @@ class Soak:
         faults, shown = [], self.shown.pop(table.id, [])
         states = {m.version: m for m in steps(table.rules, 2, table.events)}
         latest: dict[int, int] = {}
-        for message_id, version, text in shown:
-            if version < latest.get(message_id, 0):
+        for message_id, version, text, is_stray in shown:
+            if version >= latest.get(message_id, 0):
+                latest[message_id] = version
+            elif not is_stray:
                 faults.append(f"the board went back to version {version}")
-            latest[message_id] = version
             match = states.get(version)
             if match is None or match.over:
                 faults.append(f"version {version} was shown and lost")
@@ -153,6 +179,7 @@ async def measure(folder: Path, kills: int = 50, seed: int = 654) -> None:
             await bot.start()
         soak.winding_down = True
         await asyncio.wait_for(channels, 120)
+        await soak.press_overwritten()
         async with Store(bot.database_url) as store:
             faults = await _audit(soak, store)
         (folder / "all.jsonl").write_text((await bot.shipbot("export")).stdout)

@@ -17,6 +17,7 @@ from cogs.ui import words
 from cogs.ui.boards import Boards
 from cogs.ui.bracket import Bracket
 from cogs.ui.kit import DANGER, button, jump_url, notice
+from cogs.ui.live_message import outlast_strays
 from cogs.ui.reply import Interaction, Reply, answering, check_channel
 from data.records import TournamentRow
 
@@ -114,6 +115,7 @@ class Tournaments(Area):
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         self._advance(lambda row: True)
+        outlast_strays(self.bot, self.boards.pacer, list(self._brackets.values()))
 
     @commands.Cog.listener()
     async def on_table_retired(self, table: Table) -> None:

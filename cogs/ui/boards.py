@@ -10,6 +10,7 @@ from bot.failures import promptly
 from bot.play.session import Session
 from bot.play.table import Ending, Kind, Table
 from cogs.ui.board import Board
+from cogs.ui.live_message import outlast_strays
 from cogs.ui.pacer import Pacer
 
 
@@ -17,9 +18,10 @@ class Boards:
     def __init__(self, bot: ShipBot) -> None:
         self.pacer = Pacer()
         self._bot = bot
-        # Finished matches first, then the newest tables, whose players are likeliest there.
-        self._restored = sorted(bot.tables, key=lambda s: (bool(s.table.ending), s.table.id))
         self._boards: dict[int, Board] = {}
+        # Finished matches first, then the newest tables, whose players are likeliest there.
+        in_order = sorted(bot.tables, key=lambda s: (bool(s.table.ending), s.table.id))
+        self._restored = [self[session] for session in in_order]
         bot.tables.clock.on_halfway = self._remind
         bot.tables.clock.on_run_out = self._run_out
 
@@ -54,9 +56,10 @@ class Boards:
 
     async def catch_up(self) -> None:
         """After a restart, redraw each board that no press has redrawn, at the pacer's rate."""
+        outlast_strays(self._bot, self.pacer, self._restored[::-1])
         while self._restored and not self._bot.chores.closing:
-            session = self._restored.pop()
-            if session in self._bot.tables and (board := self[session]).behind:
+            board = self._restored.pop()
+            if board.behind and board.session in self._bot.tables:
                 self._bot.chores.start(board.catch_up())
                 await self.pacer.room()
 

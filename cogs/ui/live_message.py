@@ -11,10 +11,13 @@ from bot.client import ShipBot
 from bot.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final
 from cogs.ui.courier import Courier, NoRoute
 from cogs.ui.kit import View
+from cogs.ui.pacer import Pacer
 from cogs.ui.reply import Interaction, Reply, note_failure
 from data.errors import StoreError
 
-RETRY_SECONDS = (10, 20, 40, 80, 160, 300)
+# An edit whose answer never came may still land, on top of a later one: a stray.
+STRAY_SECONDS = 10
+RETRY_SECONDS = (STRAY_SECONDS, 20, 40, 80, 160, 300)
 
 
 class Drawing(NamedTuple):
@@ -52,6 +55,8 @@ class LiveMessage(ABC):
             self.courier.remember(reply)
         except DISCORD_FAILURES as error:
             note_failure(self.bot, error)
+            if not is_final(error):
+                self._redraw_after(STRAY_SECONDS)
         await self.catch_up()
 
     async def redraw(self) -> None:
@@ -108,14 +113,17 @@ class LiveMessage(ABC):
         return False
 
     def try_later(self) -> None:
+        self._redraw_after(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)])
+        self._failures += 1
+
+    def _redraw_after(self, seconds: float) -> None:
         if self._retry:
             self._retry.cancel()
-        pause = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
-        self._failures += 1
-        self._retry = asyncio.get_running_loop().call_later(pause, self._try_again)
+        self._retry = asyncio.get_running_loop().call_later(seconds, self._try_again)
 
     def _try_again(self) -> None:
-        self.bot.chores.start(self.catch_up())
+        self._retry = None
+        self.bot.chores.start(self.redraw())  # even if a press has drawn it since
 
     @property
     @abstractmethod
@@ -139,3 +147,16 @@ class LiveMessage(ABC):
     @abstractmethod
     async def settled(self) -> None:
         """The message is as up to date as it can be made."""
+
+
+def outlast_strays(bot: ShipBot, pacer: Pacer, restored: Sequence[LiveMessage]) -> None:
+    """Draw once more whatever gets drawn while the last process's edits can still land."""
+
+    async def draw_again() -> None:
+        for message in [each for each in restored if not each.behind]:
+            await pacer.wait()
+            if bot.chores.closing:
+                return
+            bot.chores.start(message.redraw())
+
+    asyncio.get_running_loop().call_later(STRAY_SECONDS, lambda: bot.chores.start(draw_again()))

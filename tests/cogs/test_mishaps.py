@@ -112,6 +112,29 @@ async def test_after_a_failed_reply_the_move_stands_once_and_the_board_catches_u
     assert "Rolls left 2" in board
 
 
+@pytest.mark.parametrize("lost_by", ["a failed reply", "a failed edit", "a restart"])
+async def test_an_edit_that_lands_late_is_drawn_over(world, lost_by):
+    board = await world.duel(format="single")
+    stray = board.components
+    world.dice.load(cargo(9))
+    if lost_by == "a failed reply":
+        world.env.inject_error("POST", "*/callback", status=504)
+    elif lost_by == "a failed edit":
+        world.env.inject_error("POST", "*/callback", status=404, code=10062)
+        world.env.inject_error("PATCH", "*", status=504)
+    await world.anne.click(board, label="Roll")
+    if lost_by == "a restart":
+        await world.restart()
+    elif lost_by == "a failed edit":
+        await world.press(world.anne, board, "Roll")  # outdated, so it only redraws
+    await world.press(world.anne, board, "Keep")
+    await world.turns(board, 3)
+    board._message.components = stray
+    await world.wait(11)
+    assert "Anne wins!" in board
+    assert len(world.posts()) == 2
+
+
 async def test_while_the_board_cannot_be_drawn_the_clock_stands_still(world):
     board = await world.duel()
     world.env.inject_error("*", "*", status=503, times=None)

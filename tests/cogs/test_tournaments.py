@@ -206,3 +206,14 @@ async def test_a_tournament_that_cannot_post_is_cancelled_and_names_the_permissi
         "cancelled.\nI could not reach the board. I need View Channel and Send Messages" in bracket
     )
     assert refused(await world.slash(world.anne, "tournament"), "missing here: Send Messages")
+
+
+async def test_an_edit_from_before_a_restart_that_lands_late_is_drawn_over(world):
+    bracket, _ = await hold(world, 2, start=False)
+    stray = bracket.components
+    await world.restart()
+    await world.press(world.cleo, bracket, "Join")
+    bracket._message.components = stray
+    assert "Cleo" not in bracket
+    await world.wait(11)
+    assert "Cleo" in bracket
