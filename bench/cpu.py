@@ -11,7 +11,7 @@ from bench.players import Duel, press, reply_to
 from bench.process import Process
 from bench.report import report
 
-TABLES, PRESSES, RUNS = 50, 100, 5
+TABLES, PRESSES, RUNS = 50, 100, 9
 
 
 async def measure(folder: Path) -> None:

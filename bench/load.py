@@ -79,6 +79,15 @@ async def measure(folder: Path) -> None:
         busiest = max(bisect(sent, at + 1) - index for index, at in enumerate(sent))
         report("Most rate-limited requests in any second, the start too", busiest, "", 50)
 
+        pressing = asyncio.create_task(steady_presses(duels, RATE, 3))
+        await asyncio.sleep(2)
+        start = time.perf_counter()
+        bot.running.terminate()
+        code = await bot.exit_code()
+        report("SIGTERM under that load, to the exit", time.perf_counter() - start, "s", 5)
+        report("  exit code", abs(code), "", 0)
+        await pressing
+
 
 async def measure_leaks(folder: Path) -> None:
     async with Loopback(GUILDS) as server, Process(server, folder) as bot:

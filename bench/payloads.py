@@ -31,7 +31,7 @@ class Message:
     place: Place
     components: list[Json] = field(default_factory=list)
     flags: int = LAYOUT
-    pings: list[str] = field(default_factory=list)
+    pings: list[int] = field(default_factory=list)
 
     @property
     def private(self) -> bool:

@@ -23,14 +23,15 @@ from bench.report import missed, report
 from bot.play.rows import read_table
 from bot.play.table import Ending, Table
 from bot.rules import steps
-from cogs.ui.live_message import STRAY_SECONDS
+from cogs.ui.strays import STRAY_SECONDS
 from data.periods import EVERY_MATCH
 from data.records import Shards
 from data.store import Store
 
 CHANNELS, GUILD = 12, 1 << 22
 FAULT_RATE = 0.05
-FAULTS = ("unknown", "limited", "broken", "slow", "dropped", "cut off", "stray")
+CALM_SECONDS = 20  # of faults and no kills, at the end
+FAULTS = ("unknown", "limited", "broken", "slow", "dropped", "cut off", "stray", "504")
 FORMATS = (
     {"format": "single"},
     {"format": "total", "length": 2},
@@ -39,8 +40,13 @@ FORMATS = (
 )
 
 
-# Whether the request being served is one that its sender can no longer hear the answer to.
-stray = ContextVar("stray", default=False)
+class Stray(NamedTuple):
+    """A request that is carried out, and whose answer its sender will not hear."""
+
+    calm: bool  # sent after the last kill
+
+
+stray: ContextVar[Stray | None] = ContextVar("stray", default=None)  # the one being served
 
 
 class Shown(NamedTuple):
@@ -55,9 +61,10 @@ class Soak:
         self.server, self.dice = server, random.Random(seed)
         self.counts: Counter[str] = Counter()
         self.shown: dict[int, list[Shown]] = defaultdict(list)  # by match
-        self.overwritten: dict[int, Message] = {}  # those whose latest edit is a stray
+        self.overwritten: dict[int, Stray] = {}  # the messages whose latest edit is one
         self.boards: dict[int, Message] = {}  # each channel's newest
-        self.winding_down = False
+        self.calm = self.winding_down = False
+        self._late: list[asyncio.Task[object]] = []
         server.on_shown, server.fault = self._note, self._fault
 
     async def play(self) -> None:
@@ -90,27 +97,32 @@ class Soak:
             self.counts["presses"] += burst
             await asyncio.wait([call.answered for call in calls], timeout=0.5)
 
-    async def press_overwritten(self) -> None:
+    async def press_overwritten(self) -> list[str]:
         """A kill can come between a stray and the bot's redraw. Any press must mend that."""
         await asyncio.sleep(STRAY_SECONDS + 5)
-        for board in list(self.overwritten.values()):
-            if "review" not in (offered := buttons(board)):
-                self.counts["finished boards that a stray left outdated until a press"] += 1
+        faults = []
+        for id, (calm,) in list(self.overwritten.items()):
+            board = self.server.messages.get(id)
+            if board and "review" not in (offered := buttons(board)):
+                if calm:
+                    faults.append(f"a stray left board {id} outdated, with no kill to excuse it")
+                self.counts["finished boards outdated until a press"] += 1
                 await (await press(self.server, 7, board, next(iter(offered.values())))).seconds()
         await asyncio.sleep(2)
+        return faults
 
     def _note(self, message: Message) -> None:
         offered, channel = buttons(message), message.place.channel_id
+        self.overwritten.pop(message.id, None)
         if message.private or not offered:
             return
-        self.overwritten.pop(message.id, None)
-        if stray.get():
-            self.overwritten[message.id] = message
+        if late := stray.get():
+            self.overwritten[message.id] = late
         if channel not in self.boards or message.id >= self.boards[channel].id:
             self.boards[channel] = message
         if move := offered.get("roll") or offered.get("keep"):
             match_id, version = map(int, move.split(":")[2:])
-            self.shown[match_id].append(Shown(message.id, version, words(message), stray.get()))
+            self.shown[match_id].append(Shown(message.id, version, words(message), bool(late)))
 
     async def _fault(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         in_play = re.search("interactions|webhooks|channels", request.path)
@@ -122,17 +134,26 @@ class Soak:
             await handler(request)
         if kind in ("dropped", "cut off", "stray") and request.transport:
             request.transport.abort()
-        if kind in ("slow", "stray"):
-            await asyncio.sleep(self.dice.choice((0.3, 3.2)))
-            unheard = stray.set(request.transport is None)
-            self.counts["requests carried out after their sender gave up or died"] += stray.get()
-            try:
-                return await handler(request)
-            finally:
-                stray.reset(unheard)
+        if kind == "504":  # a proxy gives up, and what is behind it does not
+            self._late.append(asyncio.create_task(self._serve_late(request, handler, True)))
+        elif kind in ("slow", "stray"):
+            return await self._serve_late(request, handler, False)
         if kind == "unknown" and "callback" in request.path:
             return refusal(404, 10062)
-        return refusal(429 if kind == "limited" else 502, 0)
+        return refusal({"limited": 429, "504": 504}.get(kind, 502), 0)
+
+    async def _serve_late(
+        self, request: web.Request, handler: Handler, given_up: bool
+    ) -> web.StreamResponse:
+        calm = self.calm
+        await asyncio.sleep(self.dice.choice((0.3, 3.2)))
+        unheard = given_up or request.transport is None
+        self.counts["requests carried out though unanswered"] += unheard
+        token = stray.set(Stray(calm) if unheard else None)
+        try:
+            return await handler(request)
+        finally:
+            stray.reset(token)
 
     def check(self, table: Table) -> list[str]:
         assert table.match is not None
@@ -177,11 +198,13 @@ async def measure(folder: Path, kills: int = 50, seed: int = 654) -> None:
                 await asyncio.sleep(soak.dice.uniform(0.5, 2.5))
                 await bot.kill()
             await bot.start()
+        soak.calm = True
+        await asyncio.sleep(CALM_SECONDS)
         soak.winding_down = True
         await asyncio.wait_for(channels, 120)
-        await soak.press_overwritten()
+        faults = await soak.press_overwritten()
         async with Store(bot.database_url) as store:
-            faults = await _audit(soak, store)
+            faults += await _audit(soak, store)
         (folder / "all.jsonl").write_text((await bot.shipbot("export")).stdout)
         if (verified := await bot.shipbot("verify", "all.jsonl")).returncode:
             faults.append(verified.stdout + verified.stderr)

@@ -1,6 +1,6 @@
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from bot.metrics import Metrics
@@ -24,6 +24,11 @@ class Chores:
         task = asyncio.create_task(work)
         self.watch(task)
         task.add_done_callback(self._report)
+
+    def start_after(
+        self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]
+    ) -> asyncio.TimerHandle:
+        return asyncio.get_running_loop().call_later(seconds, lambda: self.start(work()))
 
     def watch(self, task: asyncio.Task[Any] | None) -> None:
         if task:

@@ -9,7 +9,8 @@ import discord
 
 T = TypeVar("T")
 
-DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+LOST_ANSWERS = (aiohttp.ClientError, OSError)
+DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, *LOST_ANSWERS)
 REQUEST_SECONDS = 10  # the library sets no timeout, and may retry for 25 s
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008

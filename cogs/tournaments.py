@@ -1,5 +1,6 @@
 """/tournament, and the buttons on its message."""
 
+import logging
 from collections.abc import Callable
 
 import discord
@@ -8,6 +9,7 @@ from discord.ext import commands
 
 from bot.client import ShipBot
 from bot.i18n import N_, _
+from bot.play.rows import Unreadable
 from bot.play.table import Table
 from bot.play.tournament import Stage, Tournament
 from bot.rules import Format, Reason, Refusal, Rules
@@ -17,9 +19,11 @@ from cogs.ui import words
 from cogs.ui.boards import Boards
 from cogs.ui.bracket import Bracket
 from cogs.ui.kit import DANGER, button, jump_url, notice
-from cogs.ui.live_message import outlast_strays
 from cogs.ui.reply import Interaction, Reply, answering, check_channel
+from cogs.ui.strays import outlast_last_process
 from data.records import TournamentRow
+
+log = logging.getLogger(__name__)
 
 
 class Tournaments(Area):
@@ -31,7 +35,11 @@ class Tournaments(Area):
         if not self.bot.has_store:  # `shipbot doctor` loads the commands alone
             return
         for stored in await self.store.tournaments.on_show(self.bot.settings.shards):
-            self._add(Tournament.read(stored))
+            try:
+                self._add(Tournament.read(stored))
+            except Unreadable as error:
+                log.warning("Set aside: %s", error)
+                await self.store.tournaments.retire(stored.row.id)
 
     async def forget(self, user_id: int) -> None:
         for bracket in list(self._brackets.values()):
@@ -115,7 +123,7 @@ class Tournaments(Area):
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         self._advance(lambda row: True)
-        outlast_strays(self.bot, self.boards.pacer, list(self._brackets.values()))
+        outlast_last_process(self.bot.chores, self.boards.pacer, list(self._brackets.values()))
 
     @commands.Cog.listener()
     async def on_table_retired(self, table: Table) -> None:

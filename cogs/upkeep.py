@@ -1,13 +1,17 @@
 """What happens to tables and data when channels and servers come and go."""
 
 import logging
+from collections.abc import Callable
 
 import discord
 from discord.ext import commands, tasks
 
 from bot.client import now
-from bot.play.table import Ending
+from bot.play.table import Ending, Table
 from cogs.area import Area
+from cogs.ui.live_message import RETRY_SECONDS
+from cogs.ui.reply import note_failure
+from data.errors import StoreError
 from data.records import DAY
 
 log = logging.getLogger(__name__)
@@ -45,14 +49,12 @@ class Upkeep(Area):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.store.servers.mark_removed(guild.id, now())
-        await self.boards.call_off(
-            lambda table: table.guild_id == guild.id, Ending.NO_ACCESS, reachable=False
-        )
+        self.bot.chores.start(self.store.servers.mark_removed(guild.id, now()))
+        await self._close(lambda table: table.guild_id == guild.id, Ending.NO_ACCESS)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.store.servers.mark_removed(guild.id, None)
+        self.bot.chores.start(self.store.servers.mark_removed(guild.id, None))
 
     @tasks.loop(hours=1)
     async def hourly(self) -> None:
@@ -76,6 +78,15 @@ class Upkeep(Area):
     async def _close_channel(
         self, channel_id: int, ending: Ending, reachable: bool = False
     ) -> None:
-        await self.boards.call_off(
-            lambda table: table.channel_id == channel_id, ending, reachable=reachable
-        )
+        await self._close(lambda table: table.channel_id == channel_id, ending, reachable)
+
+    async def _close(
+        self, which: Callable[[Table], bool], ending: Ending, reachable: bool = False
+    ) -> None:
+        try:
+            await self.boards.call_off(which, ending, reachable=reachable)
+        except StoreError as error:
+            note_failure(self.bot, error)
+            self.bot.chores.start_after(
+                RETRY_SECONDS[0], lambda: self._close(which, ending, reachable)
+            )

@@ -1,6 +1,8 @@
 """Commands that run the bot and look after it."""
 
 import logging
+import os
+import signal
 import sys
 import webbrowser
 from contextlib import suppress
@@ -19,16 +21,20 @@ DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
 @click.pass_context
 def run(context: click.Context, or_demo: bool) -> None:
     """Connect to Discord and play."""
-    from bot import runner
-    from bot.connection import NO_TOKEN, CannotConnect
-
     chosen = settings()
     if chosen.discord_token is None:
+        from bot.connection import NO_TOKEN
+
         if not or_demo:
             fail(NO_TOKEN, BAD_INPUT)
         click.echo(f"{NO_TOKEN}\n\nOpening the demo now.")
         context.invoke(demo)
         return
+    for number in (signal.SIGINT, signal.SIGTERM):  # the imports take a second
+        signal.signal(number, lambda *_: os._exit(0))
+    from bot import runner
+    from bot.connection import CannotConnect
+
     try:
         complete(runner.run(chosen, chosen.discord_token.get_secret_value()), runner.new_loop)
     except CannotConnect as error:

@@ -7,7 +7,7 @@ from data.records import EventRow, MatchRow, StoredMatch
 
 
 class Unreadable(Exception):
-    """The stored rows make no table that the rules allow."""
+    """The stored rows make no table or tournament that the rules allow."""
 
 
 def match_row(table: Table) -> MatchRow:

@@ -103,11 +103,11 @@ class Tables:
     async def retire(self, session: Session) -> None:
         """Let go of a table once its end has been shown."""
         table = session.table
-        self._drop(session)
         if table.match or table.kind in (Kind.BOUT, Kind.VOYAGE):
             await self._matches.retire(table.id, self._now())
         else:
             await self._matches.discard(table.id)
+        self._drop(session)
 
     async def _commit(self, session: Session, after: Table) -> None:
         before = session.table

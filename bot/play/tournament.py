@@ -4,6 +4,7 @@ import secrets
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from bot.play.rows import Unreadable
 from bot.play.table import FORGOTTEN, Ending, Terms
 from bot.rules import Format, Reason, Refusal, Rules
 from data.records import BoutRow, Player, StoredTournament, TournamentRow
@@ -49,7 +50,15 @@ class Tournament(NamedTuple):
 
     @classmethod
     def read(cls, stored: StoredTournament) -> "Tournament":
-        return cls(stored.row, tuple(stored.entrants), tuple(stored.bouts))
+        row = stored.row
+        tournament = cls(row, tuple(stored.entrants), tuple(stored.bouts))
+        try:
+            Rules.of(Format(row.format), tournament.terms.length)
+            if tournament.stage is Stage.RUNNING:
+                tournament.bracket()
+        except (Refusal, ValueError, TypeError, LookupError) as error:
+            raise Unreadable(f"tournament {row.id} cannot be read: {error}") from error
+        return tournament
 
     @property
     def stage(self) -> Stage:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from bot.client import ShipBot
-from bot.failures import DISCORD_FAILURES, THREAD_CLOSED, error_code, is_final
+from bot.failures import DISCORD_FAILURES, THREAD_CLOSED, error_code
 from bot.i18n import _, speaking
 from bot.play.session import Session
 from bot.play.table import Ending, Kind, Table
@@ -37,7 +37,6 @@ class Board(LiveMessage):
         self._reminder: Posted | int | None = session.reminder_id
         self._reminded_at = table.version
         self._reposts: list[int] = []  # the version at each
-        self._retiring = False
 
     @property
     def table(self) -> Table:
@@ -156,6 +155,9 @@ class Board(LiveMessage):
 
     async def draw(self, interaction: Interaction | None) -> Drawing:
         session, after = self.session, Afterword()
+        if self.table.match and session not in self.bot.tables:
+            with suppress(Refusal):  # it may have been voided since, or a player forgotten
+                session.table = (await self.bot.tables.find(self.table.id)).table
         with speaking(self.table.language):
             if self.table.ending:
                 with suppress(StoreError):
@@ -190,27 +192,19 @@ class Board(LiveMessage):
         self.bot.tables.clock.stop(self.session)
 
     async def settled(self) -> None:
-        table = self.table
-        if not table.ending or self._retiring or self.session not in self.bot.tables:
-            await self._clear_reminder()
-            return
-        self._retiring = True
         await self._clear_reminder()
-        try:
-            if table.ending is Ending.WON and table.kind is not Kind.VOYAGE:
-                with speaking(table.language), suppress(NoRoute):
-                    await self.courier.send(announcement(table), nonce=f"w{table.id}")
-        except DISCORD_FAILURES as error:
-            note_failure(self.bot, error)
-            if not is_final(error):
-                self._retiring = False
-                self.try_later()
-                return
-        try:
-            await self.bot.tables.retire(self.session)
-        except StoreError as error:  # the result is safe, and the next start retires it
-            note_failure(self.bot, error)
-        self._on_retired(table)
+        if self.table.ending and self.session in self.bot.tables:
+            await self.wind_up(self._announce, self._retire)
+
+    async def _announce(self) -> None:
+        table = self.table
+        if table.ending is Ending.WON and table.kind is not Kind.VOYAGE:
+            with speaking(table.language):
+                await self.courier.announce(announcement(table), f"w{table.id}")
+
+    async def _retire(self) -> None:
+        await self.bot.tables.retire(self.session)
+        self._on_retired(self.table)
 
     async def _move_to(self, message_id: int, shown: Table) -> int | None:
         """Return the message left over: the old one, or this if the table has moved on."""

@@ -10,8 +10,8 @@ from bot.failures import promptly
 from bot.play.session import Session
 from bot.play.table import Ending, Kind, Table
 from cogs.ui.board import Board
-from cogs.ui.live_message import outlast_strays
 from cogs.ui.pacer import Pacer
+from cogs.ui.strays import outlast_last_process
 
 
 class Boards:
@@ -56,7 +56,7 @@ class Boards:
 
     async def catch_up(self) -> None:
         """After a restart, redraw each board that no press has redrawn, at the pacer's rate."""
-        outlast_strays(self._bot, self.pacer, self._restored[::-1])
+        outlast_last_process(self._bot.chores, self.pacer, self._restored[::-1])
         while self._restored and not self._bot.chores.closing:
             board = self._restored.pop()
             if board.behind and board.session in self._bot.tables:

@@ -36,11 +36,10 @@ class Bracket(LiveMessage):
         self._changing = asyncio.Lock()
         self._advancing = asyncio.Lock()
         self._threads: dict[int, int] = {}  # made for a bout whose table could not be stored yet
-        self._retiring = False
         self._deadline: int | None = None
         if (patience := bot.tables.clock.patience) and tournament.stage is Stage.SIGN_UP:
             self._deadline = made_at(tournament.row.id) + int(patience.sign_up * 1000)
-            self._advance_after((self._deadline - now()) / 1000)
+            bot.chores.start_after((self._deadline - now()) / 1000, self.advance)
 
     @property
     def message_id(self) -> int | None:
@@ -72,7 +71,7 @@ class Bracket(LiveMessage):
                     await self._take_in_matches()
         except StoreError as error:
             note_failure(self.bot, error)
-            self._advance_after(RETRY_SECONDS[0])
+            self.bot.chores.start_after(RETRY_SECONDS[0], self.advance)
         await self.catch_up()
 
     async def draw(self, interaction: Interaction | None) -> Drawing:
@@ -86,7 +85,7 @@ class Bracket(LiveMessage):
         if not self.tournament.over:
             view, files = await self.draw(None)
             nonce = f"t{self.message_id or self.tournament.row.id}"
-            posted = await self.courier.send(view, nonce=nonce, files=list(files))
+            posted = await self.courier.send(view, nonce=nonce, files=files)
             await self.change(lambda t: t.with_row(message_id=posted.id))
 
     async def lost(self, error: Exception) -> None:
@@ -95,22 +94,22 @@ class Bracket(LiveMessage):
             await self.change(lambda tournament: tournament.end(Stage.CANCELLED))
 
     async def settled(self) -> None:
+        if self.tournament.over:
+            await self.wind_up(self._close_tables, self._crown, self._retire)
+
+    async def _close_tables(self) -> None:
+        id = self.tournament.row.id
+        await self._boards.call_off(lambda table: table.tournament_id == id, Ending.CANCELLED)
+
+    async def _crown(self) -> None:
         tournament = self.tournament
-        if not tournament.over or self._retiring:
-            return
-        self._retiring, id = True, tournament.row.id
-        try:
-            await self._boards.call_off(lambda table: table.tournament_id == id, Ending.CANCELLED)
-        except StoreError as error:
-            note_failure(self.bot, error)
-            self._retiring = False
-            self.try_later()
-            return
         if tournament.stage is Stage.FINISHED:
-            with speaking(tournament.row.language), suppress(*DISCORD_FAILURES):
-                await self.courier.send(crowning(tournament), nonce=f"c{id}")
+            with speaking(tournament.row.language):
+                await self.courier.announce(crowning(tournament), f"c{tournament.row.id}")
+
+    async def _retire(self) -> None:
+        await self.bot.store.tournaments.retire(self.tournament.row.id)
         self._on_retired()
-        await self.bot.store.tournaments.retire(id)
 
     async def _move_to(self, message_id: int | None) -> None:
         shown = self.tournament
@@ -168,8 +167,3 @@ class Bracket(LiveMessage):
         guild = self.bot.get_guild(self.tournament.row.guild_id)
         channel = guild and guild.get_channel_or_thread(self.tournament.row.channel_id)
         return channel.permissions_for(guild.me) if guild and channel else discord.Permissions()
-
-    def _advance_after(self, seconds: float) -> None:
-        asyncio.get_running_loop().call_later(
-            seconds, lambda: self.bot.chores.start(self.advance())
-        )

@@ -1,5 +1,6 @@
 """Reaches a channel when no interaction is waiting for its answer."""
 
+import secrets
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -7,12 +8,19 @@ from typing import Any
 import discord
 
 from bot.client import ShipBot, now
-from bot.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final, promptly
+from bot.failures import (
+    DISCORD_FAILURES,
+    LOST_ANSWERS,
+    UNKNOWN_MESSAGE,
+    error_code,
+    is_final,
+    promptly,
+)
 from bot.internals import lighten
 from cogs.ui import words
 from cogs.ui.kit import View
 from cogs.ui.pacer import Pacer
-from cogs.ui.reply import NO_PINGS, Interaction, Reply, pinging
+from cogs.ui.reply import NO_PINGS, Interaction, Reply, note_failure, pinging
 
 TOKEN_LIFE = 14 * 60_000  # of Discord's 15 minutes
 
@@ -77,30 +85,46 @@ class Courier:
         await promptly(self.message(message_id).edit(**content))
 
     async def send(
-        self, view: View, pings: Sequence[int] = (), nonce: str | None = None, **content: Any
+        self,
+        view: View,
+        pings: Sequence[int] = (),
+        nonce: str | None = None,
+        files: Sequence[discord.File] = (),
+        *,
+        once: bool = False,
     ) -> Posted:
         """The channel route comes first: with a nonce, Discord drops a repeat of a message."""
-        content |= {"view": view, "allowed_mentions": pinging(pings)}
+        content: dict[str, Any] = {
+            "view": view,
+            "allowed_mentions": pinging(pings),
+            "files": list(files),
+        }
         token = self._token()
         if self.has_channel and not (token and (self.lacking() or self._pacer.backlog)):
-            await self._pacer.wait()
             try:
-                sent = await promptly(self._channel().send(nonce=nonce, **content))  # type: ignore[arg-type]
-                return self.message(sent.id)
+                return await self._post(nonce=nonce or secrets.token_hex(12), **content)
             except discord.Forbidden:
                 if not token:
                     raise
         if not token:
             raise NoRoute
         try:
-            followed: discord.WebhookMessage = await promptly(
-                token.followup.send(wait=True, **content)
-            )
-        except discord.HTTPException as error:
-            if is_final(error) and not self.has_channel:
+            return await self._follow_up(token, **content)
+        except DISCORD_FAILURES as error:
+            # A follow-up takes no nonce, so a second try could show twice.
+            if once or (is_final(error) and not self.has_channel):
                 raise NoRoute from error
             raise
-        return followed
+
+    async def announce(self, view: View, nonce: str) -> None:
+        """This fails only if another try could help, and could not double the message."""
+        try:
+            with suppress(NoRoute):
+                await self.send(view, nonce=nonce, once=True)
+        except discord.HTTPException as error:
+            if not is_final(error):
+                raise
+            note_failure(self._bot, error)
 
     async def remove(self, message: Posted | int) -> None:
         """As far as it can be done: a leftover message harms no match."""
@@ -119,6 +143,21 @@ class Courier:
         if not self.has_channel:
             raise NoRoute
         return self._channel().get_partial_message(message_id)
+
+    async def _post(self, *, last_try: bool = False, **content: Any) -> Posted:
+        await self._pacer.wait()
+        try:
+            return self.message((await promptly(self._channel().send(**content))).id)
+        except LOST_ANSWERS:
+            if last_try:
+                raise
+        for file in content["files"]:
+            file.reset()
+        return await self._post(last_try=True, **content)  # if it was posted, this tells its id
+
+    async def _follow_up(self, token: Interaction, **content: Any) -> Posted:
+        followed: Posted = await promptly(token.followup.send(wait=True, **content))
+        return followed
 
     def _channel(self) -> discord.PartialMessageable:
         return self._bot.get_partial_messageable(self._channel_id)

@@ -2,22 +2,22 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import discord
 
-from bot.client import ShipBot
+from bot.client import ShipBot, now
 from bot.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final
 from cogs.ui.courier import Courier, NoRoute
 from cogs.ui.kit import View
-from cogs.ui.pacer import Pacer
 from cogs.ui.reply import Interaction, Reply, note_failure
+from cogs.ui.strays import Strays
 from data.errors import StoreError
 
-# An edit whose answer never came may still land, on top of a later one: a stray.
-STRAY_SECONDS = 10
-RETRY_SECONDS = (STRAY_SECONDS, 20, 40, 80, 160, 300)
+RETRY_SECONDS = (10, 20, 40, 80, 160, 300)
+RETRIED_MS = 1000  # the library waits this long before it quietly repeats a request
 
 
 class Drawing(NamedTuple):
@@ -35,6 +35,9 @@ class LiveMessage(ABC):
         self._drawing = False
         self._failures = 0
         self._retry: asyncio.TimerHandle | None = None
+        self._strays: Strays | None = None
+        self._winding_up = False
+        self._steps_taken = 0
 
     async def answer(self, reply: Reply) -> None:
         """Show the latest state as the answer to a press on this message."""
@@ -43,20 +46,11 @@ class LiveMessage(ABC):
             if self._drawing:  # that edit may hang, and this press has only 3 s
                 await reply.defer()
             else:
-                self._drawing = True
-                try:
-                    await reply.update(*await self._draw_latest(reply.interaction))
-                    self._failures = 0
-                except BaseException:
-                    self.behind = True
-                    raise
-                finally:
-                    self._drawing = False
+                with self._editing():
+                    await reply.update(*await self.draw(reply.interaction))
             self.courier.remember(reply)
         except DISCORD_FAILURES as error:
             note_failure(self.bot, error)
-            if not is_final(error):
-                self._redraw_after(STRAY_SECONDS)
         await self.catch_up()
 
     async def redraw(self) -> None:
@@ -68,31 +62,61 @@ class LiveMessage(ABC):
             await self.courier.wait_turn(self.message_id)
             if self._drawing or not self.behind:
                 break
-            self._drawing = True
             try:
-                await self._edit_or_repost()
-                self._failures = 0
+                with self._editing():
+                    await self._edit_or_repost()
             except NoRoute:  # only the next press can bring it up to date
-                self.behind = True
                 break
             except (StoreError, *DISCORD_FAILURES) as error:
-                self.behind = True
                 if await self._give_up(error):
                     break
                 return
-            finally:
-                self._drawing = False
         if not self._drawing:
             await self.settled()
 
-    async def _draw_latest(self, interaction: Interaction | None = None) -> Drawing:
-        self.behind = False
-        return await self.draw(interaction)
+    async def wind_up(self, *steps: Callable[[], Awaitable[None]]) -> None:
+        """Take each of the last steps once. After a failure, go on from there later."""
+        if self._winding_up:
+            return
+        self._winding_up = True
+        try:
+            for step in steps[self._steps_taken :]:
+                await step()
+                self._steps_taken += 1
+        except (StoreError, *DISCORD_FAILURES) as error:
+            note_failure(self.bot, error)
+            self._try_later()
+        finally:
+            self._winding_up = False
+
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        self._drawing, self.behind = True, False
+        started, unanswered = now(), False
+        if self._strays:
+            self._strays.overtaken = True
+        try:
+            yield
+            self._failures = 0
+        except BaseException as error:
+            self.behind = True
+            unanswered = isinstance(error, DISCORD_FAILURES) and not is_final(error)
+            raise
+        finally:
+            self._drawing = False
+            if unanswered or now() - started >= RETRIED_MS:
+                self._strays = self._strays or Strays(self._after_strays)
+                self._strays.expect()
+
+    def _after_strays(self, overtaken: bool) -> None:
+        self._strays = None
+        if overtaken and not self.behind:
+            self.bot.chores.start(self.redraw())
 
     async def _edit_or_repost(self) -> None:
         if message_id := self.message_id:
             try:
-                await self.courier.edit(message_id, *await self._draw_latest())
+                await self.courier.edit(message_id, *await self.draw(None))
                 return
             except discord.HTTPException as error:
                 if error_code(error) != UNKNOWN_MESSAGE:
@@ -109,21 +133,15 @@ class LiveMessage(ABC):
         except StoreError as failure:
             note_failure(self.bot, failure)
         self.stalled()
-        self.try_later()
+        self._try_later()
         return False
 
-    def try_later(self) -> None:
-        self._redraw_after(RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)])
-        self._failures += 1
-
-    def _redraw_after(self, seconds: float) -> None:
+    def _try_later(self) -> None:
         if self._retry:
             self._retry.cancel()
-        self._retry = asyncio.get_running_loop().call_later(seconds, self._try_again)
-
-    def _try_again(self) -> None:
-        self._retry = None
-        self.bot.chores.start(self.redraw())  # even if a press has drawn it since
+        pause = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]
+        self._failures += 1
+        self._retry = self.bot.chores.start_after(pause, self.catch_up)
 
     @property
     @abstractmethod
@@ -147,16 +165,3 @@ class LiveMessage(ABC):
     @abstractmethod
     async def settled(self) -> None:
         """The message is as up to date as it can be made."""
-
-
-def outlast_strays(bot: ShipBot, pacer: Pacer, restored: Sequence[LiveMessage]) -> None:
-    """Draw once more whatever gets drawn while the last process's edits can still land."""
-
-    async def draw_again() -> None:
-        for message in [each for each in restored if not each.behind]:
-            await pacer.wait()
-            if bot.chores.closing:
-                return
-            bot.chores.start(message.redraw())
-
-    asyncio.get_running_loop().call_later(STRAY_SECONDS, lambda: bot.chores.start(draw_again()))

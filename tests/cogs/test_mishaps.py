@@ -260,3 +260,59 @@ async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database
     await world.press(world.anne, board, "Keep")
     assert "cargo 9\nBen" in board
     assert "⏰" not in board
+
+
+@pytest.mark.parametrize("lost_by", ["a failed reply", "a restart"])
+async def test_drawing_over_a_late_edit_does_not_undo_a_void(world, lost_by):
+    board = await world.duel(format="single")
+    id = world.bot.tables.at(world.channel.id).table.id
+    world.dice.load(cargo(9))
+    if lost_by == "a failed reply":
+        world.env.inject_error("POST", "*/callback", status=504)
+    await world.anne.click(board, label="Roll")
+    if lost_by == "a restart":
+        await world.restart()
+    await world.press(world.anne, board, "Keep")
+    await world.turns(board, 3)
+    asked = await world.slash(world.admin, "shipadmin", match=str(id))
+    await world.press(world.admin, asked, "Yes, void it")
+    await world.wait(11)
+    assert "An admin voided this match" in board
+
+
+async def test_an_announcement_that_keeps_failing_is_tried_ever_less_often(world):
+    board = await world.duel(format="single")
+    world.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
+    await world.turns(board, 9, 3)
+    before = len(world.env.http_requests)
+    await world.wait(3600)
+    assert len(world.env.http_requests) - before < 20
+    world.env.backend.faults.clear()
+    await world.wait(300)
+    assert ["Anne wins!" in post for post in world.posts()] == [True, True]
+
+
+async def test_a_result_is_announced_once_though_the_database_fails_just_after(
+    world, database_path
+):
+    board = await world.duel(format="single")
+    world.env.inject_error("POST", "/channels/*/messages", status=503)
+    await world.turns(board, 9, 3)
+    with closing(sqlite3.connect(database_path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await world.wait(11)
+    await world.wait(60)
+    await world.restart()
+    sent = [r for r in world.env.http_requests if r.path.endswith("/messages")]
+    assert (len(sent), len(world.posts()), len(world.bot.tables)) == (2, 2, 0)
+
+
+async def test_a_thread_locked_while_the_database_is_still_ends_with_no_loss(world, database_path):
+    thread = world.thread()
+    await started(world, thread)
+    with closing(sqlite3.connect(database_path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        world.env.backend.edit_channel(thread.id, {}, thread_metadata={"locked": True})
+        await world.env.settle()
+    await world.wait(11)
+    await no_loss(world)

@@ -217,3 +217,17 @@ async def test_an_edit_from_before_a_restart_that_lands_late_is_drawn_over(world
     assert "Cleo" not in bracket
     await world.wait(11)
     assert "Cleo" in bracket
+
+
+@pytest.mark.parametrize("damage", ["format = 'poker'", "stage = 'x'", "length = -1"])
+async def test_an_unreadable_tournament_is_set_aside(world, database_path, caplog, damage):
+    await hold(world, 4, start=False, format="total")
+
+    def spoil():
+        with closing(sqlite3.connect(database_path)) as other, other:
+            other.execute(f"UPDATE tournaments SET {damage}")
+
+    await world.restart(spoil)
+    await world.restart()
+    assert caplog.text.count("Set aside: tournament") == 1
+    assert "Join" in (await world.slash(world.anne, "tournament")).buttons

@@ -6,36 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 
 import discord
 import pytest
-import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Ratelimit, Route
+from discord.http import Ratelimit
 
-from bench.loopback import TOKEN
 from bench.payloads import EVERYTHING, Place
 from bench.players import Duel, buttons, command, press, reply_to, words
-from bot.client import ShipBot
 from bot.internals import SWEEP_SECONDS, update_message
 from bot.play.clock import Patience
 from bot.rules import Roll
-from bot.settings import Settings
 from cogs.ui.kit import notice
 from cogs.ui.reply import NO_PINGS
 from tests.world import eventually
 
 
 @pytest.fixture
-async def bot(server, database_url, monkeypatch, caplog):
-    """In this process, so that a test can shorten its clock."""
-    monkeypatch.setattr(Route, "BASE", server.environment["DISCORD_API_URL"])
-    monkeypatch.setattr(
-        DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.environment["DISCORD_GATEWAY_URL"])
-    )
-    async with ShipBot(Settings(database_url=database_url)) as bot:
-        running = asyncio.create_task(bot.start(TOKEN))
-        await eventually(lambda: bot.hears_all)
-        yield bot
-    running.cancel()
-    assert "ERROR" not in [record.levelname for record in caplog.get_records("call")]
+def bot(bot_in_process):
+    return bot_in_process
 
 
 def table_of(bot, duel):
