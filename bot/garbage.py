@@ -5,7 +5,7 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-YOUNG = 7000  # new objects between collections: few enough to walk in milliseconds
+YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
 NEVER = 1 << 30
 FULL_SECONDS = 3600  # a full collection walks every table, and play leaves it nothing to find
 

@@ -34,7 +34,7 @@ async def update_message(interaction: discord.Interaction[Any], **content: Any) 
 
 
 def skip_pressed_components(client: discord.Client) -> None:
-    """A press brings its whole message, of which we read the id alone."""
+    """A press brings its whole message, of which we read only the id and flags."""
     parsers = client._connection.parsers
     parse = parsers["INTERACTION_CREATE"]
 

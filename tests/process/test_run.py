@@ -154,3 +154,19 @@ async def test_a_database_from_a_newer_release_is_refused_and_left_alone(
     code, log = await failure(new_process())
     assert (code, "newer release" in log) == (1, True)
     assert database_path.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
+async def test_sigterm_during_the_imports_exits_with_0(new_process):
+    process = new_process(PYTHONPROFILEIMPORTTIME="1")
+    process.launch()
+    await eventually(lambda: "discord" in process.log)
+    process.running.terminate()
+    assert await process.exit_code() == 0
+
+
+async def test_it_plays_where_there_is_no_uvloop(server, new_process, tmp_path):
+    (tmp_path / "uvloop.py").write_text("open('asked', 'w').close()\nraise ImportError")
+    async with new_process():
+        assert await (await Duel.begin(server, format="single")).play_out() >= 4
+    assert (tmp_path / "asked").exists()
