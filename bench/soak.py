@@ -23,7 +23,7 @@ from bench.report import missed, report
 from bot.play.rows import read_table
 from bot.play.table import Ending, Table
 from bot.rules import steps
-from cogs.ui.strays import STRAY_SECONDS
+from cogs.ui.live_message import STRAY_SECONDS
 from data.periods import EVERY_MATCH
 from data.records import Shards
 from data.store import Store

@@ -101,20 +101,25 @@ class Courier:
         }
         token = self._token()
         if self.has_channel and not (token and (self.lacking() or self._pacer.backlog)):
+            nonce = nonce or secrets.token_hex(12)
             try:
-                return await self._post(nonce=nonce or secrets.token_hex(12), **content)
+                with suppress(*LOST_ANSWERS):
+                    return await self._post(nonce=nonce, **content)
+                # If that was posted after all, this only learns its id.
+                return await self._post(nonce=nonce, **content)
             except discord.Forbidden:
                 if not token:
                     raise
         if not token:
             raise NoRoute
         try:
-            return await self._follow_up(token, **content)
+            followed: Posted = await promptly(token.followup.send(wait=True, **content))
         except DISCORD_FAILURES as error:
             # A follow-up takes no nonce, so a second try could show twice.
             if once or (is_final(error) and not self.has_channel):
                 raise NoRoute from error
             raise
+        return followed
 
     async def announce(self, view: View, nonce: str) -> None:
         """This fails only if another try could help, and could not double the message."""
@@ -144,20 +149,11 @@ class Courier:
             raise NoRoute
         return self._channel().get_partial_message(message_id)
 
-    async def _post(self, *, last_try: bool = False, **content: Any) -> Posted:
+    async def _post(self, **content: Any) -> Posted:
         await self._pacer.wait()
-        try:
-            return self.message((await promptly(self._channel().send(**content))).id)
-        except LOST_ANSWERS:
-            if last_try:
-                raise
         for file in content["files"]:
             file.reset()
-        return await self._post(last_try=True, **content)  # if it was posted, this tells its id
-
-    async def _follow_up(self, token: Interaction, **content: Any) -> Posted:
-        followed: Posted = await promptly(token.followup.send(wait=True, **content))
-        return followed
+        return self.message((await promptly(self._channel().send(**content))).id)
 
     def _channel(self) -> discord.PartialMessageable:
         return self._bot.get_partial_messageable(self._channel_id)

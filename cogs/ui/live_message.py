@@ -13,10 +13,11 @@ from bot.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final
 from cogs.ui.courier import Courier, NoRoute
 from cogs.ui.kit import View
 from cogs.ui.reply import Interaction, Reply, note_failure
-from cogs.ui.strays import Strays
 from data.errors import StoreError
 
 RETRY_SECONDS = (10, 20, 40, 80, 160, 300)
+# A stray is an edit whose answer never came. It may land this late, on top of a later one.
+STRAY_SECONDS = 10
 RETRIED_MS = 1000  # the library waits this long before it quietly repeats a request
 
 
@@ -35,7 +36,8 @@ class LiveMessage(ABC):
         self._drawing = False
         self._failures = 0
         self._retry: asyncio.TimerHandle | None = None
-        self._strays: Strays | None = None
+        self._stray: asyncio.TimerHandle | None = None  # runs while one can land
+        self._overtaken = False  # only then can it do harm
         self._winding_up = False
         self._steps_taken = 0
 
@@ -93,8 +95,7 @@ class LiveMessage(ABC):
     def _editing(self) -> Iterator[None]:
         self._drawing, self.behind = True, False
         started, unanswered = now(), False
-        if self._strays:
-            self._strays.overtaken = True
+        self._overtaken = self._stray is not None
         try:
             yield
             self._failures = 0
@@ -105,13 +106,17 @@ class LiveMessage(ABC):
         finally:
             self._drawing = False
             if unanswered or now() - started >= RETRIED_MS:
-                self._strays = self._strays or Strays(self._after_strays)
-                self._strays.expect()
+                self._expect_stray()
 
-    def _after_strays(self, overtaken: bool) -> None:
-        self._strays = None
-        if overtaken and not self.behind:
-            self.bot.chores.start(self.redraw())
+    def _expect_stray(self) -> None:
+        if self._stray:
+            self._stray.cancel()
+        self._stray = self.bot.chores.start_after(STRAY_SECONDS, self._cover_stray)
+
+    async def _cover_stray(self) -> None:
+        self._stray = None
+        if self._overtaken and not self.behind:
+            await self.redraw()
 
     async def _edit_or_repost(self) -> None:
         if message_id := self.message_id:

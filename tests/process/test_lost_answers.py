@@ -7,13 +7,13 @@ import pytest
 from bench.loopback import refusal
 from bench.payloads import Place
 from bench.players import Duel, reply_to, words
-from cogs.ui import strays
+from cogs.ui import live_message
 from tests.world import eventually
 
 
 @pytest.fixture
 def bot(bot_in_process, monkeypatch):
-    monkeypatch.setattr(strays, "STRAY_SECONDS", 0.5)
+    monkeypatch.setattr(live_message, "STRAY_SECONDS", 0.5)
     return bot_in_process
 
 
@@ -29,7 +29,7 @@ def cut_off_next(server, route):
 
 
 async def test_an_edit_that_the_library_repeated_lands_late(server, bot, monkeypatch):
-    monkeypatch.setattr(strays, "STRAY_SECONDS", 2)
+    monkeypatch.setattr(live_message, "STRAY_SECONDS", 2)
     duel = await Duel.begin(server, format="total")
 
     async def time_out_once(request, handler):
