@@ -1,57 +1,38 @@
 """CPU per press with 50 tables pressing at once, beside a bot that does nothing."""
 
 import asyncio
-import json
 from pathlib import Path
 from statistics import median
 
-from bench.loopback import Loopback
-from bench.payloads import Message
-from bench.players import Duel, press, reply_to
-from bench.process import Process
 from bench.report import report
+from bench.yardstick import PRESSES, TABLES, yardstick
+from tests.support.loopback import Loopback
+from tests.support.players import Duel, reply_to
+from tests.support.process import Process
 
-TABLES, PRESSES, RUNS = 50, 100, 9
+RUNS = 9
 
 
 async def measure(folder: Path) -> None:
+    (other := folder / "yardstick").mkdir()
     async with (
+        yardstick(other) as idle,
         Loopback([1 << 22]) as server,
-        Loopback([1 << 22]) as idle_server,
         Process(server, folder) as bot,
     ):
         sample = await Duel.begin(server)
-        for _ in range(12):
-            await reply_to(await sample.move())
-        (folder / "board.json").write_text(json.dumps(sample.board.components))
         before = server.requests.total()
         await reply_to(await sample.move())
         await asyncio.sleep(0.5)
         report("Discord requests per press in mid-match", server.requests.total() - before, "", 1)
         await sample.play_out()
-
-        async with Process(idle_server, folder, "-m", "bench.idle_bot", "board.json") as idle:
-            runs = [
-                (await _idle(idle_server, idle, folder), *await _real(server, bot))
-                for _ in range(RUNS + 1)
-            ][1:]  # the first warms both up
+        # The first run warms both up.
+        runs = [(await idle(), *await _real(server, bot)) for _ in range(RUNS + 1)][1:]
     report("CPU per press: do-nothing bot", median(run[0] for run in runs) * 1000, "ms")
-    for column, what in enumerate(("in mid-match", "over whole matches"), 1):
+    for column, (what, most) in enumerate((("in mid-match", 1.7), ("over whole matches", None)), 1):
         report(f"CPU per press {what}", median(run[column] for run in runs) * 1000, "ms")
-        report("  against the do-nothing bot", median(r[column] / r[0] for r in runs), "times", 2)
-
-
-async def _idle(server: Loopback, bot: Process, folder: Path) -> float:
-    components = json.loads((folder / "board.json").read_text())
-
-    async def table() -> None:
-        board = Message(server.new_id(), server.new_place(), components)
-        for _ in range(PRESSES):
-            await reply_to(await press(server, 1, board, "ship:roll"))
-
-    start = bot.cpu_seconds
-    await asyncio.gather(*(table() for _ in range(TABLES)))
-    return (bot.cpu_seconds - start) / (TABLES * PRESSES)
+        ratio = median(run[column] / run[0] for run in runs)
+        report("  against the do-nothing bot", ratio, "times", most)
 
 
 async def _real(server: Loopback, bot: Process) -> tuple[float, float]:

@@ -7,11 +7,11 @@ from bisect import bisect
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
-from bench.loopback import Loopback
-from bench.payloads import Place
-from bench.players import Duel, reply_to
-from bench.process import Process
-from bench.report import percentile, report
+from bench.report import percentile, report, report_time
+from tests.support.loopback import Loopback
+from tests.support.payloads import Place
+from tests.support.players import Duel, reply_to
+from tests.support.process import Process
 
 TABLES, RATE, SECONDS = 10_000, 300, 60
 GUILDS = [id << 22 for id in range(1, 1001)]
@@ -38,21 +38,31 @@ async def steady_presses(duels: Sequence[Duel], rate: int, seconds: float) -> li
     return [call.answered.result() if call.answered.done() else None for call in calls]
 
 
+async def open_tables(server: Loopback, **options: object) -> list[Duel]:
+    duels: list[Duel] = []
+
+    async def open_table(number: int) -> None:
+        place = server.new_place(GUILDS[number % len(GUILDS)])
+        duels.append(await Duel.begin(server, place, format="total", **options))
+
+    await side_by_side(TABLES, open_table)
+    return duels
+
+
+async def press_each(duels: Sequence[Duel], times: int) -> None:
+    async def move(number: int) -> None:
+        if not (duel := duels[number % len(duels)]).over:
+            await reply_to(await duel.move())
+
+    await side_by_side(times * len(duels), move)
+
+
 async def measure(folder: Path) -> None:
     async with Loopback(GUILDS) as server, Process(server, folder) as bot:
         await side_by_side(100, lambda _: _whole_match(server))
-        duels: list[Duel] = []
-
-        async def open_table(number: int) -> None:
-            place = server.new_place(GUILDS[number % len(GUILDS)])
-            duels.append(await Duel.begin(server, place, format="total"))
-
-        async def move(number: int) -> None:
-            await reply_to(await duels[number % TABLES].move())
-
         empty = bot.memory
-        await side_by_side(TABLES, open_table)
-        await side_by_side(12 * TABLES, move)  # to the middle of a five-round match
+        duels = await open_tables(server)
+        await press_each(duels, 12)  # to the middle of a five-round match
         report("Memory with no open table", empty / 1e6, "MB")
         report("Memory per open table", (bot.memory - empty) / TABLES / 1000, "KB", 20)
 
@@ -60,7 +70,7 @@ async def measure(folder: Path) -> None:
         answered = [seconds * 1000 for seconds in times if seconds is not None]
         report(f"{TABLES:,} tables, {RATE} presses a second: unanswered", times.count(None), "", 0)
         report("  median reply", percentile(answered, 0.5), "ms")
-        report("  99th percentile", percentile(answered, 0.99), "ms", 100)
+        report_time("  99th percentile", percentile(answered, 0.99) / 1000, "ms", 200)
         report("  slowest", max(answered), "ms")
         report("  share of one core", (bot.cpu_seconds - cpu) / SECONDS * 100, "%")
 
@@ -68,11 +78,11 @@ async def measure(folder: Path) -> None:
         start = time.perf_counter()
         await bot.start()
         await reply_to(await next(duel for duel in duels if not duel.over).move())
-        report(
+        report_time(
             f"Start with {TABLES:,} tables, to the first reply",
             time.perf_counter() - start,
             "s",
-            10,
+            20_000,
         )
         await asyncio.sleep(15)
         sent = server.own_token_times

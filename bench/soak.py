@@ -15,23 +15,23 @@ from typing import NamedTuple
 
 from aiohttp import web
 
-from bench.loopback import Handler, Loopback, refusal
-from bench.payloads import Message
-from bench.players import buttons, command, press, words
-from bench.process import Process
 from bench.report import missed, report
 from bot.play.rows import read_table
 from bot.play.table import Ending, Table
 from bot.rules import steps
-from cogs.ui.live_message import STRAY_SECONDS
+from cogs.delivery.live_message import LATE_EDIT_SECONDS
 from data.periods import EVERY_MATCH
 from data.records import Shards
 from data.store import Store
+from tests.support.loopback import Handler, Loopback, refusal
+from tests.support.payloads import Message
+from tests.support.players import buttons, command, press, words
+from tests.support.process import Process
 
 CHANNELS, GUILD = 12, 1 << 22
 FAULT_RATE = 0.05
 CALM_SECONDS = 20  # of faults and no kills, at the end
-FAULTS = ("unknown", "limited", "broken", "slow", "dropped", "cut off", "stray", "504")
+FAULTS = ("unknown", "limited", "broken", "slow", "dropped", "cut off", "late", "504")
 FORMATS = (
     {"format": "single"},
     {"format": "total", "length": 2},
@@ -40,20 +40,22 @@ FORMATS = (
 )
 
 
-class Stray(NamedTuple):
+class LateRequest(NamedTuple):
     """A request that is carried out, and whose answer its sender will not hear."""
 
     calm: bool  # sent after the last kill
 
 
-stray: ContextVar[Stray | None] = ContextVar("stray", default=None)  # the one being served
+late_request: ContextVar[LateRequest | None] = ContextVar(
+    "late_request", default=None
+)  # the one being served
 
 
 class Shown(NamedTuple):
     message_id: int
     version: int
     text: str
-    stray: bool
+    late: bool
 
 
 class Soak:
@@ -61,7 +63,7 @@ class Soak:
         self.server, self.dice = server, random.Random(seed)
         self.counts: Counter[str] = Counter()
         self.shown: dict[int, list[Shown]] = defaultdict(list)  # by match
-        self.overwritten: dict[int, Stray] = {}  # the messages whose latest edit is one
+        self.overwritten: dict[int, LateRequest] = {}  # the messages whose latest edit is one
         self.boards: dict[int, Message] = {}  # each channel's newest
         self.calm = self.winding_down = False
         self._late: list[asyncio.Task[object]] = []
@@ -98,14 +100,16 @@ class Soak:
             await asyncio.wait([call.answered for call in calls], timeout=0.5)
 
     async def press_overwritten(self) -> list[str]:
-        """A kill can come between a stray and the bot's redraw. Any press must mend that."""
-        await asyncio.sleep(STRAY_SECONDS + 5)
+        """A kill can come between a late edit and the bot's redraw. Any press must mend that."""
+        await asyncio.sleep(LATE_EDIT_SECONDS + 5)
         faults = []
         for id, (calm,) in list(self.overwritten.items()):
             board = self.server.messages.get(id)
             if board and "review" not in (offered := buttons(board)):
                 if calm:
-                    faults.append(f"a stray left board {id} outdated, with no kill to excuse it")
+                    faults.append(
+                        f"a late edit left board {id} outdated, with no kill to excuse it"
+                    )
                 self.counts["finished boards outdated until a press"] += 1
                 await (await press(self.server, 7, board, next(iter(offered.values())))).seconds()
         await asyncio.sleep(2)
@@ -116,7 +120,7 @@ class Soak:
         self.overwritten.pop(message.id, None)
         if message.private or not offered:
             return
-        if late := stray.get():
+        if late := late_request.get():
             self.overwritten[message.id] = late
         if channel not in self.boards or message.id >= self.boards[channel].id:
             self.boards[channel] = message
@@ -132,11 +136,11 @@ class Soak:
         kind = self.dice.choice(FAULTS)
         if kind == "cut off":
             await handler(request)
-        if kind in ("dropped", "cut off", "stray") and request.transport:
+        if kind in ("dropped", "cut off", "late") and request.transport:
             request.transport.abort()
         if kind == "504":  # a proxy gives up, and what is behind it does not
             self._late.append(asyncio.create_task(self._serve_late(request, handler, True)))
-        elif kind in ("slow", "stray"):
+        elif kind in ("slow", "late"):
             return await self._serve_late(request, handler, False)
         if kind == "unknown" and "callback" in request.path:
             return refusal(404, 10062)
@@ -149,21 +153,21 @@ class Soak:
         await asyncio.sleep(self.dice.choice((0.3, 3.2)))
         unheard = given_up or request.transport is None
         self.counts["requests carried out though unanswered"] += unheard
-        token = stray.set(Stray(calm) if unheard else None)
+        token = late_request.set(LateRequest(calm) if unheard else None)
         try:
             return await handler(request)
         finally:
-            stray.reset(token)
+            late_request.reset(token)
 
     def check(self, table: Table) -> list[str]:
         assert table.match is not None
         faults, shown = [], self.shown.pop(table.id, [])
         states = {m.version: m for m in steps(table.rules, 2, table.events)}
         latest: dict[int, int] = {}
-        for message_id, version, text, is_stray in shown:
+        for message_id, version, text, is_late in shown:
             if version >= latest.get(message_id, 0):
                 latest[message_id] = version
-            elif not is_stray:
+            elif not is_late:
                 faults.append(f"the board went back to version {version}")
             match = states.get(version)
             if match is None or match.over:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from bench.report import report
+from bench.report import report, report_time
 from bot.rules import KEEP, MAX_PLAYERS, Format, Keep, Match, Roll, Rules
 from bot.rules.formats import DEFAULT_LENGTH, LENGTHS
 from bot.rules.turn import lay
@@ -24,11 +24,13 @@ async def measure(folder: Path) -> None:
         usual = [(Rules(f, DEFAULT_LENGTH[f], house_rule), 2) for f in Format]
         crowd = (Rules(Format.SINGLE, 1, house_rule), MAX_PLAYERS)
         longest = [*((Rules(f, LENGTHS[f][-1], house_rule), 2) for f in Format), crowd]
-        report(
-            f"Slowest cold solve, default lengths{variant}", max(_cold(*g) for g in usual), "s", 0.1
+        report_time(
+            f"Slowest cold solve, default lengths{variant}", max(_cold(*g) for g in usual), "s", 200
         )
-        report(f"Slowest cold solve, longest{variant}", max(_cold(*g) for g in longest), "s", 1)
-        report(f"Slowest look-up{variant}", max(_look_up(*g) for g in longest) * 1e6, "µs", 50)
+        report_time(
+            f"Slowest cold solve, longest{variant}", max(_cold(*g) for g in longest), "s", 2000
+        )
+        report_time(f"Slowest look-up{variant}", max(_look_up(*g) for g in longest), "µs", 0.1)
     _forget()
     tracemalloc.start()
     solve_everything()

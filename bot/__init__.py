@@ -1,1 +1,3 @@
 """The game, its coach and the process that runs them."""
+
+from data import aliases as aliases

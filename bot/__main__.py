@@ -1,3 +1,5 @@
+"""`python -m bot` is `shipbot`."""
+
 from bot.cli import main
 
 main()

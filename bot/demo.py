@@ -13,8 +13,8 @@ from pydantic import SecretStr
 from simcord.backend.cdn import CDN_BASE
 
 from bot.client import ShipBot
-from bot.dice_emoji import ARTWORK
-from bot.play.clock import Patience
+from bot.platform.emoji import ARTWORK
+from bot.play.timeouts import Timeouts
 from bot.rules.dice import Draw, fair_draw
 from bot.settings import Settings
 
@@ -29,7 +29,7 @@ NOTE = (
 Component = dict[str, Any]
 
 
-class Stage(NamedTuple):
+class DemoServer(NamedTuple):
     env: simcord.Env
     channel: simcord.ChannelHandle
     anne: simcord.MemberActor
@@ -37,10 +37,12 @@ class Stage(NamedTuple):
 
 
 @asynccontextmanager
-async def stage(patience: Patience | None = None, draw: Draw = fair_draw) -> AsyncIterator[Stage]:
+async def demo_server(
+    timeouts: Timeouts | None = None, draw: Draw = fair_draw
+) -> AsyncIterator[DemoServer]:
     with tempfile.TemporaryDirectory(prefix="shipbot-demo-") as folder:
         url = SecretStr(f"sqlite:///{Path(folder) / 'demo.db'}")
-        bot = ShipBot(Settings(database_url=url), patience=patience, draw=draw)
+        bot = ShipBot(Settings(database_url=url), timeouts=timeouts, draw=draw)
         try:
             async with simcord.run(bot, settle_timeout=15) as env:
                 env.backend.edit_bot_profile("Shipbot")
@@ -52,13 +54,13 @@ async def stage(patience: Patience | None = None, draw: Draw = fair_draw) -> Asy
                 ben = guild.add_member(env.create_user("Ben"))
                 channel = guild.create_text_channel("games")
                 await env.settle()
-                yield Stage(env, channel, anne, ben)
+                yield DemoServer(env, channel, anne, ben)
         finally:
-            await bot.store.database.close()
+            await bot.services.store.database.close()
 
 
 async def serve(port: int | None, announce: Callable[[str], None]) -> None:
-    async with stage() as (env, channel, anne, ben):
+    async with demo_server() as (env, channel, anne, ben):
         await env.guild.create_webhook(channel, "Demo guide").send(NOTE)
         await anne.slash(channel, "ship")
         preview = env.preview(
@@ -71,7 +73,7 @@ async def serve(port: int | None, announce: Callable[[str], None]) -> None:
 
 async def transcript(write: Callable[[str], None]) -> None:
     """Anne challenges Ben. Both keep 7 or more."""
-    async with stage() as (env, channel, anne, ben):
+    async with demo_server() as (env, channel, anne, ben):
         board = (await anne.slash(channel, "challenge", opponent=ben)).response
         assert board is not None
         player, label = ben, "Accept"

@@ -1,4 +1,12 @@
+"""The counters behind /metrics."""
+
+import logging
+
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from data.errors import StoreError
+
+log = logging.getLogger(__name__)
 
 REPLY_BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3)
 
@@ -22,3 +30,9 @@ class Metrics:
         )
         for kind in ("discord", "database", "bug"):
             self.errors.labels(kind)
+
+    def note_failure(self, error: Exception) -> None:
+        """Count and log a request that the database or Discord failed."""
+        kind = "database" if isinstance(error, StoreError) else "discord"
+        self.errors.labels(kind).inc()
+        log.warning("A %s request failed: %s", kind, str(error) or type(error).__name__)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.play.rows import event_row
-from bot.play.table import Kind, Table
+from bot.play.table import Table
 from bot.rules import Event, Hint, Match, Roll, Rules, steps
 from bot.rules.dice import commitment
 from data.periods import moment
@@ -16,7 +16,7 @@ Record = dict[str, Any]
 
 
 def record(table: Table) -> Record:
-    """For a match that has ended: the record gives away the seed."""
+    """Write the record of a match. It must have ended, as the record gives away the seed."""
     assert table.match is not None and table.ended_at is not None
     players = [_player(seat, player.id) for seat, player in enumerate(table.players)]
     return {
@@ -26,7 +26,7 @@ def record(table: Table) -> Record:
         "format": table.rules.format.value,
         "length": table.terms.length,
         "house_rule": table.rules.house_rule,
-        "level": table.terms.level.value if table.kind is Kind.COMPUTER else None,
+        "level": table.level and table.level.value,
         "server": None if table.guest else str(table.guild_id),
         "ended_at": moment(table.ended_at).isoformat(timespec="seconds"),
         "ending": table.ending,

@@ -70,7 +70,14 @@ WORDS = {
     Reason.NOT_SIGNED_UP: N_("You have not signed up."),
     Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),
 }
+# How a user id or a time in seconds is shown, by the name of its placeholder.
+MARKUP = {"host": "<@{}>", "member": "<@{}>", "when": "<t:{}:R>"}
 
 
 def explain(refusal: Refusal) -> str:
-    return _(WORDS[refusal.reason]).format(**refusal.details)
+    """Say what a refusal means, in the current language."""
+    details = {
+        name: MARKUP.get(name, "{}").format(value) if isinstance(value, int) else value
+        for name, value in refusal.details.items()
+    }
+    return _(WORDS[refusal.reason]).format(**details)

@@ -1,1 +1,1 @@
-"""Discord's side of the bot: one cog per area, and the screens in `ui`."""
+"""The Discord half of the bot: one thin cog for each feature."""

@@ -1,4 +1,4 @@
-"""/shipadmin."""
+"""/shipadmin: a server's settings, and corrections to its tables and standings."""
 
 from typing import Any
 
@@ -9,17 +9,20 @@ from bot.i18n import N_, _
 from bot.play.rows import read_table
 from bot.play.table import Ending, Table
 from bot.rules import Reason, Refusal
-from cogs.area import Area, check_server, pressed, servers_only
-from cogs.ui import admin_view, words
-from cogs.ui.admin_view import AUTOMATIC, question
-from cogs.ui.kit import View
-from cogs.ui.lobby_view import USUAL
-from cogs.ui.reply import Interaction, Reply, answering
+from cogs.core.checks import check_server
+from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.delivery.reply import Reply
+from cogs.views import admin as admin_view
+from cogs.views import words
+from cogs.views.admin import AUTOMATIC, question
+from cogs.views.components import View
+from cogs.views.lobby import USUAL
 
 
-class Admin(Area):
+class AdminCog(FeatureCog):
     def admit(self, reply: Reply) -> None:
-        """Servers can open a command to anyone, and a panel can outlast its admin's role."""
+        super().admit(reply)
+        # Servers can open a command to anyone, and a panel can outlast its admin's role.
         check_server(reply)
         if not reply.is_admin:
             raise Refusal(Reason.NOT_ADMIN)
@@ -30,16 +33,15 @@ class Admin(Area):
     )
     @app_commands.default_permissions(manage_guild=True)
     @servers_only
+    @answered
     async def shipadmin(
-        self, interaction: Interaction, match: str | None = None, member: discord.User | None = None
+        self, reply: Reply, match: str | None = None, member: discord.User | None = None
     ) -> None:
-        async with answering(interaction) as reply:
-            self.admit(reply)
-            if match is not None:
-                await reply.tell(await self._ask_to_void(reply, match))
-            else:
-                done = await self._hide(reply, member.id, True) if member else None
-                await reply.tell(admin_view.panel(reply.server, done))
+        if match is not None:
+            await reply.send_private(await self._ask_to_void(reply, match))
+        else:
+            done = await self._hide(reply, member.id, True) if member else None
+            await reply.send_private(admin_view.panel(reply.server, done))
 
     @pressed("admin")
     async def back(self, reply: Reply) -> None:
@@ -71,7 +73,7 @@ class Admin(Area):
 
     @pressed("admin_end")
     async def ask_to_end(self, reply: Reply) -> None:
-        session = self.bot.tables.at(reply.channel_id)
+        session = self.services.tables.at(reply.channel_id)
         if session is None:
             raise Refusal(Reason.NO_TABLE)
         asked = _("End the table of {names}? Nobody wins or loses.")
@@ -80,14 +82,11 @@ class Admin(Area):
 
     @pressed("admin_end_yes")
     async def end(self, reply: Reply, match_id: int) -> None:
-        board = await self.boards.find(match_id)
-        if board.table.ending:
+        session = await self.services.tables.find(match_id)
+        if session.table.ending:
             raise Refusal(Reason.TABLE_CLOSED)
-        await board.change(lambda table: table.call_off(Ending.BY_ADMIN))
-        try:
-            await self._done(reply, _("The table is closed."))
-        finally:
-            await board.redraw()
+        await self.services.tables.change(session, lambda table: table.call_off(Ending.BY_ADMIN))
+        await self._done(reply, _("The table is closed."))
 
     @pressed("admin_void")
     async def pick_match(self, reply: Reply) -> None:
@@ -101,9 +100,8 @@ class Admin(Area):
     @pressed("admin_void_yes")
     async def void(self, reply: Reply, match_id: str) -> None:
         table = await self._finished(reply, match_id)
-        await self.store.results.void(reply.guild_id, table.id, Ending.VOID.value)
+        await self.services.tables.void(await self.services.tables.find(table.id))
         await self._done(reply, _("The match is void."))
-        await (await self.boards.find(table.id)).redraw()
 
     @pressed("admin_members")
     async def pick_member(self, reply: Reply) -> None:

@@ -1,23 +1,49 @@
-"""The extension that the client loads by name."""
+"""The extension that the client loads: it builds each cog and gives it what it needs."""
+
+from discord.ext import commands
 
 from bot.client import ShipBot
-from cogs.admin import Admin
-from cogs.area import Door
-from cogs.coach import Coach
-from cogs.daily import Daily
-from cogs.invitations import Invitations
-from cogs.play import Play
-from cogs.privacy import Privacy
-from cogs.standings import Standings
-from cogs.tournaments import Tournaments
-from cogs.ui.boards import Boards
-from cogs.upkeep import Upkeep
-
-AREAS = (Invitations, Play, Coach, Standings, Daily, Tournaments, Admin, Privacy, Upkeep)
+from cogs.admin import AdminCog
+from cogs.coach import CoachCog
+from cogs.core.router import ComponentRouter
+from cogs.daily import DailyCog
+from cogs.delivery.boards import Boards
+from cogs.delivery.brackets import Brackets
+from cogs.delivery.context import DeliveryContext
+from cogs.invitations import InvitationsCog
+from cogs.play import PlayCog
+from cogs.privacy import PrivacyCog
+from cogs.standings import StandingsCog
+from cogs.startup import StartupCog
+from cogs.tournaments import TournamentsCog
+from cogs.upkeep import UpkeepCog
 
 
 async def setup(bot: ShipBot) -> None:
-    boards = Boards(bot)
-    areas = [area(bot, boards) for area in AREAS]
-    for cog in (*areas, Door(bot, areas)):
+    services = bot.services
+    context = DeliveryContext(bot, services)
+    boards, brackets = Boards(context), Brackets(context)
+    features = [
+        InvitationsCog(services, boards, bot.tree),
+        PlayCog(services, boards),
+        CoachCog(services, boards),
+        StandingsCog(services),
+        DailyCog(services, boards),
+        TournamentsCog(services, brackets),
+        AdminCog(services),
+        PrivacyCog(services),
+    ]
+    helpers: list[commands.Cog] = [
+        ComponentRouter(services, features),
+        UpkeepCog(bot, services, boards),
+        StartupCog(bot, services, boards, brackets),
+    ]
+    for cog in (*features, *helpers):
         await bot.add_cog(cog)
+
+
+async def teardown(bot: ShipBot) -> None:
+    """Remove our cogs. The library only finds those that are defined in this very module."""
+    for name, cog in list(bot.cogs.items()):
+        if cog.__module__.startswith(f"{__package__}."):
+            await bot.remove_cog(name)

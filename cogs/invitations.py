@@ -1,30 +1,49 @@
 """Every way to get a table: /ship, a challenge, a rematch, a thread of one's own."""
 
+from typing import Any
+
 import discord
 from discord import app_commands
 
 from bot.i18n import N_, _, speaking
+from bot.platform.permissions import FOR_THREADS, missing
 from bot.play import seating
+from bot.play.modes import Kind
 from bot.play.session import Session
-from bot.play.table import THE_COMPUTER, Kind, Terms
+from bot.play.table import THE_COMPUTER, Terms
 from bot.rules import Format, Reason, Refusal
+from bot.services import Services
 from bot.solver.computer import Level
-from cogs import options
-from cogs.area import Area, anywhere, pressed
-from cogs.ui import words
-from cogs.ui.board import Board, board_link
-from cogs.ui.kit import button, clip, jump_url, notice
-from cogs.ui.reply import Interaction, Reply, answering, check_channel
+from cogs.core import options
+from cogs.core.checks import check_channel
+from cogs.core.cog import FeatureCog, answered, anywhere, pressed
+from cogs.delivery.board import Board
+from cogs.delivery.boards import Boards
+from cogs.delivery.reply import Reply
+from cogs.views import words
+from cogs.views.board import board_link
+from cogs.views.components import button, clip, jump_url, notice
 from data.records import Player
 
 OPPONENT = N_("A member to challenge, or this bot to play the computer")
 
 
-class Invitations(Area):
-    async def cog_load(self) -> None:
+class InvitationsCog(FeatureCog):
+    def __init__(
+        self, services: Services, boards: Boards, tree: app_commands.CommandTree[Any]
+    ) -> None:
+        super().__init__(services)
+        self.boards = boards
+        self._tree = tree
         self._making_threads: set[int | None] = set()  # by the message pressed
-        menu = app_commands.ContextMenu(name="Challenge", callback=self.challenge_from_menu)
-        self.bot.tree.add_command(anywhere(menu))
+        # The library has no decorator for a context menu inside a cog.
+        self._menu = app_commands.ContextMenu(name="Challenge", callback=self.challenge_from_menu)
+
+    async def cog_load(self) -> None:
+        self._tree.add_command(anywhere(self._menu))
+
+    async def cog_unload(self) -> None:
+        self._tree.remove_command(self._menu.name, type=self._menu.type)
 
     @app_commands.command(description=N_("Play Ship, Captain, Crew, or bring back your board"))
     @app_commands.describe(
@@ -36,16 +55,17 @@ class Invitations(Area):
     )
     @app_commands.choices(format=options.FORMATS, level=options.LEVELS)
     @anywhere
+    @answered
     async def ship(
         self,
-        interaction: Interaction,
+        reply: Reply,
         opponent: discord.User | None = None,
         format: str | None = None,
         length: int | None = None,
         level: str | None = None,
         house_rule: bool | None = None,
     ) -> None:
-        await self._ship(interaction, opponent, format, length, house_rule, level)
+        await self._ship(reply, opponent, format, length, house_rule, level)
 
     @app_commands.command(description=N_("Challenge a member to Ship, Captain, Crew"))
     @app_commands.describe(
@@ -56,18 +76,20 @@ class Invitations(Area):
     )
     @app_commands.choices(format=options.FORMATS)
     @anywhere
+    @answered
     async def challenge(
         self,
-        interaction: Interaction,
+        reply: Reply,
         opponent: discord.User,
         format: str | None = None,
         length: int | None = None,
         house_rule: bool | None = None,
     ) -> None:
-        await self._ship(interaction, opponent, format, length, house_rule)
+        await self._ship(reply, opponent, format, length, house_rule)
 
-    async def challenge_from_menu(self, interaction: Interaction, opponent: discord.User) -> None:
-        await self._ship(interaction, opponent)
+    @answered
+    async def challenge_from_menu(self, reply: Reply, opponent: discord.User) -> None:
+        await self._ship(reply, opponent)
 
     @pressed("rematch")
     async def rematch(self, reply: Reply, match_id: int) -> None:
@@ -75,18 +97,20 @@ class Invitations(Area):
         if old.seat_of(reply.user_id) is None:
             raise Refusal(Reason.SPECTATOR)
         check_channel(reply)
-        self.bot.command_limit.spend(reply.user_id)
-        if old.kind is Kind.COMPUTER:
+        self.services.command_limit.spend(reply.user_id)
+        if old.mode.computer:
             await self._play_computer(reply, old.terms)
             return
         if reply.alone:
             raise Refusal(Reason.COMPUTER_ONLY)
-        offer = self.bot.tables.at(reply.channel_id)
+        offer = self.services.tables.at(reply.channel_id)
         if offer and offer.table.kind is Kind.REMATCH and reply.user_id in offer.table.invited:
             # Both pressed Rematch, which is as good as an Accept.
-            board, referee = self.boards[offer], self.bot.referee
-            await board.change(lambda table: referee.begin(seating.accept(table, reply.player)))
-            self.bot.challenge_limit.forgive(board.table.players[0].id)
+            board, referee = self.boards[offer], self.services.referee
+            await self.services.tables.change(
+                offer, lambda table: referee.begin(seating.accept(table, reply.player))
+            )
+            self.services.challenge_limit.forgive(board.table.players[0].id)
             await board.post(reply)
         elif not await self._find_table(reply, old.terms):
             others = [
@@ -97,7 +121,7 @@ class Invitations(Area):
     @pressed("solo")
     async def solo(self, reply: Reply, terms: str) -> None:
         check_channel(reply)
-        self.bot.command_limit.spend(reply.user_id)
+        self.services.command_limit.spend(reply.user_id)
         await self._play_computer(reply, _unpack(terms))
 
     @pressed("thread")
@@ -116,71 +140,67 @@ class Invitations(Area):
         if lacking := _lacking_for_thread(reply):
             raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
         invited = await self._willing([Player(opponent_id, "", False)]) if opponent_id else []
-        self.bot.challenge_limit.spend(reply.user_id)
+        self.services.challenge_limit.spend(reply.user_id)
         await reply.defer()
         channel = reply.interaction.channel
         assert isinstance(channel, discord.TextChannel)
         with speaking(reply.server_language):
             name = clip("🎲 " + _("{name}'s table").format(name=reply.player.name), 100)
-        thread = await self.boards.new_thread(channel, name)
+        thread = await self.boards.context.new_thread(channel, name)
         kind = Kind.CHALLENGE if invited else Kind.OPEN
         board = await self._open(reply, kind, invited, terms, thread.id)
-        await board.redraw()
+        await board.catch_up()  # for the link
         url = jump_url(reply.guild_id, thread.id, board.message_id)
         await reply.update(notice(_("Your table is ready."), buttons=[board_link(url)]))
 
     async def _ship(
         self,
-        interaction: Interaction,
+        reply: Reply,
         opponent: discord.User | discord.Member | None,
         format: str | None = None,
         length: int | None = None,
         house_rule: bool | None = None,
         level: str | None = None,
     ) -> None:
-        async with answering(interaction) as reply:
-            us = self.bot.user
-            computer = bool(opponent and us and opponent.id == us.id)
-            if opponent and not computer:
-                _check_opponent(reply, opponent)
-            computer = computer or reply.alone
-            usual = Format.usual(2, computer=computer) if opponent or computer else None
-            terms = options.terms_from(reply.server, format, length, house_rule, level, usual)
+        us = reply.interaction.client.user
+        computer = bool(opponent and us and opponent.id == us.id)
+        if opponent and not computer:
+            _check_opponent(reply, opponent)
+        computer = computer or reply.alone
+        usual = Format.usual(2, computer=computer) if opponent or computer else None
+        terms = options.terms_from(reply.server, format, length, house_rule, level, usual)
 
-            if mine := self._seated_at(
-                reply, people=not computer, computer=computer or not opponent
-            ):
-                await self.boards[mine].post(reply)
-                return
-            check_channel(reply)
-            if computer:
-                await (await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)).post(reply)
-            elif await self._find_table(reply, terms, opponent.id if opponent else 0):
-                return
-            elif opponent:
-                invited = [reply.seated(opponent, ready=False)]
-                await (await self._invite(reply, Kind.CHALLENGE, invited, terms)).post(reply)
-            else:
-                await (await self._open(reply, Kind.OPEN, [], terms)).post(reply)
+        if mine := self._seated_at(reply, people=not computer, computer=computer or not opponent):
+            await self.boards[mine].post(reply)
+            return
+        check_channel(reply)
+        if computer:
+            await (await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)).post(reply)
+        elif await self._find_table(reply, terms, opponent.id if opponent else 0):
+            return
+        elif opponent:
+            invited = [reply.seated(opponent, ready=False)]
+            await (await self._invite(reply, Kind.CHALLENGE, invited, terms)).post(reply)
+        else:
+            await (await self._open(reply, Kind.OPEN, [], terms)).post(reply)
 
     def _seated_at(self, reply: Reply, *, people: bool, computer: bool) -> Session | None:
-        shared = self.bot.tables.at(reply.channel_id)
+        shared = self.services.tables.at(reply.channel_id)
         if people and shared and shared.table.has_in_play(reply.user_id):
             return shared
-        return self.bot.tables.at(reply.channel_id, reply.user_id) if computer else None
+        return self.services.tables.at(reply.channel_id, reply.user_id) if computer else None
 
     async def _find_table(self, reply: Reply, terms: Terms, opponent_id: int = 0) -> bool:
         """If the channel has a table, bring it down for its players and point others to it."""
-        session = self.bot.tables.at(reply.channel_id)
+        session = self.services.tables.at(reply.channel_id)
         if session is None:
             return False
         board, table = self.boards[session], session.table
         # A guest's board that has fallen behind can only be redrawn as an answer.
-        if table.has_in_play(reply.user_id) or (table.guest and board.behind):
+        if table.has_in_play(reply.user_id) or (table.guest and board.outdated):
             await board.post(reply)
             return True
-        if board.message_id:
-            self.bot.chores.start(board.redraw())  # which posts it again if it was deleted
+        board.refresh()  # which posts it again if it was deleted
         threads = not reply.guest and not _lacking_for_thread(reply)
         buttons = [
             board_link(jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)),
@@ -189,21 +209,20 @@ class Invitations(Area):
             else None,
             button(_("Play the computer"), "solo", _pack(terms)),
         ]
-        await reply.tell(notice(_("This channel already has a table."), buttons=buttons))
+        await reply.send_private(notice(_("This channel already has a table."), buttons=buttons))
         return True
 
     async def _play_computer(self, reply: Reply, terms: Terms) -> None:
-        if own := self.bot.tables.at(reply.channel_id, reply.user_id):
+        if own := self.services.tables.at(reply.channel_id, reply.user_id):
             await self.boards[own].post(reply)
             return
         board = await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)
         await board.post(reply)
-        await board.change(self.bot.referee.begin)
-        await board.redraw()
+        await self.services.tables.change(board.session, self.services.referee.begin)
 
     async def _invite(self, reply: Reply, kind: Kind, invited: list[Player], terms: Terms) -> Board:
         willing = await self._willing(invited)
-        self.bot.challenge_limit.spend(reply.user_id)
+        self.services.challenge_limit.spend(reply.user_id)
         return await self._open(reply, kind, willing, terms)
 
     async def _willing(self, invited: list[Player]) -> list[Player]:
@@ -211,7 +230,7 @@ class Invitations(Area):
         if willing := [player for player in invited if player.id not in refusing]:
             return willing
         if refusing:
-            raise Refusal(Reason.REFUSES_CHALLENGES, member=f"<@{refusing[0]}>")
+            raise Refusal(Reason.REFUSES_CHALLENGES, member=refusing[0])
         raise Refusal(Reason.NO_REMATCH)
 
     async def _open(
@@ -238,15 +257,15 @@ def _check_opponent(reply: Reply, opponent: discord.User | discord.Member) -> No
         return
     may = opponent.resolved_permissions if isinstance(opponent, discord.Member) else None
     if not isinstance(opponent, discord.Member) or (may and may.value and not may.view_channel):
-        raise Refusal(Reason.OPPONENT_CANNOT_SEE, member=opponent.mention)
+        raise Refusal(Reason.OPPONENT_CANNOT_SEE, member=opponent.id)
 
 
 def _lacking_for_thread(reply: Reply) -> list[str]:
-    """Both need the permissions: the bot must not make threads for a member who may not."""
+    """What the bot or the member lacks. The bot makes no thread for one who may not."""
     used = reply.interaction
     if not isinstance(used.channel, discord.TextChannel) or used.channel.is_news():
         return ["create_public_threads"]
-    return words.missing(used.app_permissions & used.permissions, *words.FOR_THREADS)
+    return missing(used.app_permissions & used.permissions, *FOR_THREADS)
 
 
 def _pack(terms: Terms) -> str:

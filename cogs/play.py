@@ -1,4 +1,4 @@
-"""The buttons on a board."""
+"""The buttons on a board: taking a seat, setting the terms, moving and forfeiting."""
 
 from typing import Any
 
@@ -8,14 +8,20 @@ from bot.play.referee import seat_in_match
 from bot.play.table import Table
 from bot.play.tables import Action
 from bot.rules import KEEP, REROLL, Choice, Format, Refusal
+from bot.services import Services
 from bot.solver.computer import Level
-from cogs.area import Area, pressed
-from cogs.ui.kit import DANGER, button, notice
-from cogs.ui.lobby_view import USUAL
-from cogs.ui.reply import Reply
+from cogs.core.cog import FeatureCog, pressed
+from cogs.delivery.boards import Boards
+from cogs.delivery.reply import Reply
+from cogs.views.components import DANGER, button, notice
+from cogs.views.lobby import USUAL
 
 
-class Play(Area):
+class PlayCog(FeatureCog):
+    def __init__(self, services: Services, boards: Boards) -> None:
+        super().__init__(services)
+        self.boards = boards
+
     @pressed("join")
     async def join(self, reply: Reply, match_id: int) -> None:
         await self._press(reply, match_id, lambda table: seating.join(table, reply.player))
@@ -90,7 +96,9 @@ class Play(Area):
             button(_("Play on"), "play_on"),
             button(_("Yes, forfeit"), "concede", match_id, style=DANGER),
         ]
-        await reply.tell(notice(_("Forfeit this match? You cannot take it back."), buttons=answers))
+        await reply.send_private(
+            notice(_("Forfeit this match? You cannot take it back."), buttons=answers)
+        )
 
     @pressed("play_on")
     async def play_on(self, reply: Reply) -> None:
@@ -98,21 +106,19 @@ class Play(Area):
 
     @pressed("concede")
     async def forfeit(self, reply: Reply, match_id: int) -> None:
-        board = await self.boards.find(match_id)
-        await board.change(lambda table: self.bot.referee.forfeit(table, reply.user_id))
-        try:
-            await reply.update(notice(_("You have forfeited.")))
-        finally:
-            await board.redraw()
+        tables, referee = self.services.tables, self.services.referee
+        session = await tables.find(match_id)
+        await tables.change(session, lambda table: referee.forfeit(table, reply.user_id))
+        await reply.update(notice(_("You have forfeited.")))
 
     async def _press(self, reply: Reply, match_id: int, action: Action) -> None:
         await (await self.boards.find(match_id)).press(reply, action)
 
     async def _begin(self, reply: Reply, match_id: int, seat: Action) -> None:
         def begin(table: Table) -> Table:
-            table = self.bot.referee.begin(seat(table))
+            table = self.services.referee.begin(seat(table))
             if table.match and table.players[1].id:  # an invitation that was taken up is no spam
-                self.bot.challenge_limit.forgive(table.players[0].id)
+                self.services.challenge_limit.forgive(table.players[0].id)
             return table
 
         await self._press(reply, match_id, begin)
@@ -125,7 +131,7 @@ class Play(Area):
         )
 
     async def _move(self, reply: Reply, match_id: int, version: int, choice: Choice) -> None:
-        move = self.bot.referee.move
+        move = self.services.referee.move
         await self._press(
             reply, match_id, lambda table: move(table, reply.user_id, version, choice)
         )

@@ -1,4 +1,4 @@
-"""/privacy."""
+"""/privacy: a member's own data, to download or to have forgotten."""
 
 import asyncio
 import gzip
@@ -11,23 +11,21 @@ from discord import app_commands
 from bot.i18n import N_, _
 from bot.play.rows import Unreadable, read_table
 from bot.record import record
-from cogs.area import Area, anywhere, pressed
-from cogs.tournaments import Tournaments
-from cogs.ui.kit import DANGER, RED, View, attachment, button, card, download, link, notice, text
-from cogs.ui.reply import Interaction, Reply, answering
-from cogs.upkeep import KEEP_DAYS
+from cogs.core.cog import FeatureCog, answered, anywhere, pressed
+from cogs.delivery.reply import Reply
+from cogs.views.components import (
+    View,
+    notice,
+)
+from cogs.views.privacy import download_view, forget_question, privacy_view
 
 
-class Privacy(Area):
-    async def cog_load(self) -> None:
-        backend = self.store.database.backend
-        backend.on_forget = lambda user_id: self.bot.chores.start(self._forget(user_id))
-
+class PrivacyCog(FeatureCog):
     @app_commands.command(description=N_("See, download or delete what is stored about you"))
     @anywhere
-    async def privacy(self, interaction: Interaction) -> None:
-        async with answering(interaction) as reply:
-            await reply.tell(await self._card(reply))
+    @answered
+    async def privacy(self, reply: Reply) -> None:
+        await reply.send_private(await self._card(reply))
 
     @pressed("privacy")
     async def back(self, reply: Reply) -> None:
@@ -40,7 +38,7 @@ class Privacy(Area):
 
     @pressed("download")
     async def download(self, reply: Reply) -> None:
-        self.bot.challenge_limit.spend(reply.user_id)
+        self.services.challenge_limit.spend(reply.user_id)
         everything: dict[str, Any] = await self.store.members.everything(reply.user_id)
         everything["matches"] = matches = []
         async for stored in self.store.matches.of_member(reply.user_id):
@@ -51,66 +49,24 @@ class Privacy(Area):
         content, filename = json.dumps(_ids_as_text(everything)).encode(), "my-data.json"
         if len(content) > reply.interaction.filesize_limit:
             content, filename = await asyncio.to_thread(gzip.compress, content), "my-data.json.gz"
-        view = card(text(_("Here is everything stored about you.")), download(filename))
-        await reply.tell(view, [attachment(content, filename)])
+        await reply.send_private(*download_view(content, filename))
 
     @pressed("forget")
     async def ask_to_forget(self, reply: Reply) -> None:
-        asked = _(
-            "Forget you in every server? Your id, name, records and settings are deleted for good, "
-            "and you forfeit any match that you are playing. Your opponents keep their results."
-        )
-        answers = [
-            button(_("Back"), "privacy"),
-            button(_("Yes, forget me"), "forget_yes", style=DANGER),
-        ]
-        await reply.update(notice(asked, buttons=answers, colour=RED))
+        await reply.update(forget_question())
 
     @pressed("forget_yes")
     async def forget(self, reply: Reply) -> None:
-        await self._forget(reply.user_id)
-        await self.store.database.backend.spread_forget(reply.user_id)
+        await self.services.forgetting.forget(reply.user_id)
         await reply.update(notice(_("You are forgotten. If you play again, you start afresh.")))
-
-    async def _forget(self, user_id: int) -> None:
-        """Live tables go first, so that none can write the id back."""
-        tournaments = self.bot.get_cog("Tournaments")
-        assert isinstance(tournaments, Tournaments)
-        await tournaments.forget(user_id)
-        for session in self.bot.tables:
-            if session.table.seat_of(user_id) is not None:
-                board = self.boards[session]
-                await board.change(lambda table: self.bot.referee.forget(table, user_id))
-                self.bot.chores.start(board.redraw())
-        await self.store.members.forget(user_id)
 
     async def _card(self, reply: Reply) -> View:
         refusing = bool(await self.store.members.refusing([reply.user_id]))
-        policy = self.bot.settings.privacy_policy_url
-        stored = _(
-            "When you play, I store your Discord id, your name in that server, and your matches "
-            "with their dice and times. I read no messages and send no DMs. A server's data is "
-            "deleted {days} days after I am removed from it."
-        )
-        return notice(
-            "### 🔐 " + _("Your data"),
-            stored.format(days=KEEP_DAYS),
-            _("Nobody can challenge you at the moment.") if refusing else None,
-            buttons=[
-                button(_("Download my data"), "download"),
-                button(
-                    _("Allow challenges") if refusing else _("Refuse challenges"),
-                    "refuse",
-                    int(not refusing),
-                ),
-                button(_("Forget me"), "forget", style=DANGER),
-                link(_("Privacy policy"), policy) if policy else None,
-            ],
-        )
+        return privacy_view(refusing, self.services.settings.privacy_policy_url)
 
 
 def _ids_as_text(tables: dict[str, list[dict[str, Any]]]) -> dict[str, list[dict[str, Any]]]:
-    """JavaScript would round them."""
+    """Write ids as strings, as JavaScript would round the numbers."""
     return {
         table: [
             {k: str(v) if v and k.endswith(("id", "lineup")) else v for k, v in row.items()}

@@ -1,51 +1,29 @@
 """/tournament, and the buttons on its message."""
 
-import logging
-from collections.abc import Callable
-
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.client import ShipBot
 from bot.i18n import N_, _
-from bot.play.rows import Unreadable
-from bot.play.table import Table
+from bot.platform.permissions import missing_to_post
+from bot.play.director import TournamentSession
 from bot.play.tournament import Stage, Tournament
 from bot.rules import Format, Reason, Refusal, Rules
-from cogs import options
-from cogs.area import Area, check_server, pressed, servers_only
-from cogs.ui import words
-from cogs.ui.boards import Boards
-from cogs.ui.bracket import Bracket
-from cogs.ui.kit import DANGER, button, jump_url, notice
-from cogs.ui.reply import Interaction, Reply, answering, check_channel
-from cogs.ui.strays import outlast_last_process
-from data.records import TournamentRow
-
-log = logging.getLogger(__name__)
+from bot.services import Services
+from cogs.core import options
+from cogs.core.checks import check_channel, check_server
+from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.delivery.brackets import Brackets
+from cogs.delivery.reply import Reply
+from cogs.views import words
+from cogs.views.components import DANGER, button, jump_url, notice
 
 
-class Tournaments(Area):
-    def __init__(self, bot: ShipBot, boards: Boards) -> None:
-        super().__init__(bot, boards)
-        self._brackets: dict[int, Bracket] = {}
-
-    async def cog_load(self) -> None:
-        if not self.bot.has_store:  # `shipbot doctor` loads the commands alone
-            return
-        for stored in await self.store.tournaments.on_show(self.bot.settings.shards):
-            try:
-                self._add(Tournament.read(stored))
-            except Unreadable as error:
-                log.warning("Set aside: %s", error)
-                await self.store.tournaments.retire(stored.row.id)
-
-    async def forget(self, user_id: int) -> None:
-        for bracket in list(self._brackets.values()):
-            await bracket.change(lambda tournament: tournament.forget(user_id))
-            if bracket.behind:
-                self.bot.chores.start(bracket.advance())
+class TournamentsCog(FeatureCog):
+    def __init__(self, services: Services, brackets: Brackets) -> None:
+        super().__init__(services)
+        self.director = services.director
+        self.brackets = brackets
 
     @app_commands.command(description=N_("Hold a knockout for 4 to 32 members"))
     @app_commands.describe(
@@ -53,126 +31,73 @@ class Tournaments(Area):
     )
     @app_commands.choices(format=options.FORMATS)
     @servers_only
+    @answered
     async def tournament(
         self,
-        interaction: Interaction,
+        reply: Reply,
         format: str | None = None,
         length: int | None = None,
         house_rule: bool | None = None,
     ) -> None:
-        async with answering(interaction) as reply:
-            check_server(reply)
-            check_channel(reply)
-            terms = options.terms_from(
-                reply.server, format, length, house_rule, usual=Format.usual(2)
-            )
-            rules = Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
-            self._check_room(reply)
-            row = TournamentRow(
-                id=self.bot.tables.new_id(),
-                guild_id=reply.guild_id,
-                channel_id=reply.channel_id,
-                message_id=None,
-                organiser_id=reply.user_id,
-                format=rules.format.value,
-                length=rules.length,
-                house_rule=rules.house_rule,
-                language=reply.server_language,
-                stage=Stage.SIGN_UP.value,
-                champion_id=None,
-            )
-            self.bot.challenge_limit.spend(reply.user_id)
-            bracket = self._add(Tournament(row, ()))
-            try:
-                await bracket.change(lambda tournament: tournament.join(reply.player))
-            except BaseException:
-                del self._brackets[row.id]
-                raise
-            await bracket.post(reply)
+        check_server(reply)
+        check_channel(reply)
+        terms = options.terms_from(reply.server, format, length, house_rule, usual=Format.usual(2))
+        rules = Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
+        self._check_room(reply)
+        self.services.challenge_limit.spend(reply.user_id)
+        session = await self.director.open(
+            reply.guild_id, reply.channel_id, reply.player, rules, reply.server_language
+        )
+        await self.brackets[session].post(reply)
 
     @pressed("cup_join")
     async def join(self, reply: Reply, id: int) -> None:
-        await self._press(reply, id, lambda tournament: tournament.join(reply.player))
+        await self.brackets[self._find(id)].press(reply, lambda each: each.join(reply.player))
 
     @pressed("cup_leave")
     async def leave(self, reply: Reply, id: int) -> None:
-        await self._press(reply, id, lambda tournament: tournament.leave(reply.user_id))
+        await self.brackets[self._find(id)].press(reply, lambda each: each.leave(reply.user_id))
 
     @pressed("cup_start")
     async def start(self, reply: Reply, id: int) -> None:
-        bracket = self._as_organiser(reply, id)
-        await self._press(reply, id, Tournament.start)
-        await bracket.advance()
+        await self.brackets[self._as_organiser(reply, id)].press(reply, Tournament.start)
 
     @pressed("cup_cancel")
     async def ask_to_cancel(self, reply: Reply, id: int) -> None:
         self._as_organiser(reply, id)
         yes = button(_("Yes, cancel it"), "cup_cancel_yes", id, style=DANGER)
         asked = _("Cancel the tournament? Its matches in progress end with no result.")
-        await reply.tell(notice(asked, buttons=[yes]))
+        await reply.send_private(notice(asked, buttons=[yes]))
 
     @pressed("cup_cancel_yes")
     async def cancel(self, reply: Reply, id: int) -> None:
-        bracket = self._as_organiser(reply, id)
-        await bracket.change(lambda tournament: tournament.end(Stage.CANCELLED))
-        try:
-            await reply.update(notice(_("The tournament was cancelled.")))
-        finally:
-            await bracket.catch_up()
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        self._advance(lambda row: True)
-        outlast_last_process(self.bot.chores, self.boards.pacer, list(self._brackets.values()))
-
-    @commands.Cog.listener()
-    async def on_table_retired(self, table: Table) -> None:
-        self._advance(
-            lambda row: row.id == table.tournament_id or row.channel_id == table.channel_id
-        )
+        session = self._as_organiser(reply, id)
+        await self.director.change(session, lambda tournament: tournament.end(Stage.CANCELLED))
+        await reply.update(notice(_("The tournament was cancelled.")))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        for bracket in list(self._brackets.values()):
-            if bracket.tournament.row.channel_id == channel.id:
-                await bracket.redraw()  # which fails, and cancels it
-
-    def _advance(self, which: Callable[[TournamentRow], bool]) -> None:
-        for bracket in self._brackets.values():
-            if which(bracket.tournament.row):
-                self.bot.chores.start(bracket.advance())
-
-    def _add(self, tournament: Tournament) -> Bracket:
-        id = tournament.row.id
-        bracket = Bracket(self.bot, self.boards, tournament, lambda: self._brackets.pop(id, None))
-        self._brackets[id] = bracket
-        return bracket
+        if session := self.director.at(channel.id):
+            self.brackets.look_for(session)
 
     def _check_room(self, reply: Reply) -> None:
-        for bracket in self._brackets.values():
-            row = bracket.tournament.row
-            if row.channel_id == reply.channel_id and not bracket.tournament.over:
-                self.bot.chores.start(bracket.redraw())  # in case its message was deleted
-                link = jump_url(row.guild_id, row.channel_id, row.message_id)
-                raise Refusal(Reason.TOURNAMENT_RUNNING, link=link)
+        if session := self.director.at(reply.channel_id):
+            self.brackets.look_for(session)
+            row = session.tournament.row
+            link = jump_url(row.guild_id, row.channel_id, row.message_id)
+            raise Refusal(Reason.TOURNAMENT_RUNNING, link=link)
         # Its matches are posted with no command to answer.
-        if lacking := words.missing_to_post(reply.interaction):
+        if lacking := missing_to_post(reply.interaction):
             raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
 
-    def _find(self, id: int) -> Bracket:
-        if id not in self._brackets or self._brackets[id].tournament.over:
+    def _find(self, id: int) -> TournamentSession:
+        session = self.director.get(id)
+        if session is None or session.tournament.over:
             raise Refusal(Reason.TOURNAMENT_OVER)
-        return self._brackets[id]
+        return session
 
-    def _as_organiser(self, reply: Reply, id: int) -> Bracket:
-        bracket = self._find(id)
-        if reply.user_id != bracket.tournament.row.organiser_id and not reply.is_admin:
+    def _as_organiser(self, reply: Reply, id: int) -> TournamentSession:
+        session = self._find(id)
+        if reply.user_id != session.tournament.row.organiser_id and not reply.is_admin:
             raise Refusal(Reason.NOT_ORGANISER)
-        return bracket
-
-    async def _press(
-        self, reply: Reply, id: int, action: Callable[[Tournament], Tournament]
-    ) -> None:
-        bracket = self._find(id)
-        await bracket.change(lambda t: action(t).with_row(message_id=reply.message_id))
-        await bracket.answer(reply)
+        return session

@@ -1,4 +1,4 @@
-"""What happens to tables and data when channels and servers come and go."""
+"""Ends tables whose channel or server has gone, and erases the data of servers that left."""
 
 import logging
 from collections.abc import Callable
@@ -6,31 +6,35 @@ from collections.abc import Callable
 import discord
 from discord.ext import commands, tasks
 
-from bot.client import now
 from bot.play.table import Ending, Table
-from cogs.area import Area
-from cogs.ui.live_message import RETRY_SECONDS
-from cogs.ui.reply import note_failure
+from bot.services import Services
+from bot.tasks import RETRY_SECONDS
+from cogs.delivery.boards import Boards
 from data.errors import StoreError
 from data.records import DAY
+from data.servers import KEEP_DAYS
 
 log = logging.getLogger(__name__)
 
-KEEP_DAYS = 30  # after the bot is removed from a server
 
+class UpkeepCog(commands.Cog):
+    def __init__(self, client: discord.Client, services: Services, boards: Boards) -> None:
+        self.client = client
+        self.services = services
+        self.store = services.store
+        self.boards = boards
 
-class Upkeep(Area):
-    _restored = False
+    async def cog_load(self) -> None:
+        if self.client.is_ready():  # a reload
+            self.hourly.start()
 
     async def cog_unload(self) -> None:
         self.hourly.cancel()
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
-        if not self._restored:
-            self._restored = True
+        if not self.hourly.is_running():
             self.hourly.start()
-            await self.boards.catch_up()
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -49,44 +53,45 @@ class Upkeep(Area):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self.bot.chores.start(self.store.servers.mark_removed(guild.id, now()))
+        self.services.tasks.start(self.store.servers.mark_removed(guild.id, self.services.now()))
         await self._close(lambda table: table.guild_id == guild.id, Ending.NO_ACCESS)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        self.bot.chores.start(self.store.servers.mark_removed(guild.id, None))
+        self.services.tasks.start(self.store.servers.mark_removed(guild.id, None))
 
     @tasks.loop(hours=1)
     async def hourly(self) -> None:
-        self.bot.chores.start(self._sweep())
+        self.services.tasks.start(self._sweep())
 
     async def _sweep(self) -> None:
-        """Notes removals and returns that happened while the bot was off, and erases old data."""
+        """Note removals and returns that happened while the bot was off, and erase old data."""
         servers = self.store.servers
         for guild_id, removed_at in (await servers.removals()).items():
-            if not (self.bot.settings.shards.own(guild_id) and self.bot.hears(guild_id)):
+            if not (
+                self.services.settings.shards.own(guild_id)
+                and self.services.is_connected(guild_id, None)
+            ):
                 continue
-            if self.bot.get_guild(guild_id):
+            if self.client.get_guild(guild_id):
                 if removed_at is not None:
                     await servers.mark_removed(guild_id, None)
             elif removed_at is None:
-                await servers.mark_removed(guild_id, now())
-            elif now() - removed_at >= KEEP_DAYS * DAY:
+                await servers.mark_removed(guild_id, self.services.now())
+            elif self.services.now() - removed_at >= KEEP_DAYS * DAY:
                 await servers.erase(guild_id)
                 log.info("Erased the data of server %d, which removed the bot", guild_id)
 
-    async def _close_channel(
-        self, channel_id: int, ending: Ending, reachable: bool = False
-    ) -> None:
-        await self._close(lambda table: table.channel_id == channel_id, ending, reachable)
+    async def _close_channel(self, channel_id: int, ending: Ending, editable: bool = False) -> None:
+        await self._close(lambda table: table.channel_id == channel_id, ending, editable)
 
     async def _close(
-        self, which: Callable[[Table], bool], ending: Ending, reachable: bool = False
+        self, which: Callable[[Table], bool], ending: Ending, editable: bool = False
     ) -> None:
         try:
-            await self.boards.call_off(which, ending, reachable=reachable)
+            await self.boards.lose(which, ending, editable=editable)
         except StoreError as error:
-            note_failure(self.bot, error)
-            self.bot.chores.start_after(
-                RETRY_SECONDS[0], lambda: self._close(which, ending, reachable)
+            self.services.metrics.note_failure(error)
+            self.services.tasks.start_after(
+                RETRY_SECONDS[0], lambda: self._close(which, ending, editable)
             )

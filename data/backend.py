@@ -1,11 +1,13 @@
 """What differs between SQLite and PostgreSQL, besides the SQL that SQLAlchemy writes."""
 
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cached_property
 
 from sqlalchemy.ext.asyncio import AsyncEngine
 
 from data.records import Shards
+from data.signals import Signal
 
 BUSY_SECONDS = 1.5  # so that a player hears of a locked database within Discord's 3 s
 
@@ -15,8 +17,16 @@ class Backend:
 
     name: str  # for messages, so without a password
     outages: tuple[type[Exception], ...] = (OSError,)  # beside those that SQLAlchemy wraps
-    on_claim_lost: Callable[[], None] | None = None
-    on_forget: Callable[[int], None] | None = None
+
+    @cached_property
+    def on_claim_lost(self) -> Signal[[], None]:
+        """Another process has taken this one's shards."""
+        return Signal()
+
+    @cached_property
+    def on_forget(self) -> Signal[[int], None]:
+        """Another process has forgotten the member with this id."""
+        return Signal()
 
     def engine(self, *, writer: bool) -> AsyncEngine:
         raise NotImplementedError
@@ -34,7 +44,7 @@ class Backend:
 
     @asynccontextmanager
     async def alone(self) -> AsyncIterator[None]:
-        """Keep the other processes out while this one does a chore that is needed once."""
+        """Keep the other processes out while this one does something that is needed once."""
         yield
 
     async def before_migration(self, revision: str) -> None:

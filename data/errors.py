@@ -1,3 +1,6 @@
+"""The two ways in which the store fails."""
+
+
 class StoreError(Exception):
     """A read or write failed. It may work later: the disk was full, or the database busy."""
 

@@ -1,4 +1,4 @@
-"""Reads a server's leaderboards. A board is one number to sort by, and who qualifies."""
+"""Reads a server's leaderboards. A ranking is one number to sort by, and who qualifies."""
 
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -17,7 +17,7 @@ MIN_MATCHES = 5  # for the win rate
 MIN_DECISIONS = 10  # for accuracy
 
 
-class Board(StrEnum):
+class Ranking(StrEnum):
     WINS = "wins"
     RATE = "rate"
     ACCURACY = "accuracy"
@@ -28,14 +28,14 @@ class Board(StrEnum):
 
 
 _t = tallies.c
-RANKINGS: dict[Board, tuple[Any, Any]] = {
+SORTING: dict[Ranking, tuple[Any, Any]] = {
     # Among equal wins, fewer losses come first.
-    Board.WINS: (cast(_t.won, Double) * 1e7 - _t.played, true()),
-    Board.RATE: (cast(_t.won, Double) / cast(_t.played, Double), _t.played >= MIN_MATCHES),
-    Board.ACCURACY: (-_t.cost / _t.stake, _t.decisions >= MIN_DECISIONS),
-    Board.STREAK: (_t.best_streak, _t.best_streak > 0),
-    Board.LUCKIEST: (_t.luck, _t.luck > 0),
-    Board.UNLUCKIEST: (-_t.luck, _t.luck < 0),
+    Ranking.WINS: (cast(_t.won, Double) * 1e7 - _t.played, true()),
+    Ranking.RATE: (cast(_t.won, Double) / cast(_t.played, Double), _t.played >= MIN_MATCHES),
+    Ranking.ACCURACY: (-_t.cost / _t.stake, _t.decisions >= MIN_DECISIONS),
+    Ranking.STREAK: (_t.best_streak, _t.best_streak > 0),
+    Ranking.LUCKIEST: (_t.luck, _t.luck > 0),
+    Ranking.UNLUCKIEST: (-_t.luck, _t.luck < 0),
 }
 
 
@@ -58,8 +58,10 @@ class Leaderboards:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    async def page(self, guild_id: int, board: Board, scope: str, number: int, reader: int) -> Page:
-        value, qualifies = RANKINGS[board]
+    async def page(
+        self, guild_id: int, board: Ranking, scope: str, number: int, reader: int
+    ) -> Page:
+        value, qualifies = SORTING[board]
         here = (tallies.c.guild_id == guild_id) & (tallies.c.scope == scope)
         return await self._page(tallies, here, value, qualifies, guild_id, number, reader)
 
@@ -151,4 +153,4 @@ _guild = bindparam("guild", type_=BigInteger)
 _winners = and_(
     _t.guild_id == _guild, _t.scope == bindparam("scope"), _t.won > 0, _visible(tallies, _guild)
 )
-LEADERS = _top(tallies, _guild, _winners, RANKINGS[Board.WINS][0], 0)
+LEADERS = _top(tallies, _guild, _winners, SORTING[Ranking.WINS][0], 0)

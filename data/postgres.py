@@ -17,7 +17,7 @@ from data.records import Shards
 log = logging.getLogger(__name__)
 
 # The first halves of our advisory lock keys.
-CHORES, CLAIMING, SHARD, SHARD_COUNT = range(654_001, 654_005)
+ALONE, CLAIMING, SHARD, SHARD_COUNT = range(654_001, 654_005)
 FORGET = "shipbot_forget"
 # Providers add these for other drivers, and the server would reject them as settings.
 FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer", "supa", "schema"}
@@ -78,7 +78,7 @@ class Postgres(Backend):
     async def alone(self) -> AsyncIterator[None]:
         connection = await self._connect()
         try:
-            await connection.execute("SELECT pg_advisory_lock($1, 0)", CHORES)
+            await connection.execute("SELECT pg_advisory_lock($1, 0)", ALONE)
             yield
         finally:
             connection.terminate()
@@ -120,12 +120,11 @@ class Postgres(Backend):
             except self.outages:
                 continue
             except Unusable:
-                if self.on_claim_lost:
-                    self.on_claim_lost()
+                self.on_claim_lost()
             return
 
     def _hear_forget(self, connection: Any, sender: int, channel: str, user_id: str) -> None:
-        if self.on_forget and sender != connection.get_server_pid():
+        if sender != connection.get_server_pid():
             self.on_forget(int(user_id))
 
 

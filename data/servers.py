@@ -9,6 +9,8 @@ from data.database import Database
 from data.records import NO_SERVER, Server
 from data.schema import matches, members, servers, tallies, tournaments, voyages
 
+KEEP_DAYS = 30  # how long a server's data outlasts the bot's removal from it
+
 
 class Servers:
     """Settings are kept in memory, so that a press needs no read."""

@@ -1,4 +1,4 @@
-"""One file, one bot."""
+"""The SQLite backend: one file, used by one process."""
 
 import asyncio
 import logging

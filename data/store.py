@@ -1,3 +1,5 @@
+"""The store's front: one object that holds every query."""
+
 from types import TracebackType
 
 from sqlalchemy import select

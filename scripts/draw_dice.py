@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageDraw
 
-from bot.dice_emoji import ARTWORK
+from bot.platform.emoji import ARTWORK
 
 SIZE, SCALE = 128, 4  # drawn large and scaled down, for smooth edges
 WHITE, GOLD, NAVY, GREY = "#f7f7f2", "#f6b92b", "#16263d", "#8a919c"

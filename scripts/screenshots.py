@@ -15,8 +15,8 @@ from typing import Any
 from playwright.async_api import BrowserType
 from simcord.results import ResponseMessage
 
-from bot.demo import Stage, artwork, labels_of, stage, text_of
-from bot.play.clock import Patience
+from bot.demo import DemoServer, artwork, demo_server, labels_of, text_of
+from bot.play.timeouts import Timeouts
 from bot.rules import Faces
 from bot.rules.dice import fair_draw
 
@@ -29,7 +29,7 @@ def chromium() -> str | None:
 
 
 class Tour:
-    def __init__(self, scene: Stage, folder: Path) -> None:
+    def __init__(self, scene: DemoServer, folder: Path) -> None:
         self.env, self.channel, self.anne, self.ben = scene
         crew = [self.env.guild.add_member(self.env.create_user(name)) for name in CREW]
         self.members = [self.anne, self.ben, *crew]
@@ -154,8 +154,8 @@ async def main(everything: bool) -> None:
     launch = partialmethod(BrowserType.launch, executable_path=chromium())
     BrowserType.launch = launch  # type: ignore[assignment,method-assign]
     # The whole tour takes minutes, in which no clock may run out.
-    setting = (Patience(turn=600, computer=3000), fair_draw) if everything else (Patience(), draw)
-    async with stage(*setting) as scene:
+    setting = (Timeouts(turn=600, computer=3000), fair_draw) if everything else (Timeouts(), draw)
+    async with demo_server(*setting) as scene:
         tour = Tour(scene, Path("screens" if everything else "docs"))
         tour.folder.mkdir(exist_ok=True)
         await (tour.everything() if everything else tour.readme())

@@ -4,9 +4,16 @@ import os
 import uuid
 
 import pytest
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
 from hypothesis import settings
 
-from tests.world import World
+from bot.client import ShipBot
+from bot.settings import Settings
+from tests.support.loopback import TOKEN, Loopback
+from tests.support.process import Process
+from tests.support.world import World, eventually
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -70,3 +77,37 @@ async def world(database_url, draw, caplog):
     world.env.raise_errors()
     logged = caplog.get_records("setup") + caplog.get_records("call")
     assert not [record for record in logged if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+async def server():
+    async with Loopback([2 << 22, 3 << 22]) as server:
+        yield server
+
+
+@pytest.fixture
+def new_process(server, tmp_path):
+    return lambda **settings: Process(server, tmp_path, **settings)
+
+
+@pytest.fixture
+async def bot(new_process, database_url):
+    """The real `shipbot` process, on the loopback server."""
+    async with new_process(DATABASE_URL=database_url) as process:
+        yield process
+    assert "Traceback" not in process.log, process.log
+
+
+@pytest.fixture
+async def bot_in_process(server, database_url, monkeypatch, caplog):
+    """The real bot on the loopback server, inside the test, which can shorten its clock."""
+    monkeypatch.setattr(Route, "BASE", server.environment["DISCORD_API_URL"])
+    monkeypatch.setattr(
+        DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.environment["DISCORD_GATEWAY_URL"])
+    )
+    async with ShipBot(Settings(database_url=database_url)) as bot:
+        running = asyncio.create_task(bot.start(TOKEN))
+        await eventually(lambda: bot.all_connected)
+        yield bot
+    running.cancel()
+    assert "ERROR" not in [record.levelname for record in caplog.get_records("call")]

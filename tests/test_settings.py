@@ -2,7 +2,7 @@ import logging
 
 import pytest
 
-from bot.logs import start_logging
+from bot.hosting.logs import start_logging
 from bot.settings import BadSettings, Settings, load_settings
 
 TOKEN = "abc.DEF-123_xyz"

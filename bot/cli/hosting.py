@@ -23,7 +23,7 @@ def run(context: click.Context, or_demo: bool) -> None:
     """Connect to Discord and play."""
     chosen = settings()
     if chosen.discord_token is None:
-        from bot.connection import NO_TOKEN
+        from bot.hosting.connection import NO_TOKEN
 
         if not or_demo:
             fail(NO_TOKEN, BAD_INPUT)
@@ -32,11 +32,12 @@ def run(context: click.Context, or_demo: bool) -> None:
         return
     for number in (signal.SIGINT, signal.SIGTERM):  # the imports take a second
         signal.signal(number, lambda *_: os._exit(0))
-    from bot import runner
-    from bot.connection import CannotConnect
+    from bot.hosting import runner
+    from bot.hosting.connection import CannotConnect
+    from bot.hosting.loop import new_loop
 
     try:
-        complete(runner.run(chosen, chosen.discord_token.get_secret_value()), runner.new_loop)
+        complete(runner.run(chosen, chosen.discord_token.get_secret_value()), new_loop)
     except CannotConnect as error:
         fail(error)
 
@@ -73,7 +74,7 @@ def demo(transcript: bool, port: int | None) -> None:
 @click.command()
 def doctor() -> None:
     """Check the settings, token, database, commands and emoji."""
-    from bot import doctor
+    from bot.hosting import doctor
 
     async def report() -> bool:
         failed = False

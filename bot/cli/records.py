@@ -13,8 +13,9 @@ from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, settings
 @click.option("--all", "everything", is_flag=True, help="Add voyages and matches with no result.")
 def export(everything: bool) -> None:
     """Print each finished match as one line of JSON, also while the bot runs."""
+    from bot.play.modes import Kind
     from bot.play.rows import Unreadable, read_table
-    from bot.play.table import Ending, Kind
+    from bot.play.table import Ending
     from bot.record import record
     from data.store import Store
 

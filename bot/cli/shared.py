@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar
 
 import click
 
-from bot.logs import start_logging
+from bot.hosting.logs import start_logging
 from bot.settings import BadSettings, Settings, load_settings
 from data.errors import StoreError, Unusable
 

@@ -1,1 +1,1 @@
-"""Live tables, their clocks and the one way that a match ends. Nothing here knows Discord."""
+"""Decides what happens at tables and in tournaments. It knows no Discord and no markup."""

@@ -1,79 +1,64 @@
-"""How long a table waits, and the timers that act on it."""
+"""The timer on each table, which signals when half and when all of its time has gone."""
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from bot.play.session import Session
-from bot.play.table import Kind, Table
+from bot.play.table import Table
+from bot.play.timeouts import Timeouts, Wait
 from data.servers import Servers
-
-
-@dataclass(frozen=True)
-class Patience:
-    """In seconds."""
-
-    turn: float = 60
-    computer: float = 300
-    challenge: float = 300
-    open_table: float = 600
-    sign_up: float = 2 * 3600
-    idle: float = 24 * 3600  # for a voyage, and for a table whose clock is stopped
-
-
-Alarm = Callable[[Session], None]
+from data.signals import Signal
 
 
 class Clock:
-    """With no patience given, nothing ever times out."""
+    """Starts and stops the tables' timers. With no `timeouts`, it starts none."""
 
-    def __init__(self, patience: Patience | None, servers: Servers, now: Callable[[], int]) -> None:
-        self.patience = patience
-        self.on_halfway: Alarm = lambda session: None
-        self.on_run_out: Alarm = lambda session: None
+    def __init__(self, timeouts: Timeouts | None, servers: Servers, now: Callable[[], int]) -> None:
+        self.timeouts = timeouts
+        self.on_halfway: Signal[[Session], None] = Signal()
+        self.on_run_out: Signal[[Session], None] = Signal()
         self._servers = servers
         self._now = now
 
-    def wind(self, session: Session) -> None:
-        self.remove(session)
+    def restart(self, session: Session) -> None:
+        """Give the table the whole of its time."""
+        self.cancel(session)
         table = session.table
-        if not self.patience or table.ending:
+        if not self.timeouts or table.ending:
             return
-        seconds = self._seconds(table, self.patience)
-        session.wound_at = self._now()
-        session.deadline = session.wound_at + int(seconds * 1000)
-        if table.match and table.kind is not Kind.VOYAGE:
+        seconds = self._seconds(table, self.timeouts)
+        session.started_at = self._now()
+        session.deadline = session.started_at + int(seconds * 1000)
+        if table.match and table.mode.timed:
             _set(session, seconds / 2, self._halfway, seconds / 2)
         else:
-            _set(session, seconds, self._run_out)
+            _set(session, seconds, self.on_run_out)
 
-    def stop(self, session: Session) -> None:
-        """Nobody loses time while they cannot see the board, and yet no table stays for ever."""
-        self.remove(session)
-        if self.patience and not session.table.ending:
-            _set(session, self.patience.idle, self._run_out)
+    def pause(self, session: Session) -> None:
+        """Stop the clock while the board cannot be seen. Left so for long, the table expires."""
+        self.cancel(session)
+        if self.timeouts and not session.table.ending:
+            _set(session, self.timeouts.idle, self.on_run_out)
 
-    def remove(self, session: Session) -> None:
+    def resume(self, session: Session) -> None:
+        """Restart the clock if it is paused."""
+        if session.deadline is None:
+            self.restart(session)
+
+    def cancel(self, session: Session) -> None:
         if session.timer:
             session.timer.cancel()
         session.timer = session.deadline = None
 
-    def _seconds(self, table: Table, patience: Patience) -> float:
-        if table.kind is Kind.VOYAGE:
-            return patience.idle
-        if table.kind is Kind.COMPUTER:
-            return patience.computer
-        if table.match:
-            return self._servers[table.guild_id].turn_seconds or patience.turn
-        return patience.open_table if table.kind is Kind.OPEN else patience.challenge
+    def _seconds(self, table: Table, timeouts: Timeouts) -> float:
+        wait = table.mode.turn_wait if table.match else table.mode.lobby_wait
+        chosen = self._servers[table.guild_id].turn_seconds if wait is Wait.TURN else None
+        return chosen or timeouts[wait]
 
     def _halfway(self, session: Session, rest: float) -> None:
-        _set(session, rest, self._run_out)
+        _set(session, rest, self.on_run_out)
         self.on_halfway(session)
 
-    def _run_out(self, session: Session) -> None:
-        self.on_run_out(session)
 
-
-def _set(session: Session, seconds: float, alarm: Callable[..., None], *args: object) -> None:
+def _set(session: Session, seconds: float, alarm: Callable[..., object], *args: object) -> None:
     session.timer = asyncio.get_running_loop().call_later(seconds, alarm, session, *args)

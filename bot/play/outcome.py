@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import takewhile
 
-from bot.play.table import Ending, Kind, Table
+from bot.play.table import Ending, Table
 from bot.rules import Forfeit, Hint, Match, Roll
 from bot.rules.turn import FACES
 from bot.solver.review import Decision, decisions, is_reviewable, luck
@@ -13,7 +13,7 @@ from data.records import Figures, Outcome
 
 def outcome(table: Table) -> Outcome | None:
     match = table.match
-    if table.ending is not Ending.WON or table.kind is Kind.VOYAGE or not match or not match.throws:
+    if table.ending is not Ending.WON or not table.mode.counts or not match or not match.throws:
         return None
     before_any_roll = takewhile(lambda event: not isinstance(event, Roll), table.events)
     never_played = {event.seat for event in before_any_roll if isinstance(event, Forfeit)}
@@ -26,7 +26,7 @@ def outcome(table: Table) -> Outcome | None:
         for seat, user_id in seated.items()
         if user_id
     }
-    level = table.terms.level.value if table.kind is Kind.COMPUTER else None
+    level = table.level and table.level.value
     return Outcome(figures, tuple(seated.values()), level) if figures else None
 
 

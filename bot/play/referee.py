@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.play import seating
-from bot.play.table import FORGOTTEN, Ending, Kind, Table
+from bot.play.modes import Kind, OnTimeout
+from bot.play.table import FORGOTTEN, Ending, Table
 from bot.rules import (
     KEEP,
     REROLL,
@@ -25,6 +26,8 @@ from data.records import COMPUTER
 
 
 class Referee:
+    """Each method takes a table and returns the next one, or raises a `Refusal`."""
+
     def __init__(self, draw: Draw) -> None:
         self._draw = draw
 
@@ -33,7 +36,7 @@ class Referee:
         if table.ending or message_id <= (table.message_id or 0):
             return table
         table = table._replace(message_id=message_id, anchor_id=table.anchor_id or message_id)
-        return table if table.kind in (Kind.OPEN, Kind.COMPUTER) else self.begin(table)
+        return table if table.mode.host_starts else self.begin(table)
 
     def begin(self, table: Table) -> Table:
         """Start the match, once everyone invited has accepted."""
@@ -50,6 +53,7 @@ class Referee:
         return self._hand_over(table)
 
     def move(self, table: Table, user_id: int, version: int, choice: Choice) -> Table:
+        """Roll or keep for a member, who pressed a button that was drawn for `version`."""
         _check_move(table, user_id, version)
         return self._hand_over(self._choose(table, choice))
 
@@ -65,12 +69,13 @@ class Referee:
         return self._hand_over(after)
 
     def time_out(self, table: Table) -> Table:
-        if table.ending or not table.match or table.kind is Kind.VOYAGE:
+        """Do what the table's mode calls for when its time is up."""
+        if table.ending or not table.match or table.mode.on_timeout is OnTimeout.EXPIRE:
             return table.call_off(Ending.EXPIRED)
         seat, turns = table.match.mover, len(table.match.turns)
         previous = table.match.latest_turn(seat)
         missed_twice = previous and previous.by_clock and not table.match.turn.rolls
-        if table.kind is Kind.COMPUTER or missed_twice:
+        if table.mode.on_timeout is OnTimeout.FORFEIT or missed_twice:
             return self._hand_over(table.play(Forfeit(seat, by_clock=True)))
         while not table.ending and len(table.live_match().turns) == turns:
             choice = KEEP if table.live_match().choices else REROLL
@@ -81,11 +86,11 @@ class Referee:
         """Take a member out of play, and their id and name off the table."""
         seat = table.seat_of(user_id)
         if seat is not None and not table.ending:
-            if table.kind is Kind.VOYAGE or (table.kind is Kind.BOUT and not table.match):
+            if table.mode.solo or (table.mode.assigned and not table.match):
                 table = table.call_off(Ending.WITHDRAWN)
             elif not table.match:
                 table = seating.leave(table, user_id)
-                table = table if table.kind is Kind.OPEN else self.begin(table)
+                table = table if table.mode.host_starts else self.begin(table)
             elif seat in table.match.playing:
                 table = self.forfeit(table, user_id)
         return table._replace(

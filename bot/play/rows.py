@@ -1,6 +1,7 @@
 """A table as the store's plain records, and back."""
 
-from bot.play.table import Ending, Kind, Table, Terms
+from bot.play.modes import Kind
+from bot.play.table import Ending, Table, Terms
 from bot.rules import Begin, Event, Forfeit, Format, Hint, Keep, Refusal, Roll, replay
 from bot.solver.computer import Level
 from data.records import EventRow, MatchRow, StoredMatch

@@ -1,7 +1,8 @@
 """Everything that happens at a table before the first roll."""
 
-from bot.play.table import THE_COMPUTER, Ending, Kind, Table, Terms
-from bot.rules import MAX_PLAYERS, Reason, Refusal, Rules
+from bot.play.modes import Kind
+from bot.play.table import THE_COMPUTER, Ending, Table, Terms
+from bot.rules import Reason, Refusal, Rules
 from data.records import Player
 
 
@@ -17,19 +18,19 @@ def join(table: Table, player: Player) -> Table:
     _check_open(table)
     if any(seated.id == player.id for seated in table.players):
         raise Refusal(Reason.ALREADY_SEATED)
-    if len(table.players) == MAX_PLAYERS:
-        raise Refusal(Reason.TABLE_FULL, most=MAX_PLAYERS)
+    if len(table.players) == table.mode.seats:
+        raise Refusal(Reason.TABLE_FULL, most=table.mode.seats)
     return table._replace(players=(*table.players, player))
 
 
 def leave(table: Table, user_id: int) -> Table:
-    """When the host of an open table leaves, the next player becomes the host."""
+    """Give up a seat. If it is the host's at an open table, the next player becomes host."""
     _check_open(table)
     seat = table.seat_of(user_id)
     if seat is None:
         raise Refusal(Reason.SPECTATOR)
     rest = table.players[:seat] + table.players[seat + 1 :]
-    if table.kind is Kind.OPEN:
+    if table.mode.open_seats:
         return table._replace(players=rest) if rest else table.call_off(Ending.WITHDRAWN)
     if seat == 0:
         return table.call_off(Ending.WITHDRAWN)
@@ -59,7 +60,7 @@ def set_terms(table: Table, user_id: int, terms: Terms) -> Table:
 
 
 def close_seats(table: Table, user_id: int) -> Table:
-    """The host starts with whoever is ready."""
+    """Keep only those who are ready, as the host does by pressing Start."""
     _check_host(table, user_id)
     ready = tuple(player for player in table.players if player.ready)
     if len(ready) < 2:
@@ -84,7 +85,7 @@ def _check_open(table: Table) -> None:
 def _check_host(table: Table, user_id: int) -> None:
     _check_open(table)
     if table.players[0].id != user_id:
-        raise Refusal(Reason.NOT_HOST, host=f"<@{table.players[0].id}>")
+        raise Refusal(Reason.NOT_HOST, host=table.players[0].id)
 
 
 def _check_invited(table: Table, user_id: int) -> None:

@@ -1,3 +1,5 @@
+"""A table in memory, with its lock and its timer."""
+
 import asyncio
 from dataclasses import dataclass, field
 
@@ -6,12 +8,12 @@ from bot.play.table import Table
 
 @dataclass(eq=False, slots=True)
 class Session:
-    """A table in memory. `table` only ever holds what has been committed."""
+    """Holds the latest state of one table. `table` only ever holds what has been committed."""
 
     table: Table
     reminder_id: int | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    doubtful: bool = False  # a write failed, and may still have gone through
-    wound_at: int = 0
-    deadline: int | None = None  # None while the clock is stopped
+    unconfirmed: bool = False  # a write failed, and may still have gone through
+    started_at: int = 0  # when the clock was last restarted
+    deadline: int | None = None  # None while the clock is paused
     timer: asyncio.TimerHandle | None = None

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.play.modes import MODES, Kind, Mode, Occupies
 from bot.rules import Event, Format, Match, Reason, Refusal, Rules
 from bot.solver.computer import Level
 from data.records import COMPUTER, NO_SERVER, Player
@@ -13,16 +14,9 @@ FORGOTTEN = Player(None, "")
 Place = tuple[int, int | None]  # a channel, and the member if the place is theirs alone
 
 
-class Kind(StrEnum):
-    OPEN = "open"
-    CHALLENGE = "challenge"
-    REMATCH = "rematch"
-    COMPUTER = "computer"
-    BOUT = "tournament"
-    VOYAGE = "daily"
-
-
 class Ending(StrEnum):
+    """How a table ended."""
+
     WON = "won"
     VOID = "void"
     # The rest leave no result.
@@ -47,6 +41,8 @@ class Terms(NamedTuple):
 
 
 class Table(NamedTuple):
+    """An immutable value. Every move makes a new one."""
+
     id: int
     kind: Kind
     guild_id: int
@@ -67,10 +63,14 @@ class Table(NamedTuple):
     ended_at: int | None = None
 
     @property
+    def mode(self) -> Mode:
+        return MODES[self.kind]
+
+    @property
     def rules(self) -> Rules:
         if self.match:
             return self.match.rules
-        usual = Format.usual(len(self.players), computer=self.kind is Kind.COMPUTER)
+        usual = Format.usual(len(self.players), computer=self.mode.computer)
         return Rules.of(self.terms.format or usual, self.terms.length, self.terms.house_rule)
 
     @property
@@ -83,16 +83,22 @@ class Table(NamedTuple):
         return self.match.winner if self.match and decided else None
 
     @property
+    def level(self) -> Level | None:
+        """The computer's level, if it plays."""
+        return self.terms.level if self.mode.computer else None
+
+    @property
     def guest(self) -> bool:
-        """In a DM, or in a server that has not added the bot."""
+        """Whether it is in a DM, or in a server that has not added the bot."""
         return self.guild_id == NO_SERVER
 
     @property
     def place(self) -> Place | None:
         """What the table occupies while it is live."""
-        if self.ending or self.kind is Kind.VOYAGE:
+        occupies = self.mode.occupies
+        if self.ending or occupies is Occupies.NOTHING:
             return None
-        return self.channel_id, self.players[0].id if self.kind is Kind.COMPUTER else None
+        return self.channel_id, self.players[0].id if occupies is Occupies.OWN_PLACE else None
 
     @property
     def invited(self) -> list[int]:

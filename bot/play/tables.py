@@ -6,16 +6,18 @@ import secrets
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from bot.play.clock import Clock, Patience
+from bot.play.clock import Clock
 from bot.play.outcome import outcome
 from bot.play.rows import Unreadable, event_row, match_row, read_table
 from bot.play.session import Session
-from bot.play.table import Ending, Kind, Place, Table
+from bot.play.table import Ending, Place, Table
+from bot.play.timeouts import Timeouts
 from bot.rules import Reason, Refusal
 from bot.rules.dice import new_seed
 from data.errors import StoreError
 from data.matches import Change
 from data.records import Shards
+from data.signals import Signal
 from data.store import Store
 
 log = logging.getLogger(__name__)
@@ -26,9 +28,15 @@ SERIAL_BITS = 20  # of an id, below its time
 
 
 class Tables:
-    def __init__(self, store: Store, patience: Patience | None, now: Callable[[], int]) -> None:
-        self.clock = Clock(patience, store.servers, now)
+    """Keeps the live tables in memory and in the store, and signals what happens to them."""
+
+    def __init__(self, store: Store, timeouts: Timeouts | None, now: Callable[[], int]) -> None:
+        self.clock = Clock(timeouts, store.servers, now)
+        # With the table as it was, or None if it has just opened.
+        self.on_changed: Signal[[Session, Table | None], None] = Signal()
+        self.on_closed: Signal[[Table], None] = Signal()  # it has left memory
         self._matches = store.matches
+        self._results = store.results
         self._now = now
         self._sessions: dict[int, Session] = {}
         self._places: dict[Place, Session] = {}
@@ -48,10 +56,11 @@ class Tables:
         return self._places.get((channel_id, user_id))
 
     def new_id(self) -> int:
-        """Ids rise with time. The random start keeps processes apart."""
+        """Make an id that rises with time. The random start keeps processes apart."""
         return self._now() << SERIAL_BITS | next(self._serial) % (1 << SERIAL_BITS)
 
     async def open(self, **fields: Any) -> Session:
+        """Store a new table with these of `Table`'s fields. Refused if its place is taken."""
         table = Table(id=self.new_id(), seed=new_seed(), opened_at=self._now(), **fields)
         session = Session(table)
         self._occupy(table.place, session)
@@ -63,7 +72,8 @@ class Tables:
                 self._drop(session)
                 session.table = table.call_off(Ending.WITHDRAWN)
                 raise
-        self.clock.wind(session)
+        self.clock.restart(session)
+        self.on_changed(session, None)
         return session
 
     async def find(self, match_id: int) -> Session:
@@ -81,6 +91,7 @@ class Tables:
         raise Refusal(Reason.TABLE_CLOSED)
 
     async def restore(self, shards: Shards) -> None:
+        """Load the tables that the last process left, with their clocks paused."""
         async for stored in self._matches.on_show(shards):
             try:
                 self._adopt(Session(read_table(stored), stored.reminder_id))
@@ -89,21 +100,35 @@ class Tables:
                 await self._matches.set_aside(stored.row.id, Ending.UNREADABLE.value, self._now())
 
     async def change(self, session: Session, action: Action) -> None:
+        """Apply `action` under the table's lock, commit the result, and then signal it."""
         async with session.lock:
             try:
-                if session.doubtful:
+                if session.unconfirmed:
                     await self._reread(session)
                 await self._commit(session, action(session.table))
             except StoreError:
-                session.doubtful = True
+                session.unconfirmed = True
                 if session.deadline:
-                    self.clock.wind(session)  # the fault must not cost the player their turn
+                    self.clock.restart(session)  # the fault must not cost the player their turn
                 raise
+
+    async def call_off(self, which: Callable[[Table], bool], ending: Ending) -> None:
+        """End some tables with no result."""
+        for session in self:
+            if which(session.table):
+                await self.change(session, lambda table: table.call_off(ending))
+
+    async def void(self, session: Session) -> None:
+        """Take a finished match out of the standings."""
+        async with session.lock:
+            table = session.table
+            await self._results.void(table.guild_id, table.id, Ending.VOID.value)
+            self._become(session, table._replace(ending=Ending.VOID))
 
     async def retire(self, session: Session) -> None:
         """Let go of a table once its end has been shown."""
         table = session.table
-        if table.match or table.kind in (Kind.BOUT, Kind.VOYAGE):
+        if table.match or table.mode.assigned:
             await self._matches.retire(table.id, self._now())
         else:
             await self._matches.discard(table.id)
@@ -112,7 +137,7 @@ class Tables:
     async def _commit(self, session: Session, after: Table) -> None:
         before = session.table
         if after is before or before.ending:
-            session.table = after
+            self._become(session, after)
             return
         if after.ending:
             after = after._replace(ended_at=self._now())
@@ -127,10 +152,13 @@ class Tables:
 
     def _become(self, session: Session, after: Table) -> None:
         before, session.table = session.table, after
+        if after is before:
+            return
         self._vacate(before.place, session, keep=after.place)
         reseated = (after.players, after.terms) != (before.players, before.terms)
         if after.ending or after.version != before.version or (reseated and not after.match):
-            self.clock.wind(session)
+            self.clock.restart(session)
+        self.on_changed(session, before)
 
     async def _reread(self, session: Session) -> None:
         if stored := await self._matches.get(session.table.id):
@@ -138,14 +166,14 @@ class Tables:
             if table.place:
                 self._places.setdefault(table.place, session)
             self._become(session, table)
-        session.doubtful = False
+        session.unconfirmed = False
 
     def _adopt(self, session: Session) -> Session:
         session = self._sessions.setdefault(session.table.id, session)
         if place := session.table.place:
             self._places.setdefault(place, session)
         if not session.timer:
-            self.clock.stop(session)
+            self.clock.pause(session)
         return session
 
     def _occupy(self, place: Place | None, session: Session) -> None:
@@ -159,20 +187,22 @@ class Tables:
     def _drop(self, session: Session) -> None:
         self._vacate(session.table.place, session)
         self._sessions.pop(session.table.id, None)
-        self.clock.remove(session)
+        self.clock.cancel(session)
+        self.on_closed(session.table)
 
 
 def made_at(id: int) -> int:
+    """When an id from `Tables.new_id` was made."""
     return id >> SERIAL_BITS
 
 
 def _difference(before: Table, after: Table) -> Change:
-    """In mid-match this is events alone. A result goes in with the event that makes it."""
+    """What to store: in mid-match the new events alone, and with the last one the result."""
     known = len(before.events)
     change = Change(after.id, known, [event_row(event) for event in after.events[known:]])
     if after._replace(events=before.events, match=before.match) == before:
         return change
-    sailed = after.kind is Kind.VOYAGE and after.ending is Ending.WON
+    sailed = after.day is not None and after.ending is Ending.WON
     return change._replace(
         row=match_row(after),
         players=after.players if after.players != before.players else None,

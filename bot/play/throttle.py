@@ -1,3 +1,5 @@
+"""A limit on how often each member may do something."""
+
 from collections import Counter
 from collections.abc import Callable
 
@@ -19,7 +21,7 @@ class Throttle:
         if now >= self._until:
             self._used, self._until = Counter(), now + self._window
         if self.enabled and self._used[user_id] >= self._uses:
-            raise Refusal(Reason.SLOW_DOWN, when=f"<t:{-(-self._until // 1000)}:R>")
+            raise Refusal(Reason.SLOW_DOWN, when=-(-self._until // 1000))
         self._used[user_id] += 1
 
     def forgive(self, user_id: int | None) -> None:

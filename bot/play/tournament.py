@@ -1,4 +1,4 @@
-"""A knockout. Its bracket is worked out from the draw and the matches played, never stored."""
+"""A knockout as an immutable value. Its bracket follows from the draw and the matches played."""
 
 import secrets
 from enum import Enum, StrEnum, auto

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from bot.cli import main
 from bot.rules.dice import fair_draw
 from bot.settings import NAMES
-from tests.world import World
+from tests.support.world import World
 
 DOCS = Path(__file__).parents[2] / "docs"
 

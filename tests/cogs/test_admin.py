@@ -5,7 +5,7 @@ import pytest
 
 from bot.rules.dice import fair_draw
 from data.schema import metadata
-from tests.world import refused
+from tests.support.world import refused
 
 pytestmark = pytest.mark.both_databases
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bot.client import now
-from tests.world import BUST, cargo
+from bot.services import now
+from tests.support.world import BUST, cargo
 
 
 async def test_one_ping_at_halfway_which_goes_when_the_player_acts(world):
@@ -89,7 +89,7 @@ async def test_tables_and_challenges_expire_and_free_the_channel(world):
         assert board.buttons
         await world.wait(1)
         assert "expired" in board
-    assert len(world.bot.tables) == 0
+    assert len(world.tables) == 0
 
 
 async def test_a_press_just_after_the_timeout_makes_no_second_move(world):

@@ -1,10 +1,7 @@
-import gc
 import json
 
-from matplotlib.figure import Figure
-
 from bot.demo import walk
-from tests.world import cargo, refused
+from tests.support.world import cargo, refused
 
 
 async def test_the_board_shows_win_chances_only_where_they_are_exact(world):
@@ -91,10 +88,3 @@ async def test_the_rules_card_takes_its_tips_from_the_solver(world):
     assert "keep 9 or more, then 8 or more" in card
     assert "46% of all turns" in card
     assert "<:held6:" in card.text
-
-
-async def test_a_review_leaves_no_figure_for_the_hourly_collection(world):
-    board = await world.beat(world.anne, world.ben)
-    gc.collect()
-    assert (await world.press(world.anne, board, "Review")).file().startswith(b"\x89PNG")
-    assert not [each for each in gc.get_objects() if type(each) is Figure]

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.solver.strategy import percentile
-from tests.world import cargo
+from tests.support.world import cargo
 
 pytestmark = pytest.mark.both_databases
 
@@ -56,4 +56,4 @@ async def test_todays_board_and_the_streak(world):
             world.anne, "leaderboard", board="daily"
         )
         assert f"Streak: {streak}" in await sail(world.anne, 8, 8, 8, 8, 8)
-    assert len(world.bot.tables) == 0
+    assert len(world.tables) == 0

@@ -8,9 +8,9 @@ import simcord.interactions
 from bot.demo import text_of, walk
 from bot.i18n import LANGUAGES, speaking
 from bot.i18n import _ as say
-from cogs.ui.kit import size
-from cogs.ui.words import escape
-from tests.world import cargo
+from cogs.views.components import size
+from cogs.views.words import escape
+from tests.support.world import cargo
 
 AWKWARD = [
     "**bold** __under__ ~~x~~ ||y||",

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.demo import walk
-from tests.world import BUST, cargo, refused
+from tests.support.world import BUST, cargo, refused
 
 pytestmark = pytest.mark.both_databases
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.world import cargo, refused
+from tests.support.world import cargo, refused
 
 pytestmark = pytest.mark.both_databases
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.world import refused
+from tests.support.world import refused
 
 
 async def test_the_host_sets_the_terms_and_starts(world):

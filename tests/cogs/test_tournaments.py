@@ -3,8 +3,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from bot.play.tournament import first_round
-from tests.world import BUST, cargo, refused
+from tests.support.world import BUST, cargo, refused
 
 
 async def hold(world, count, start=True, **options):
@@ -32,17 +31,6 @@ async def play_all(world, between=None):
         await (between() if between else world.wait(1))
         played += 1
     return played
-
-
-@pytest.mark.parametrize("entrants", range(4, 33))
-def test_byes_are_spread_evenly_and_never_meet(entrants):
-    slots = first_round(entrants)
-    assert sorted(slot for slot in slots if slot is not None) == list(range(entrants))
-    assert entrants <= len(slots) < 2 * entrants
-    for size in (2, 4, 8, 16):
-        byes = [slots[at : at + size].count(None) for at in range(0, len(slots), size)]
-        assert max(byes) - min(byes) <= 1
-        assert max(byes) <= size // 2
 
 
 @pytest.mark.both_databases
@@ -140,7 +128,7 @@ async def test_sign_up_and_cancelling(world):
     await world.wait(5)
     assert "cancelled" in bracket
     assert live_boards(world) == []
-    assert len(world.bot.tables) == 0
+    assert len(world.tables) == 0
 
 
 async def test_a_sign_up_that_nobody_starts_expires(world):
@@ -210,10 +198,10 @@ async def test_a_tournament_that_cannot_post_is_cancelled_and_names_the_permissi
 
 async def test_an_edit_from_before_a_restart_that_lands_late_is_drawn_over(world):
     bracket, _ = await hold(world, 2, start=False)
-    stray = bracket.components
+    late_edit = bracket.components
     await world.restart()
     await world.press(world.cleo, bracket, "Join")
-    bracket._message.components = stray
+    bracket._message.components = late_edit
     assert "Cleo" not in bracket
     await world.wait(11)
     assert "Cleo" in bracket

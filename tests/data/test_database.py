@@ -47,7 +47,7 @@ async def test_one_bad_write_does_not_fail_its_neighbours(store):
 async def test_the_database_refuses_a_second_write_of_one_move(world):
     await world.duel()
     event = {
-        "match_id": next(iter(world.bot.tables)).table.id,
+        "match_id": next(iter(world.tables)).table.id,
         "seq": 0,
         "kind": "begin",
         "seat": 1,

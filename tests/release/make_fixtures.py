@@ -30,7 +30,7 @@ from bot.rules.dice import fair_draw
 from bot.settings import NAMES
 from tests.release import surface
 from tests.release.server import FIXTURES, Server
-from tests.world import World
+from tests.support.world import World
 
 ROOT = Path(__file__).parents[2]
 PRIVATE = ("bot.__main__", "bot.internals", "bot.garbage", "bot.demo", "data.migrations.")

@@ -12,7 +12,7 @@ from bot.play.rows import read_table
 from data.leaderboards import Board
 from data.periods import ALL_TIME, EVERY_MATCH
 from data.records import Shards
-from tests.world import Screen
+from tests.support.world import Screen
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

@@ -8,7 +8,7 @@ from inspect import Parameter
 from bot.settings import load_settings
 from tests.release import surface
 from tests.release.server import FIXTURES, fixture
-from tests.world import Screen
+from tests.support.world import Screen
 
 
 def check_options(command, released, now):

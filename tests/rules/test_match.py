@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from bot.rules import Forfeit, Format, Keep, Match, Reason, Refusal, Roll, Rules, replay, steps
 from bot.rules.dice import commitment, fair_draw
-from tests.playouts import any_rules, play_out
-from tests.world import BUST, cargo
+from tests.support.playouts import any_rules, play_out
+from tests.support.world import BUST, cargo
 
 
 def after(match, *scores):

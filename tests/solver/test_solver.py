@@ -13,8 +13,8 @@ from bot.solver.positions import Position, holding
 from bot.solver.review import decisions, luck, review
 from bot.solver.strategy import keep_for_average, keep_for_round, percentile, score_chances
 from bot.solver.turns import POINTS, throws, turn_solver
-from tests.playouts import any_rules, play_out
 from tests.rules.test_match import after, begin
+from tests.support.playouts import any_rules, play_out
 
 exactly_solved = st.one_of(
     st.tuples(any_rules, st.just(2)),

@@ -1,0 +1,18 @@
+"""`shipbot run` without one of its shortcuts: python -m bench.untuned NAME"""
+
+import sys
+
+from bench.items import as_view
+from bot.cli import main
+from bot.platform import internals
+
+WITHOUT = {
+    "JsonView": as_view,
+    "collect_fully_once_an_hour": lambda: None,
+    "sweep_buckets_rarely": lambda client: None,
+    "break_cycle": lambda interaction: None,
+}
+
+if __name__ == "__main__":
+    setattr(internals, sys.argv[1], WITHOUT[sys.argv[1]])
+    main(["run"])

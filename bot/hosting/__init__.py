@@ -1,0 +1,1 @@
+"""The life of the process: starting, connecting, reporting its health and stopping."""

@@ -1,0 +1,100 @@
+"""Logging in to Discord, with failures that a host can act on."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import discord
+import yarl
+
+from bot.client import ShipBot
+from bot.platform import internals
+from bot.platform.failures import DISCORD_FAILURES, with_timeout
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+PORTAL = "https://discord.com/developers/applications"
+NO_TOKEN = f"""There is no DISCORD_TOKEN. To get one:
+  1. Open {PORTAL} and press New Application.
+  2. On its Bot page, press Reset Token and copy the token.
+  3. Put DISCORD_TOKEN=<the token> in a file named .env in this folder, or in the environment.
+To look around without a token: shipbot demo"""
+WRONG_TOKEN = (
+    f"Discord rejected DISCORD_TOKEN. At {PORTAL}, open your application's Bot page, "
+    "press Reset Token and copy the new one. The client secret is not the token."
+)
+SPARE_LOGINS = 50  # never spent on a start, so that running shards can still reconnect
+
+
+class CannotConnect(Exception):
+    pass
+
+
+def choose_api(settings: Settings) -> None:
+    if settings.discord_api_url:
+        internals.use_api(settings.discord_api_url)
+
+
+@contextmanager
+def explaining_failures() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise CannotConnect(WRONG_TOKEN) from None
+    except discord.ConnectionClosed as error:
+        closed = f"Discord closed the gateway with code {error.code}."
+        advice = " Set a higher SHARD_COUNT, or none." if error.code in (4010, 4011) else ""
+        raise CannotConnect(WRONG_TOKEN if error.code == 4004 else closed + advice) from None
+    except (*DISCORD_FAILURES, discord.GatewayNotFound) as error:
+        raise CannotConnect(
+            f"Cannot reach Discord at {yarl.URL(internals.api_url()).host}: "
+            f"{str(error)[:200] or 'no answer'}. Check this machine's network."
+        ) from None
+
+
+async def choose_gateway(bot: ShipBot) -> None:
+    """Take Discord's advice on shards, and wait if logins are running out."""
+    settings = bot.settings
+    try:
+        shards, url, logins = await with_timeout(internals.gateway_advice(bot))
+    except discord.GatewayNotFound:
+        if not settings.discord_gateway_url:  # a gateway proxy keeps that count itself
+            raise
+    else:
+        bot.shard_count = settings.shard_count or shards
+        needed = len(settings.shard_ids or range(bot.shard_count))
+        await asyncio.sleep(
+            _pause(needed, logins["total"], logins["remaining"], logins["reset_after"])
+        )
+    gateway = settings.discord_gateway_url or url
+    internals.use_gateway(gateway)
+    await _check_reachable(yarl.URL(gateway))
+
+
+def _pause(needed: int, total: int, remaining: int, reset_after_ms: int) -> float:
+    """How long to wait before logging in. Using up the day's logins would reset the token."""
+    starts_left = (remaining - SPARE_LOGINS) // needed
+    if starts_left < 1:
+        raise CannotConnect(
+            f"Only {remaining} of today's {total} Discord logins are left, and using them all "
+            f"resets the token. Start again in {reset_after_ms // 60_000 + 1} minutes."
+        )
+    if remaining > total / 2:
+        return 0
+    seconds = reset_after_ms / 1000 / starts_left
+    log.warning("Only %d Discord logins are left today, so waiting %.0f s", remaining, seconds)
+    return seconds
+
+
+async def _check_reachable(gateway: yarl.URL) -> None:
+    """Fail if the gateway is out of reach. The library would retry for ever, with tracebacks."""
+    try:
+        _, writer = await with_timeout(asyncio.open_connection(gateway.host, gateway.port))
+    except OSError as error:
+        raise CannotConnect(
+            f"Cannot reach Discord's gateway at {gateway.host}: {error or 'no answer'}. "
+            "Check this machine's network, and DISCORD_GATEWAY_URL if it is set."
+        ) from None
+    writer.close()

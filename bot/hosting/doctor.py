@@ -1,0 +1,100 @@
+"""`shipbot doctor`: finds what would stop the bot, and changes nothing."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from bot.client import ShipBot
+from bot.hosting.connection import NO_TOKEN, PORTAL, CannotConnect, choose_api, explaining_failures
+from bot.platform.emoji import STANDARD
+from bot.platform.registration import invite_link
+from bot.settings import BadSettings, load_settings
+from data import migrations
+from data.errors import Unusable
+from data.store import Store
+
+OK, NOTE, FAILED = "ok", "note", "FAILED"
+
+
+class Finding(NamedTuple):
+    verdict: str
+    subject: str
+    words: str
+
+
+class ReadOnlyBot(ShipBot):
+    """Logs in without taking the database, uploading or registering anything."""
+
+    async def setup_hook(self) -> None:
+        await self.load_commands()
+
+
+async def examine() -> AsyncIterator[Finding]:
+    """Check each thing that a start needs, in order."""
+    try:
+        settings, warnings = load_settings()
+    except BadSettings as error:
+        yield Finding(FAILED, "settings", f"{error} Mend it in .env or the environment.")
+        return
+    yield Finding(NOTE if warnings else OK, "settings", " ".join(warnings) or "all usable")
+
+    if settings.health_port:
+        yield await _health_port(settings.health_host, settings.health_port)
+
+    current = False
+    try:
+        async with Store(settings.database_url.get_secret_value()) as store:
+            revision = await store.database.check(to_write=True, thorough=True)
+            current, name = revision == migrations.head(), store.database.backend.name
+        todo = "" if current else f" (`shipbot run` will {'upgrade' if revision else 'create'} it)"
+        yield Finding(OK, "database", name + todo)
+    except Unusable as error:
+        yield Finding(FAILED, "database", str(error))
+
+    if settings.discord_token is None:
+        yield Finding(FAILED, "token", NO_TOKEN)
+        return
+    choose_api(settings)
+    async with ReadOnlyBot(settings) as bot:
+        try:
+            with explaining_failures():
+                await bot.login(settings.discord_token.get_secret_value())
+                async for finding in _application(bot, has_notes=current):
+                    yield finding
+        except CannotConnect as error:
+            yield Finding(FAILED, "token" if bot.user is None else "discord", str(error))
+
+
+async def _health_port(host: str, port: int) -> Finding:
+    try:
+        (await asyncio.get_running_loop().create_server(asyncio.Protocol, host, port)).close()
+    except OSError as error:
+        mend = "Unless the bot is running, change HEALTH_PORT or HEALTH_HOST."
+        return Finding(NOTE, "health port", f"{error.strerror}. {mend}")
+    return Finding(OK, "health port", f"{host}:{port} is free")
+
+
+async def _application(bot: ShipBot, *, has_notes: bool) -> AsyncIterator[Finding]:
+    application = bot.application
+    assert application is not None
+    yield Finding(OK, "token", f"logs in as {bot.user}")
+    if application.interactions_endpoint_url:
+        mend = f"At {PORTAL}, clear General Information > Interactions Endpoint URL."
+        yield Finding(FAILED, "application", f"Discord sends presses elsewhere. {mend}")
+    if application.bot_require_code_grant:
+        mend = f"At {PORTAL}, turn off Bot > Requires OAuth2 Code Grant."
+        yield Finding(FAILED, "application", f"The invite link cannot work. {mend}")
+    if application.guild_integration_config and not application.user_integration_config:
+        mend = f"At {PORTAL}, tick Installation > User Install."
+        yield Finding(NOTE, "application", f"Members cannot play in DMs. {mend}")
+
+    if has_notes and await bot.registration().is_current():
+        yield Finding(OK, "commands", "registered and up to date")
+    else:
+        yield Finding(NOTE, "commands", "missing or outdated. `shipbot run` registers them.")
+    missing = STANDARD.keys() - {emoji.name for emoji in await bot.fetch_application_emojis()}
+    if missing:
+        yield Finding(NOTE, "emoji", f"{len(missing)} missing. `shipbot run` uploads them.")
+    else:
+        yield Finding(OK, "emoji", f"all {len(STANDARD)} uploaded")
+    yield Finding(OK, "invite link", invite_link(application.id))

@@ -1,0 +1,45 @@
+"""The optional HTTP port: /healthz and Prometheus /metrics."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from bot.client import ShipBot
+from bot.settings import BadSettings
+from data.errors import StoreError
+
+
+@asynccontextmanager
+async def health_port(bot: ShipBot) -> AsyncIterator[None]:
+    async def healthz(request: web.Request) -> web.Response:
+        try:
+            await bot.services.store.note("health")
+            database = True
+        except StoreError:
+            database = False
+        checks = {"gateway": bot.is_ready() and bot.all_connected, "database": database}
+        return web.json_response(checks, status=200 if all(checks.values()) else 503)
+
+    async def metrics(request: web.Request) -> web.Response:
+        body = generate_latest(bot.services.metrics.registry)
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    host, port = bot.settings.health_host, bot.settings.health_port
+    if port is None:
+        yield
+        return
+    app = web.Application()
+    app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, host, port).start()
+        except OSError as error:
+            why = f"Cannot listen on {host}:{port}: {error.strerror}."
+            raise BadSettings(f"{why} Change HEALTH_PORT or HEALTH_HOST.") from None
+        yield
+    finally:
+        await runner.cleanup()

@@ -1,0 +1,1 @@
+"""What Discord asks of any bot: registration, emoji, permissions and failed requests."""

@@ -1,0 +1,35 @@
+"""The ways in which a request to Discord fails."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import TypeVar
+
+import aiohttp
+import discord
+
+T = TypeVar("T")
+
+LOST_ANSWERS = (aiohttp.ClientError, OSError)
+DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, *LOST_ANSWERS)
+REQUEST_SECONDS = 10  # the library sets no timeout, and may retry for 25 s
+
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
+THREAD_CLOSED = (50083, 160005)  # archived, locked
+
+
+async def with_timeout(request: Awaitable[T]) -> T:
+    async with asyncio.timeout(REQUEST_SECONDS):
+        return await request
+
+
+def is_final(error: Exception) -> bool:
+    """Whether the same request would be refused again."""
+    return (
+        isinstance(error, discord.HTTPException)
+        and 400 <= error.status < 500
+        and error.status != 429
+    )
+
+
+def error_code(error: Exception) -> int:
+    return error.code if isinstance(error, discord.HTTPException) else 0

@@ -1,0 +1,105 @@
+"""Every use of a private part of a library, and every setting of the garbage collector.
+
+pyproject.toml holds discord.py to one minor version for this. Each shortcut here has a test in
+tests/platform, and `make bench PARTS=tuning` measures the bot without it.
+"""
+
+import asyncio
+import gc
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+SWEEP_SECONDS = 60
+YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
+NEVER = 1 << 30
+FULL_SECONDS = 3600
+
+
+# What discord.py offers no setting for.
+
+
+def api_url() -> str:
+    return Route.BASE
+
+
+def use_api(url: str) -> None:
+    """Send every request of this process to a proxy or a stand-in for Discord."""
+    Route.BASE = url.rstrip("/")
+
+
+def use_gateway(url: str) -> None:
+    """Connect every shard of this process to this gateway."""
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(url)
+
+
+async def gateway_advice(client: discord.Client) -> tuple[int, str, Any]:
+    """Ask Discord for the number of shards, the gateway's address, and the logins left today."""
+    return await client.http.get_bot_gateway()
+
+
+def silence_voice_warnings() -> None:
+    """The library warns at each start that voice will not work, and the bot has no voice."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+# Shortcuts for speed.
+
+
+class JsonView(discord.ui.LayoutView):
+    """A message given as Discord's own JSON, which spares building `discord.ui` items."""
+
+    def __init__(self, components: list[dict[str, Any]]) -> None:
+        super().__init__(timeout=None)
+        self._components = components
+        self.stop()  # presses are routed by their id, and the library never stores a stopped view
+
+    def has_components_v2(self) -> bool:
+        return True
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._components
+
+
+def sweep_buckets_rarely(client: discord.Client) -> None:
+    """Keep the library from walking every channel's rate limit for each new channel."""
+    sweep, due = client.http._try_clear_expired_ratelimits, 0.0
+
+    def sweep_if_due() -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + SWEEP_SECONDS
+            sweep()
+
+    client.http._try_clear_expired_ratelimits = sweep_if_due  # type: ignore[method-assign]
+
+
+def collect_fully_once_an_hour() -> None:
+    """Make full collections rare: each walks every table, and play leaves it nothing to find."""
+    # The middle generation goes every other time, so that it never piles up.
+    gc.set_threshold(YOUNG, 0, NEVER)
+    gc.collect()
+    asyncio.get_running_loop().call_later(FULL_SECONDS, collect_fully_once_an_hour)
+
+
+def break_cycle(interaction: discord.Interaction[Any]) -> None:
+    """Let an answered interaction be freed as soon as it is dropped, and not an hour later."""
+    with suppress(AttributeError):
+        del interaction._cs_response  # type: ignore[attr-defined]
+
+
+@contextmanager
+def short_lived() -> Iterator[None]:
+    """Free the cycles made inside on leaving, and not an hour later. One thread at a time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.collect(0)
+        gc.enable()

@@ -1,0 +1,32 @@
+"""The permissions that the bot asks for, and which of them it lacks somewhere."""
+
+from typing import Any
+
+import discord
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    create_public_threads=True,
+    attach_files=True,
+)
+FOR_THREADS = ("view_channel", "create_public_threads", "send_messages_in_threads")
+
+
+def missing(permissions: discord.Permissions, *needed: str) -> list[str]:
+    return [each for each in needed if not getattr(permissions, each)]
+
+
+def missing_to_post(interaction: discord.Interaction[Any]) -> list[str]:
+    """What the bot lacks to post with its own token where an interaction took place."""
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    sending = "send_messages_in_threads" if in_thread else "send_messages"
+    return missing(interaction.app_permissions, "view_channel", sending)
+
+
+def permissions_in(client: discord.Client, guild_id: int, channel_id: int) -> discord.Permissions:
+    """The bot's permissions in a channel, as far as the gateway has told it."""
+    guild = client.get_guild(guild_id)
+    channel = guild and guild.get_channel_or_thread(channel_id)
+    return channel.permissions_for(guild.me) if guild and channel else discord.Permissions()

@@ -1,0 +1,51 @@
+"""Decides whether a table whose clock has run out is really timed out."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from bot.play.referee import Referee
+from bot.play.session import Session
+from bot.play.table import Ending, Table
+from bot.play.tables import Tables
+from bot.tasks import BackgroundTasks
+from data.errors import StoreError
+from data.signals import Signal
+
+# (guild id, since when) -> whether a press there could have reached us all that time
+IsConnected = Callable[[int, int | None], bool]
+
+
+class Timekeeper:
+    """Has the referee time out a table, unless its player may have been unable to press."""
+
+    def __init__(
+        self, tables: Tables, referee: Referee, tasks: BackgroundTasks, is_connected: IsConnected
+    ) -> None:
+        # Awaited before a turn is lost. A subscriber saves the turn by pausing or restarting it.
+        self.before_timeout: Signal[[Session], Awaitable[None]] = Signal()
+        self._tables = tables
+        self._referee = referee
+        self._is_connected = is_connected
+        tables.clock.on_run_out.subscribe(
+            lambda session: tasks.start(self._time_out(session, session.timer))
+        )
+
+    async def _time_out(self, session: Session, timer: asyncio.TimerHandle | None) -> None:
+        """Play the mover's turn, or expire the table. Does nothing if `timer` has been replaced."""
+        clock, paused = self._tables.clock, session.deadline is None
+
+        def time_out(table: Table) -> Table:
+            if session.timer is not timer:
+                return table
+            return table.call_off(Ending.EXPIRED) if paused else self._referee.time_out(table)
+
+        if session.table.match and not paused:
+            if not self._is_connected(session.table.guild_id, session.started_at):
+                clock.restart(session)
+            for check in self.before_timeout(session):
+                await check
+        try:
+            await self._tables.change(session, time_out)
+        except StoreError:
+            clock.restart(session)
+            raise

@@ -1,0 +1,57 @@
+"""Everything that the cogs are given, put together in one place."""
+
+import discord
+
+from bot.metrics import Metrics
+from bot.platform.emoji import STANDARD
+from bot.play.director import TournamentDirector
+from bot.play.forgetting import Forgetting
+from bot.play.referee import Referee
+from bot.play.tables import Tables
+from bot.play.throttle import Throttle
+from bot.play.timekeeper import IsConnected, Timekeeper
+from bot.play.timeouts import Timeouts
+from bot.rules.dice import Draw
+from bot.settings import Settings
+from bot.tasks import BackgroundTasks
+from data.store import Store
+
+
+def now() -> int:
+    """The time in epoch milliseconds, by the clock that SimCord can advance."""
+    return int(discord.utils.utcnow().timestamp() * 1000)
+
+
+class Services:
+    """The store, the game and the machinery of one process. They outlast a reload of the cogs."""
+
+    def __init__(
+        self, settings: Settings, timeouts: Timeouts | None, draw: Draw, is_connected: IsConnected
+    ) -> None:
+        self.settings = settings
+        self.now = now
+        self.is_connected = is_connected
+        self.dice = dict(STANDARD)  # the markup of each die's emoji
+        self.metrics = Metrics()
+        self.tasks = tasks = BackgroundTasks(self.metrics)
+        self.store = store = Store(settings.database_url.get_secret_value())
+        self.referee = referee = Referee(draw)
+        self.tables = tables = Tables(store, timeouts, now)
+        self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
+        self.director = TournamentDirector(store, tables, tasks, now)
+        self.forgetting = Forgetting(store, tables, self.director, referee, tasks)
+        self.command_limit = Throttle(20, 30, now)
+        self.challenge_limit = Throttle(3, 120, now)
+        self.command_limit.enabled = self.challenge_limit.enabled = timeouts is not None
+        self.metrics.open_tables.set_function(lambda: len(tables))
+
+    async def restore(self) -> None:
+        """Load the servers' settings and what was being played, from a store that is open."""
+        await self.store.servers.load()
+        await self.tables.restore(self.settings.shards)
+        await self.director.restore(self.settings.shards)
+
+    async def close(self) -> None:
+        for session in self.tables:
+            self.tables.clock.cancel(session)
+        await self.store.database.close()

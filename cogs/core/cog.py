@@ -1,0 +1,70 @@
+"""The base of every feature's cog, and the decorators that mark its commands and buttons."""
+
+import functools
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.rules import Reason, Refusal
+from bot.services import Services
+from cogs.delivery.reply import Interaction, Reply, answering
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+Command = TypeVar("Command")
+C = TypeVar("C", bound="FeatureCog")
+P = ParamSpec("P")
+
+
+class FeatureCog(commands.Cog):
+    """The commands and buttons of one feature."""
+
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self.store = services.store
+
+    def admit(self, reply: Reply) -> None:
+        """Raise a refusal to keep a member from all of this cog's commands and buttons."""
+        if self.services.tasks.closing:
+            raise Refusal(Reason.RESTARTING)
+
+
+def answered(
+    handler: Callable[Concatenate[C, Reply, P], Awaitable[None]],
+) -> Callable[Concatenate[C, Interaction, P], Coroutine[Any, Any, None]]:
+    """Run a command inside the error boundary and the rate limit, and hand it a `Reply`."""
+
+    @functools.wraps(handler)
+    async def callback(cog: C, used: Interaction, /, *args: P.args, **options: P.kwargs) -> None:
+        cog.services.metrics.commands.inc()
+        async with answering(used, cog.services) as reply:
+            cog.admit(reply)
+            cog.services.command_limit.spend(reply.user_id)
+            await handler(cog, reply, *args, **options)
+
+    return callback
+
+
+def pressed(action: str) -> Callable[[Handler], Handler]:
+    """Mark the method that answers a button or menu. Its annotations convert the id's arguments."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.__dict__.setdefault("actions", []).append(action)
+        return handler
+
+    return mark
+
+
+def anywhere(command: Command) -> Command:
+    """Offer a command in servers and DMs, also through a member's own install."""
+    installs = app_commands.allowed_installs(guilds=True, users=True)
+    contexts = app_commands.allowed_contexts(guilds=True, dms=True, private_channels=True)
+    return installs(contexts(command))
+
+
+def servers_only(command: Command) -> Command:
+    """Offer a command only in servers that have added the app."""
+    installs = app_commands.allowed_installs(guilds=True, users=False)
+    contexts = app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+    return installs(contexts(command))

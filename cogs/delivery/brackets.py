@@ -1,0 +1,73 @@
+"""Gives each tournament its message, has that follow it, and makes its matches' threads."""
+
+import discord
+
+from bot.i18n import speaking
+from bot.platform.failures import DISCORD_FAILURES
+from bot.platform.permissions import FOR_THREADS, missing, permissions_in
+from bot.play.director import TournamentSession
+from bot.play.tournament import Bout, Tournament
+from cogs.delivery.bracket import Bracket, looks_different
+from cogs.delivery.context import DeliveryContext
+from cogs.delivery.restored import redraw_restored
+from cogs.views.bracket import thread_name
+
+
+class Brackets:
+    """Every live tournament's message. It subscribes to the director, so no caller redraws one."""
+
+    def __init__(self, context: DeliveryContext) -> None:
+        self._context = context
+        self._director = director = context.services.director
+        self._brackets = {session: Bracket(context, session) for session in director}
+        self._restored = list(self._brackets.values())
+        self._subscriptions = [
+            director.on_changed.subscribe(self._changed),
+            director.on_closed.subscribe(self._closed),
+            director.on_bout_due.subscribe(self._new_thread),
+        ]
+
+    def __getitem__(self, session: TournamentSession) -> Bracket:
+        return self._brackets[session]
+
+    def look_for(self, session: TournamentSession) -> None:
+        """Redraw a bracket, which posts it again if it is gone, or cancels if its channel is."""
+        if bracket := self._brackets.get(session):  # it may still be being stored
+            bracket.refresh()
+
+    async def start(self) -> None:
+        """Take up the tournaments that were live before this was made."""
+        self._director.resume()
+        restored, self._restored = self._restored, []
+        await redraw_restored(self._context, restored)
+
+    def close(self) -> None:
+        """Stop following the tournaments."""
+        for unsubscribe in self._subscriptions:
+            unsubscribe()
+        for bracket in self._brackets.values():
+            bracket.close()
+
+    def _changed(self, session: TournamentSession, before: Tournament | None) -> None:
+        if before is None:
+            self._brackets[session] = Bracket(self._context, session)
+        bracket = self._brackets.get(session)
+        if bracket and (before is None or looks_different(session.tournament, before)):
+            bracket.refresh()
+
+    def _closed(self, session: TournamentSession) -> None:
+        self._brackets.pop(session, None)
+
+    async def _new_thread(self, tournament: Tournament, bout: Bout) -> int | None:
+        row, client = tournament.row, self._context.client
+        channel = client.get_channel(row.channel_id)
+        lacking = missing(permissions_in(client, row.guild_id, row.channel_id), *FOR_THREADS)
+        if lacking or not isinstance(channel, discord.TextChannel):
+            return None
+        with speaking(row.language):
+            name = thread_name(tournament, bout)
+        try:
+            return (await self._context.new_thread(channel, name)).id
+        except DISCORD_FAILURES as error:
+            self._context.services.metrics.note_failure(error)
+            return None

@@ -1,0 +1,204 @@
+"""Answers one interaction in time, and turns any error on the way into a private message."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator, Awaitable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+import discord
+
+from bot.i18n import _, closest_language, speaking
+from bot.metrics import Metrics
+from bot.platform.failures import DISCORD_FAILURES, with_timeout
+from bot.refusals import explain
+from bot.rules import Refusal
+from bot.services import Services
+from cogs.views.components import RED, View, notice
+from data.errors import StoreError
+from data.records import NO_SERVER, Player, Server
+
+log = logging.getLogger(__name__)
+
+Interaction = discord.Interaction[discord.Client]
+T = TypeVar("T")
+
+DEFER_AFTER = 1.8  # of Discord's 3 seconds
+NO_PINGS = discord.AllowedMentions.none()
+
+
+def pinging(user_ids: Sequence[int]) -> discord.AllowedMentions:
+    users = [discord.Object(user_id) for user_id in user_ids]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+
+
+class Reply:
+    """One interaction: who made it and where, and the ways to answer it.
+
+    Each way works whether or not the interaction has been answered before.
+    """
+
+    def __init__(self, interaction: Interaction, services: Services) -> None:
+        self.interaction = interaction
+        self._services = services
+        self.user_id = interaction.user.id
+        self.channel_id = interaction.channel_id or 0
+        self.message_id = interaction.message.id if interaction.message else None
+        self.received_at = services.now()
+        self.edits: int | None = None  # the message that the token can edit from here on
+        self._started = time.perf_counter()
+        self._first = asyncio.Lock()
+        self._answered = False
+        self._thinking = False
+
+    @property
+    def guest(self) -> bool:
+        """Whether this is a DM, or a server that has not added the bot."""
+        used = self.interaction
+        return used.guild_id is None or (
+            used.is_user_integration() and not used.is_guild_integration()
+        )
+
+    @property
+    def alone(self) -> bool:
+        """Whether nobody else could see a table here."""
+        used = self.interaction
+        if used.guild_id is None:
+            return used.context.dm_channel
+        return self.guest and not used.permissions.use_external_apps
+
+    @property
+    def guild_id(self) -> int:
+        return NO_SERVER if self.guest else self.interaction.guild_id or NO_SERVER
+
+    @property
+    def server(self) -> Server:
+        return self._services.store.servers[self.guild_id]
+
+    @property
+    def is_admin(self) -> bool:
+        return (
+            self.interaction.permissions.manage_guild or self.interaction.permissions.administrator
+        )
+
+    @property
+    def language(self) -> str:
+        return closest_language(self.interaction.locale.value)
+
+    @property
+    def server_language(self) -> str:
+        locale = None if self.alone else self.interaction.guild_locale
+        return self.server.language or (closest_language(locale.value) if locale else self.language)
+
+    @property
+    def values(self) -> list[str]:
+        data: Any = self.interaction.data
+        return list(data.get("values", ()))
+
+    @property
+    def player(self) -> Player:
+        return self.seated(self.interaction.user)
+
+    def seated(self, user: discord.abc.User, *, ready: bool = True) -> Player:
+        # Guests' names are stored together, so one server's nickname must not go in.
+        name = (user.global_name or user.name) if self.guest else user.display_name
+        return Player(user.id, name, ready)
+
+    async def send_private(
+        self, message: View | str, files: Sequence[discord.File] = ()
+    ) -> int | None:
+        """Answer with a message that only this member sees, and return its id."""
+        view = notice(message) if isinstance(message, str) else message
+        return await self._send(view=view, files=list(files), ephemeral=True)
+
+    async def send_public(
+        self, view: View, pings: Sequence[int] = (), files: Sequence[discord.File] = ()
+    ) -> int | None:
+        """Answer for all to see, and return the message's id."""
+        return await self._send(view=view, files=list(files), allowed_mentions=pinging(pings))
+
+    async def update(self, view: View, files: Sequence[discord.File] = ()) -> None:
+        """Answer a press by changing its message."""
+        content: dict[str, Any] = {"view": view, "allowed_mentions": NO_PINGS}
+        if files:
+            content["attachments"] = files
+        async with self._first:
+            if self._answered:
+                await with_timeout(self.interaction.edit_original_response(**content))
+            else:
+                await self._answer(self.interaction.response.edit_message(**content))
+                self.edits = self.message_id
+
+    async def defer(self) -> None:
+        """Tell Discord that the answer will come later."""
+        async with self._first:
+            if not self._answered:
+                self._thinking = command = self.message_id is None
+                await self._answer(self.interaction.response.defer(ephemeral=command))
+                self.edits = self.message_id
+
+    async def _send(self, **content: Any) -> int | None:
+        used = self.interaction
+        async with self._first:
+            if not self._answered:
+                self.edits = (await self._answer(used.response.send_message(**content))).message_id
+                return self.edits or (await with_timeout(used.original_response())).id
+            thinking, self._thinking = self._thinking, False
+            if thinking and content.get("ephemeral"):
+                # Only an edit can turn "thinking" into a Components v2 message.
+                shown = {"view": content["view"], "attachments": content["files"]}
+                self.edits = (await with_timeout(used.edit_original_response(**shown))).id
+                return self.edits
+            if thinking:  # or the follow-up would take its place, and be private like it
+                await with_timeout(used.edit_original_response(content="🎲"))
+            message = await with_timeout(used.followup.send(wait=True, **content))
+            if thinking:
+                with suppress(*DISCORD_FAILURES):
+                    await with_timeout(used.delete_original_response())
+            return int(message.id)
+
+    async def _answer(self, request: Awaitable[T]) -> T:
+        self._answered = True  # after a failure too: it is too late for a second try
+        answer = await with_timeout(request)
+        self._services.metrics.reply_seconds.observe(time.perf_counter() - self._started)
+        return answer
+
+
+@asynccontextmanager
+async def answering(interaction: Interaction, services: Services) -> AsyncIterator[Reply]:
+    """The error boundary: whatever happens inside, the member is answered in time."""
+    reply = Reply(interaction, services)
+    services.tasks.watch(asyncio.current_task())
+    late = services.tasks.start_after(DEFER_AFTER, lambda: _defer(reply))
+    with speaking(reply.language):
+        try:
+            yield reply
+        except Exception as error:
+            with suppress(*DISCORD_FAILURES):
+                if apology := _report(services.metrics, error):
+                    await reply.send_private(apology)
+        finally:
+            late.cancel()
+
+
+def _report(metrics: Metrics, error: Exception) -> View | None:
+    if isinstance(error, Refusal):
+        return notice(explain(error))
+    if isinstance(error, StoreError):
+        metrics.note_failure(error)
+        words = _(
+            "I could not reach my database, so that move was not made. Try again in a moment."
+        )
+        return notice(words, colour=RED)
+    if isinstance(error, DISCORD_FAILURES):
+        metrics.note_failure(error)
+        return notice(_("Discord did not take my reply. Please try again."), colour=RED)
+    metrics.errors.labels("bug").inc()
+    log.error("An interaction failed", exc_info=error)
+    return notice(_("Something went wrong on my side. The host's log has the details."), colour=RED)
+
+
+async def _defer(reply: Reply) -> None:
+    with suppress(*DISCORD_FAILURES):
+        await reply.defer()

@@ -1,1 +1,0 @@
-"""Screens, and the machinery that gets them to Discord."""

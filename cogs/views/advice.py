@@ -1,0 +1,82 @@
+"""The coach's cards: a hint, and the odds of a position."""
+
+from bot.i18n import _, decimal, percent
+from bot.rules import KEEP, Match
+from bot.solver.coach import NEGLIGIBLE, Advice, advise, cargo_to_beat
+from bot.solver.positions import Position
+from cogs.views import words
+from cogs.views.components import SEA, View, notice, small
+
+CLOSE = 0.005
+
+
+def hint_view(match: Match) -> View:
+    return _card("💡 " + _("Hint"), match, small(_("This match will not count for your accuracy.")))
+
+
+def odds_view(position: Position) -> View:
+    facing = position.facing
+    seat = _("You lead off") if facing is None else _("Facing {score}").format(score=facing)
+    scores = _("Score {mine} to {theirs}").format(mine=position.mine, theirs=position.theirs)
+    match = position.match()
+    where = words.dotted(
+        words.rules_line(position.rules),
+        _("Round {number}").format(number=match.round) if position.round else None,
+        None if match.sudden_death else scores,
+        seat,
+    )
+    return _card("🎯 " + _("Odds"), match, small(where))
+
+
+def _card(title: str, match: Match, footnote: str | None) -> View:
+    advice, turn = advise(match), match.turn
+    lines = []
+    for choice, average in advice.averages.items():
+        if advice.chances:
+            worth = _("{chance} to win").format(chance=words.chance(advice.chances[choice], 1))
+        else:
+            worth = _("average cargo {cargo}").format(cargo=decimal(average))
+        line = f"{words.choice_name(choice, turn)}: {worth}"
+        lines.append(f"✅ **{line}**" if choice == advice.best else f"▫️ {line}")
+    inexact = _(
+        "Not exact: with three or more players in this format, I advise for the best average "
+        "and the score to beat."
+    )
+    hand = _("Cargo **{cargo}** · Rolls left **{rolls}**")
+    return notice(
+        f"### {title}",
+        hand.format(cargo=turn.score, rolls=turn.rolls_left),
+        *lines,
+        _why(match, advice),
+        None if advice.chances else small(inexact),
+        footnote,
+        colour=SEA,
+    )
+
+
+def _why(match: Match, advice: Advice) -> str:
+    cargo, beat, chances = match.turn.score, cargo_to_beat(match), advice.chances
+    if chances and max(chances.values()) < NEGLIGIBLE:
+        return _("Nothing you roll can win this match now.")
+    if chances and chances[KEEP] > 1 - NEGLIGIBLE:
+        return _("Keeping wins the match whatever happens.")
+    if advice.best.reroll and beat is not None and cargo < beat:
+        line = _("Your {cargo} is short of the {beat} to beat, and only a reroll can get there.")
+        return line.format(cargo=cargo, beat=beat)
+    if not advice.best.reroll and beat is not None and cargo > beat:
+        line = _("Your {cargo} already beats {beat}, and a reroll would put that at risk.")
+        return line.format(cargo=cargo, beat=beat)
+    if advice.best.reroll and not advice.lower:
+        return _("That reroll cannot leave you with less.")
+    best, second = sorted(chances.values(), reverse=True)[:2] if chances else (1, 0)
+    if best - second < CLOSE:
+        line = _("It is close: a reroll ends higher {higher} of the time, and lower {lower}.")
+    elif advice.best.reroll:
+        line = _(
+            "A reroll ends higher {higher} of the time, which is worth the {lower} risk of less."
+        )
+    else:
+        line = _(
+            "A reroll ends lower {lower} of the time, too much risk for a {higher} shot at more."
+        )
+    return line.format(higher=percent(advice.higher), lower=percent(advice.lower))

@@ -1,0 +1,1 @@
+"""The pictures. Drawing one is slow, so call these off the event loop."""

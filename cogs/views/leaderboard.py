@@ -1,0 +1,152 @@
+"""A page of a leaderboard, with the menus that switch it."""
+
+from typing import NamedTuple
+
+from babel.dates import format_date
+
+from bot.i18n import N_, _, decimal, language, ngettext, percent
+from cogs.views import words
+from cogs.views.components import GOLD, Item, View, card, menu, option, pager, small, text
+from data import periods
+from data.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
+from data.records import Player
+
+MONTH, WEEK, ALL_TIME, PAST = "month", "week", "all", "past"
+MONTHS_A_PAGE = 6
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+BOARDS = {
+    Ranking.WINS: N_("Wins"),
+    Ranking.RATE: N_("Win rate"),
+    Ranking.ACCURACY: N_("Accuracy"),
+    Ranking.STREAK: N_("Best streak"),
+    Ranking.LUCKIEST: N_("Luckiest"),
+    Ranking.UNLUCKIEST: N_("Unluckiest"),
+    Ranking.DAILY: N_("Today's voyage"),
+}
+PERIODS = {
+    MONTH: N_("This month"),
+    WEEK: N_("This week"),
+    ALL_TIME: N_("All time"),
+    PAST: N_("Past months and champions"),
+}
+ACCURACY = N_(
+    "Accuracy: of all the win chance at stake in a player's decisions, the share they kept."
+)
+
+
+class Shown(NamedTuple):
+    """`period` is one of `PERIODS` or a month's scope. Only the `reader` may switch the message."""
+
+    reader: int
+    board: Ranking
+    period: str
+
+
+def leaderboard_view(shown: Shown, page: Page, past: list[str], champions: list[Entry]) -> View:
+    lines = [_line(shown, entry) for entry in page.entries]
+    if page.own:
+        lines += ["…", _line(shown, page.own)]
+    elif all(entry.user_id != shown.reader for entry in page.entries) and lines:
+        lines += ["…", _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")]
+    when = None if shown.board is Ranking.DAILY else _period_name(shown.period)
+    empty = _("Nobody is on this board yet. Type `/daily` or `/ship` to play.")
+    return card(
+        text(
+            "### 🏆 " + words.dotted(_(BOARDS[shown.board]), when),
+            f"👑 {_champions(champions)}" if champions else None,
+            *(lines or [empty]),
+            small(_footnote(shown.board)),
+        ),
+        *_controls(shown, page.number, page.pages, past),
+        colour=GOLD,
+    )
+
+
+def champions_view(
+    shown: Shown, crowned: dict[str, list[Entry]], page: int, past: list[str]
+) -> View:
+    lines = [
+        f"{_period_name(month)}: {'👑 ' + _champions(entries) if entries else '–'}"
+        for month, entries in crowned.items()
+    ]
+    return card(
+        text("### 👑 " + _("Champions"), *(lines or [_("The first month is still being played.")])),
+        *_controls(shown, page, -(-len(past) // MONTHS_A_PAGE), past),
+        colour=GOLD,
+    )
+
+
+def _controls(shown: Shown, page: int, pages: int, past: list[str]) -> list[Item | None]:
+    boards = (option(_(name), board, shown.board) for board, name in BOARDS.items())
+    spans = (option(_period_name(each), each, shown.period) for each in (*PERIODS, *past))
+    return [
+        pager(page, pages, "standings", *shown),
+        menu(boards, "board", shown.reader, shown.period),
+        None if shown.board is Ranking.DAILY else menu(spans, "period", shown.reader, shown.board),
+    ]
+
+
+def _period_name(period: str) -> str:
+    if period in PERIODS:
+        return _(PERIODS[period])
+    return format_date(periods.month_start(period), "LLLL y", language.get())
+
+
+def _champions(entries: list[Entry]) -> str:
+    shown = words.names(Player(entry.user_id, entry.name) for entry in entries[:3])
+    return words.dotted(shown + " …" * (len(entries) > 3), _wins(entries[0].figures.won))
+
+
+def _line(shown: Shown, entry: Entry) -> str:
+    name = words.name(Player(entry.user_id, entry.name))
+    if entry.rank is None:
+        return words.dotted(f"**{name}**", _record(entry), _("not ranked here")) + " ◂"
+    earned = entry.figures.won or shown.board not in (Ranking.WINS, Ranking.RATE)
+    rank = (earned and MEDALS.get(entry.rank)) or f"`{entry.rank}.`"
+    line = words.dotted(f"**{name}**", _measure(shown.board, entry))
+    return f"{rank} {line}" + " ◂" * (entry.user_id == shown.reader)
+
+
+def _measure(board: Ranking, entry: Entry) -> str:
+    figures = entry.figures
+    match board:
+        case Ranking.WINS:
+            played = _("{n} played").format(n=figures.played)
+            return words.dotted(_wins(figures.won), played, percent(figures.won / figures.played))
+        case Ranking.RATE:
+            return words.dotted(percent(figures.won / figures.played), _record(entry))
+        case Ranking.ACCURACY:
+            count = ngettext("{n} decision", "{n} decisions", figures.decisions)
+            return words.dotted(
+                percent(figures.accuracy or 0, 1), count.format(n=figures.decisions)
+            )
+        case Ranking.STREAK:
+            return _("{n} in a row").format(n=figures.best_streak)
+        case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
+            return words.dotted(decimal(figures.luck, 2, signed=True), _record(entry))
+        case Ranking.DAILY:
+            return _("cargo **{cargo}**").format(cargo=int(entry.value))
+
+
+def _footnote(board: Ranking) -> str:
+    match board:
+        case Ranking.RATE:
+            return _("It takes {n} matches to be ranked.").format(n=MIN_MATCHES)
+        case Ranking.ACCURACY:
+            return f"{_(ACCURACY)} " + _("It takes {n} decisions to be ranked.").format(
+                n=MIN_DECISIONS
+            )
+        case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
+            return _("Luck is what the dice added to your win chances or took away, in wins.")
+        case Ranking.DAILY:
+            return _("A new voyage starts at midnight UTC.")
+    return _("Matches between people. Days, weeks and months are in UTC.")
+
+
+def _wins(count: int) -> str:
+    return ngettext("**{n}** win", "**{n}** wins", count).format(n=count)
+
+
+def _record(entry: Entry) -> str | None:
+    return f"{entry.figures.won}–{entry.figures.lost}" if entry.figures.played else None

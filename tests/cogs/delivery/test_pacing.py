@@ -1,0 +1,29 @@
+import asyncio
+import time
+
+from cogs.delivery.pacer import BACKLOG_SECONDS, BURST, INTERVAL
+from tests.support.players import Duel
+from tests.support.world import eventually
+
+
+async def test_redraws_after_a_restart_are_spread_out(server, bot):
+    for _ in range(30):
+        await Duel.begin(server)
+    await bot.kill()
+    await bot.start()
+    await eventually(lambda: server.requests["PATCH channels"] >= 30)
+    first, *_, last = server.own_token_times[-30:]
+    assert last - first > (30 - BURST) * INTERVAL / 2  # a slow machine only spreads them more
+
+
+async def test_a_reminder_is_dropped_under_a_backlog(server, bot_in_process):
+    bot = bot_in_process
+    late, prompt = await Duel.begin(server), await Duel.begin(server)
+    pacer = bot.get_cog("PlayCog").boards.context.pacer
+    for duel, queued in ((late, 10 * BACKLOG_SECONDS), (prompt, 0)):
+        pacer._next = time.monotonic() + queued
+        bot.services.tables.clock.on_halfway(bot.services.tables.at(duel.board.place.channel_id))
+        await asyncio.sleep(0.05)
+    await bot.services.tasks.finish(5)
+    _, _, reminder = server.messages.values()
+    assert (reminder.place, reminder.pings) == (prompt.board.place, [prompt.mover])

@@ -1,0 +1,72 @@
+import gc
+import time
+
+import discord
+import pytest
+from discord.http import Ratelimit
+from matplotlib.figure import Figure
+
+from bot.platform.internals import SWEEP_SECONDS, collect_fully_once_an_hour
+from cogs.views.components import button, notice
+from tests.support.players import Duel, reply_to
+
+
+@pytest.fixture
+def bot(bot_in_process):
+    return bot_in_process
+
+
+@pytest.fixture
+def thresholds():
+    before = gc.get_threshold()
+    yield
+    gc.set_threshold(*before)
+
+
+def test_a_screen_is_the_json_that_the_librarys_items_would_make():
+    ours = notice("Ahoy", buttons=[button("Roll", "roll", 1)], colour=5)
+    row = discord.ui.ActionRow(discord.ui.Button(label="Roll", custom_id="ship:roll:1"))
+    its = discord.ui.Container(discord.ui.TextDisplay("Ahoy"), row, accent_colour=5)
+    assert [ours.to_components()[0] | {"spoiler": False}] == [its.to_component_dict()]
+
+
+async def test_old_rate_limits_are_swept_in_time_and_not_for_each_new_channel(bot, monkeypatch):
+    monkeypatch.setattr(Ratelimit, "is_inactive", lambda bucket: True)
+    for channel in range(1000):
+        bot.http.get_ratelimit(f"channel {channel}")
+    assert len(bot.http._buckets) >= 1000
+    later = time.monotonic() + SWEEP_SECONDS
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "monotonic", lambda: later)
+        bot.http.get_ratelimit("one more")
+    assert not bot.http._buckets
+
+
+async def test_no_full_collection_comes_by_itself(thresholds):
+    collect_fully_once_an_hour()
+    before = gc.get_stats()
+    kept = [[] for _ in range(2 * len(gc.get_objects()))]
+    young, _, full = (
+        b["collections"] - a["collections"] for a, b in zip(before, gc.get_stats(), strict=True)
+    )
+    assert (bool(kept), young > 0, full) == (True, True, 0)
+
+
+async def test_a_board_leaves_no_old_interaction_for_the_hourly_collection(server, bot):
+    duel = await Duel.begin(server, format="total")
+    gc.collect()
+    gc.disable()
+    try:
+        for _ in range(8):
+            await reply_to(await duel.move())
+        kept = [each for each in gc.get_objects() if type(each) is discord.Interaction]
+    finally:
+        gc.enable()
+    assert 1 <= len([each for each in kept if each.client is bot]) <= 3
+
+
+async def test_a_review_leaves_no_figure_for_the_hourly_collection(world):
+    board = await world.beat(world.anne, world.ben)
+    gc.collect()
+    assert (await world.press(world.anne, board, "Review")).file().startswith(b"\x89PNG")
+    assert not [each for each in gc.get_objects() if type(each) is Figure]
