@@ -1,5 +1,6 @@
+"""Sets up logging, with the token and database passwords kept out of it."""
+
 import logging
-from urllib.parse import unquote
 
 from bot.settings import Settings
 
@@ -19,11 +20,12 @@ class Redacting(logging.Formatter):
 
 
 def start_logging(settings: Settings) -> None:
-    url = settings.database_url.get_secret_value()
-    password = url.partition("://")[2].rpartition("@")[0].partition(":")[2]
+    from data.url import secrets_in  # slow to load, and not every command logs
+
+    passwords = secrets_in(settings.database_url.get_secret_value())
     token = settings.discord_token.get_secret_value() if settings.discord_token else ""
     handler = logging.StreamHandler()
-    handler.setFormatter(Redacting(list(filter(None, (token, password, unquote(password))))))
+    handler.setFormatter(Redacting(list(filter(None, (token, *passwords)))))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for ours in ("bot", "cogs", "data"):
         logging.getLogger(ours).setLevel(settings.log_level)

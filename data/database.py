@@ -17,6 +17,7 @@ from data.backend import Backend
 from data.errors import StoreError, Unusable
 from data.records import Shards
 from data.sqlite import SQLite
+from data.url import EXPECTED, parse_url
 from data.writer import Writer, as_store_error
 
 SQLITE_SCHEMES = ("sqlite", "sqlite+aiosqlite")
@@ -25,17 +26,17 @@ CHUNK = 200  # rows deleted in one transaction, few enough not to hold up a pres
 
 
 def backend_for(url: str) -> Backend:
-    scheme, _, rest = url.partition("://")
-    if scheme in SQLITE_SCHEMES and rest.startswith("/") and rest[1:] not in ("", ":memory:"):
+    """The backend that a database URL names. It does not connect yet."""
+    scheme = parse_url(url).drivername
+    # The path counts as typed: in a file's name, ? starts no options and % no escape.
+    path = url.removeprefix(f"{scheme}:///")
+    if scheme in SQLITE_SCHEMES and path not in (url, "", ":memory:"):
         try:
-            return SQLite(Path(os.path.expandvars(rest[1:])).expanduser())
+            return SQLite(Path(os.path.expandvars(path)).expanduser())
         except (RuntimeError, ValueError) as error:
-            raise Unusable(f"The path {rest[1:]!r} is not usable: {error}") from None
+            raise Unusable(f"The path {path!r} is not usable: {error}") from None
     if scheme not in POSTGRES_SCHEMES:
-        raise Unusable(
-            "A database URL must look like sqlite:///path/to/file.db or "
-            "postgresql://user:password@host/database."
-        )
+        raise Unusable(EXPECTED)
     try:
         from data.postgres import Postgres
     except ImportError:

@@ -5,14 +5,15 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import asyncpg
+from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from data.backend import BUSY_SECONDS, Backend
 from data.errors import StoreError, Unusable
 from data.records import Shards
+from data.url import parse_url
 
 log = logging.getLogger(__name__)
 
@@ -29,10 +30,11 @@ class Postgres(Backend):
     outages = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
     def __init__(self, url: str) -> None:
-        parts = urlsplit(url)
-        query = urlencode([o for o in parse_qsl(parts.query) if o[0] not in FOREIGN_OPTIONS])
-        self._dsn = f"postgresql://{parts.netloc}{parts.path}?{query}"
-        self.name = f"postgresql://{parts.netloc.rpartition('@')[2]}{parts.path}"
+        given = parse_url(url).set(drivername="postgresql").difference_update_query(FOREIGN_OPTIONS)
+        self._dsn = given.render_as_string(hide_password=False)
+        self.name = str(
+            URL.create("postgresql", host=given.host, port=given.port, database=given.database)
+        )
         self._holder: Any = None  # the connection that holds this process's claim
         self._shards: Shards | None = None
         self._watch: asyncio.Task[None] | None = None

@@ -1,3 +1,5 @@
+"""The database: writes, migrations, damage and the move to PostgreSQL."""
+
 import asyncio
 import sqlite3
 from contextlib import closing
