@@ -1,18 +1,21 @@
-"""Settings, from the environment and from a `.env` file however an editor saved it."""
+"""Reads and checks the settings, from the environment and a `.env` file."""
 
 import difflib
 import io
-import json
+import logging
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from dotenv.parser import parse_stream
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 
+from bot.encoding import BOM, encoding_of
 from data.errors import Unusable
 from data.records import Shards
 
@@ -133,27 +136,48 @@ def _read_file(file: Path) -> tuple[dict[str, str], list[str]]:
         content = file.read_bytes()
     except OSError as error:
         raise BadSettings(f"Cannot read {file.resolve()}: {error.strerror}.") from None
+    if not (encoding := encoding_of(content)):
+        raise BadSettings(f"{file.name} has an old or mixed encoding. Save it as UTF-8.")
+    text = content.decode(encoding).removeprefix(BOM)
+    values, warnings = _parse(text, file.name)
+    _refuse_misreadings(values, text, file.name)
+    return {name.upper(): value for name, value in values.items() if value is not None}, warnings
+
+
+def _parse(text: str, where: str) -> tuple[dict[str, str | None], list[str]]:
+    """The names with their values, and a warning for each line that sets nothing."""
+    log, skipped = logging.getLogger("dotenv"), BufferingHandler(capacity=len(text) + 1)
+    log.addHandler(skipped)  # the library tells of a line that it skips only in its log
     try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    if "\0" in text:  # PowerShell's >> appends UTF-16 to a file of any encoding
-        text = text.replace("\0", "").replace("ÿþ", "")
-    values, warnings = {}, []
-    for line in parse_stream(io.StringIO(text.replace("\u200b", "").rstrip("\x1a"), newline=None)):
-        if line.error or (line.key and line.value is None):
-            warnings.append(f"Line {line.original.line} of {file.name} is not NAME=value.")
-        elif line.key and line.value is not None:
-            values[line.key.upper()] = _as_meant(line.value, line.original.string)
+        values = dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
+    finally:
+        log.removeHandler(skipped)
+    warnings = [f"In {where}, {record.getMessage()}." for record in skipped.buffer]
+    # A name alone may be a token, so it is pointed out by its line.
+    alone = {name for name, value in values.items() if value is None}
+    for number, line in enumerate(text.splitlines(), 1):
+        if alone.intersection(line.partition("#")[0].split()):
+            warnings.append(f"Line {number} of {where} is not NAME=value.")
     return values, warnings
 
 
-def _as_meant(parsed: str, line: str) -> str:
-    """The parser takes a lone comment for the value, and a Windows path's \\n for a new line."""
-    if re.match(r"[^=]*=[ \t]+#", line):
-        return ""
-    quoted = re.match(r'[^=]*=[ \t]*"([^"]*)"', line)
-    return quoted[1] if quoted else parsed
+def _refuse_misreadings(values: Mapping[str, str | None], text: str, where: str) -> None:
+    """Raise `BadSettings` where a setting may not be what its writer saw on the screen."""
+    for number, line in enumerate(text.splitlines(), 1):
+        if "\0" in line or re.match(r"[^=#]*[^\s!-~]", line):
+            raise BadSettings(
+                f"Line {number} of {where} has a special or invisible character in its name, or "
+                "the file has an old or mixed encoding, as after PowerShell's >>. "
+                "Type the line again, and save the file as UTF-8."
+            )
+    for name, value in values.items():
+        if not value or name.upper() not in NAMES:
+            continue
+        unusable = f"{name} in {where} is not usable"
+        if value not in text:
+            raise BadSettings(f"{unusable}: in quotes, a backslash is an escape. Leave them out.")
+        if any(unicodedata.category(each) in ("Cc", "Cf") for each in value.strip()):
+            raise BadSettings(f"{unusable}: it has an invisible character. Type it again.")
 
 
 def _misspelt(

@@ -1,10 +1,12 @@
-"""Checks a record: the commitment, then every die, then the rules."""
+"""Reads match records and checks them: the commitment, then every die, then the rules."""
 
+import io
 import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from bot.json_stream import BadJson, json_values
 from bot.play.referee import missed_latest_move
 from bot.play.rows import read_event
 from bot.play.table import Ending
@@ -57,10 +59,9 @@ class Claimed(BaseModel):
 def read_records(content: bytes) -> list[Claimed]:
     """One record or many, a line each or pretty-printed, in any encoding that editors save."""
     try:
-        text = content.decode(json.detect_encoding(content), errors="replace").rstrip("\x1a")
-        values = _json_values(text.replace("\ufeff", ""))
-    except (json.JSONDecodeError, RecursionError, ValueError) as error:
-        raise NotARecord(f"it is not JSON ({error})") from None
+        values = list(json_values(io.BytesIO(content)))
+    except BadJson as error:
+        raise NotARecord(str(error)) from None
     if not values:
         raise NotARecord("it is empty")
     records = []
@@ -128,15 +129,3 @@ def _replay(claimed: Claimed, rules: Rules, seed: bytes) -> tuple[list[Event], M
 def _compare(what: str, told: object, real: object) -> None:
     if told != real:
         raise Mismatch(f"{what} should be {json.dumps(real)}, not {json.dumps(told)}")
-
-
-def _json_values(text: str) -> list[Any]:
-    values: list[Any] = []
-    decoder, position = json.JSONDecoder(), 0
-    while True:
-        while position < len(text) and text[position].isspace():
-            position += 1
-        if position == len(text):
-            return values
-        value, position = decoder.raw_decode(text, position)
-        values += value if isinstance(value, list) else [value]

@@ -1,3 +1,5 @@
+"""Settings as people save and type them, and secrets in the log."""
+
 import logging
 
 import pytest
@@ -17,7 +19,7 @@ def load(tmp_path):
     return load
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize(
     "line",
     [
@@ -38,9 +40,15 @@ def test_env_files_as_people_save_them(load, line, encoding):
     assert (settings.health_port, settings.shard_count, warnings) == (8080, None, [])
 
 
-def test_powershell_appending_utf16_to_a_utf8_file(load):
-    settings, _ = load(b"DISCORD_TOKEN=\n" + f"DISCORD_TOKEN={TOKEN}\r\n".encode("utf-16-le"))
-    assert settings.discord_token.get_secret_value() == TOKEN
+@pytest.mark.parametrize("padding", ["", " "])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("utf-8", "utf-16-le"), ("utf-8", "utf-16"), ("utf-8-sig", "utf-16-le"), ("utf-16", "utf-8")],
+)
+def test_a_file_of_mixed_encodings_is_refused(load, first, second, padding):
+    appended = f"DISCORD_TOKEN={TOKEN}\r\nSHARD_COUNT=2\r\n".encode(second)
+    with pytest.raises(BadSettings, match=r"encoding.*UTF-8"):
+        load(f"HEALTH_PORT=8080{padding}\n".encode(first) + appended)
 
 
 def test_the_environment_wins_unless_it_is_empty(load):
@@ -86,6 +94,51 @@ def test_secrets_never_reach_the_log(capsys, monkeypatch):
     assert capsys.readouterr().err.endswith("any: [secret] [secret]\nValueError: [secret]\n")
 
 
-def test_a_quoted_windows_path_keeps_its_backslashes(load):
-    settings, _ = load(rb'DATABASE_URL="sqlite:///C:\bot\new.db"')
-    assert settings.database_url.get_secret_value() == r"sqlite:///C:\bot\new.db"
+def test_a_password_among_the_options_never_reaches_the_log(capsys, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    url = "postgres://host/db?password=t%69de&sslpassword=rope"
+    start_logging(Settings(database_url=url))
+    logging.getLogger("any").error("%s tide rope", url)
+    assert capsys.readouterr().err.endswith("any: [secret] [secret] [secret]\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        r"sqlite:///C:\bot\new.db",
+        r"'sqlite:///C:\bot\new.db'",
+        '"sqlite:///C:/Jörg/my #1 bot.db"',
+        "sqlite:///C:/Users/Иван/bot.db",
+        "postgres://me:x9€Q@host/db",
+        "postgres://me:pa$$${HOME}$HOME@host/db",
+        '"postgres://me:pa$$${HOME}$HOME@host/db"',
+    ],
+)
+def test_a_value_is_read_as_written(load, written, encoding):
+    settings, warnings = load(f"DATABASE_URL={written}\n".encode(encoding))
+    assert (settings.database_url.get_secret_value(), warnings) == (written.strip("'\""), [])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (rb'DATABASE_URL="sqlite:///C:\bot\new.db"', "backslash"),
+        (rb'DATABASE_URL="sqlite:///\\server\share.db"', "backslash"),
+        ("DATABASE_URL=sqlite:///bot.db\u200b".encode(), "invisible"),
+        ("\u200bDATABASE_URL=sqlite:///bot.db".encode(), "invisible"),
+        ("DATABASE_URL=sqlite:///Jörg.db\n".encode() + "# café".encode("cp1252"), "mixed encoding"),
+        ("HEALTH_PORT=80 \n# café".encode("cp1252"), "old or mixed encoding"),
+        ("HEALTH_PORT=80 \n# cafés".encode("cp1252"), "old or mixed encoding"),
+    ],
+)
+def test_a_value_that_could_be_misread_is_refused(load, content, cause):
+    with pytest.raises(BadSettings, match=cause):
+        load(content)
+
+
+def test_a_line_that_cannot_be_parsed_is_pointed_out(load):
+    settings, (warning,) = load(f'HEALTH_PORT=1\nDISCORD_TOKEN="{TOKEN}\nSHARD_COUNT=2'.encode())
+    assert (settings.health_port, settings.shard_count) == (1, 2)
+    assert "line 2" in warning
+    assert TOKEN not in warning

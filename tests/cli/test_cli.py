@@ -1,3 +1,5 @@
+"""The commands of `shipbot` that need no Discord."""
+
 import asyncio
 import json
 import logging
@@ -88,6 +90,21 @@ def test_verify_reads_records_however_they_were_saved(shipbot, records, layout, 
         0,
         "All 2 matches hold: commitment, dice and rules.\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("tail", "cause"),
+    [(b'{"id": ', "not JSON"), (b'"open', "not JSON"), (b" " * 70_000 + b"\xe9 ", "encoding")],
+    ids=["cut record", "cut string", "other encoding"],
+)
+def test_verify_reads_to_the_end(shipbot, records, tail, cause):
+    result = shipbot("verify -", json.dumps(records[0]).encode() + tail)
+    assert (result.exit_code, result.stdout, cause in result.stderr) == (2, "", True)
+
+
+def test_verify_skips_no_record_in_files_that_were_joined(shipbot, records):
+    joined = b"".join(json.dumps(part).encode("utf-8-sig") for part in (records, records[0], []))
+    assert "All 3 matches hold" in shipbot("verify -", joined).stdout
 
 
 def other_face(dice):
