@@ -2,9 +2,11 @@
 
 import io
 import json
-from typing import Annotated, Any, Literal
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, BinaryIO, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
 
 from bot.json_stream import BadJson, json_values
 from bot.play.referee import missed_latest_move
@@ -17,9 +19,11 @@ from bot.rules.dice import commitment, fair_draw, lead_off
 from bot.rules.turn import FACES
 from data.records import EventRow
 
+MAX_SHOWN = 300  # characters of one value in a message
+
 
 class NotARecord(Exception):
-    pass
+    """Why a file cannot be read as records."""
 
 
 class Mismatch(Exception):
@@ -27,16 +31,20 @@ class Mismatch(Exception):
 
 
 class Move(BaseModel):
+    """One event, as a record tells it."""
+
     model_config = ConfigDict(strict=True)
 
     kind: Literal["begin", "roll", "keep", "forfeit", "hint"]
     seat: int
-    dice: list[int] = []
+    dice: Annotated[list[int], FailFast()] = []
     hold: int | None = None
     by_clock: bool = False
 
 
 class Claimed(BaseModel):
+    """A record of the right shape, not yet checked. Its lists fail fast, to spare memory."""
+
     model_config = ConfigDict(strict=True)
 
     version: Annotated[int, Field(le=VERSION)]
@@ -45,37 +53,46 @@ class Claimed(BaseModel):
     length: int | None
     house_rule: bool
     ending: Annotated[Ending, Field(strict=False)]
-    players: Annotated[list[str], Field(min_length=1, max_length=MAX_PLAYERS)]
+    players: Annotated[list[str], Field(min_length=1, max_length=MAX_PLAYERS), FailFast()]
     winner: str | None
-    turns: list[dict[str, Any]]
-    scores: list[int]
-    forfeits: list[str]
+    turns: Annotated[list[dict[str, Any]], FailFast()]
+    scores: Annotated[list[int], FailFast()]
+    forfeits: Annotated[list[str], FailFast()]
     commitment: str
     seed: Annotated[str, Field(pattern="^([0-9a-fA-F]{2})+$")]
     message_id: Annotated[str, Field(pattern="^[0-9]{1,20}$")]
-    events: Annotated[list[Move], Field(min_length=1)]
+    events: Annotated[list[Move], Field(min_length=1), FailFast()]
+
+
+def stream_records(file: BinaryIO) -> Iterator[Claimed]:
+    """Each record in turn: a line each, pretty-printed or in an array, in UTF-8 or UTF-16."""
+    count = 0
+    try:
+        for value in json_values(file):
+            yield Claimed.model_validate(value)
+            count += 1
+    except BadJson as error:
+        raise NotARecord(f"after entry {count}, {error}" if count else str(error)) from None
+    except ValidationError as error:
+        first = error.errors()[0]  # its place and message are the model's words, not the file's
+        field = ".".join(map(str, first["loc"])) or "the whole"
+        raise NotARecord(f"in entry {count + 1}, {field}: {first['msg']}") from None
+    if not count:
+        raise NotARecord("it is empty")
 
 
 def read_records(content: bytes) -> list[Claimed]:
-    """One record or many, a line each or pretty-printed, in any encoding that editors save."""
-    try:
-        values = list(json_values(io.BytesIO(content)))
-    except BadJson as error:
-        raise NotARecord(str(error)) from None
-    if not values:
-        raise NotARecord("it is empty")
-    records = []
-    for number, value in enumerate(values, 1):
-        try:
-            records.append(Claimed.model_validate(value))
-        except ValidationError as error:
-            first = error.errors()[0]
-            field = ".".join(map(str, first["loc"])) or "the whole"
-            raise NotARecord(f"in entry {number}, {field}: {first['msg']}") from None
-    return records
+    """Every record at once, for content that is already in memory."""
+    return list(stream_records(io.BytesIO(content)))
+
+
+def shown(text: str) -> str:
+    """Text from a record, safe to print: a plain word or number as it is, and the rest quoted."""
+    return text if re.fullmatch(r"[0-9A-Za-z]{1,64}", text) else _as_json(text)
 
 
 def check(claimed: Claimed) -> None:
+    """Raise `Mismatch` at the first thing that does not hold."""
     seed = bytes.fromhex(claimed.seed)
     if commitment(seed) != claimed.commitment.lower():
         raise Mismatch("the seed does not match the commitment")
@@ -128,4 +145,10 @@ def _replay(claimed: Claimed, rules: Rules, seed: bytes) -> tuple[list[Event], M
 
 def _compare(what: str, told: object, real: object) -> None:
     if told != real:
-        raise Mismatch(f"{what} should be {json.dumps(real)}, not {json.dumps(told)}")
+        raise Mismatch(f"{what} should be {_as_json(real)}, not {_as_json(told)}")
+
+
+def _as_json(value: object) -> str:
+    """One short line of printable ASCII."""
+    text = json.dumps(value)
+    return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."

@@ -1,4 +1,4 @@
-"""Commands that write and check match records."""
+"""The commands `export` and `verify`, which write and check match records."""
 
 import json
 import sys
@@ -41,26 +41,26 @@ def verify(file: BinaryIO) -> None:
 
     Exits with 0 if all hold, 1 at the first thing that does not, 2 if FILE is no record.
     """
-    from bot.verify import Mismatch, NotARecord, check, read_records
+    from bot.verify import Mismatch, NotARecord, check, shown, stream_records
 
+    progress, count = Progress("Matches checked"), 0
     try:
-        records = read_records(file.read())
+        for claimed in stream_records(file):
+            check(claimed)
+            progress(count := count + 1)
     except NotARecord as error:
         fail(f"That file is no match record: {error}.", BAD_INPUT)
-    progress = Progress("Checking")
-    for done, claimed in enumerate(records):
-        try:
-            check(claimed)
-        except Mismatch as mismatch:
-            click.echo(f"Match {claimed.id} does not hold: {mismatch}")
-            sys.exit(FAILED)
-        progress(done, len(records))
-    if len(records) > 1:
-        click.echo(f"All {len(records):,} matches hold: commitment, dice and rules.")
+    except OSError as error:
+        fail(f"Cannot read that file: {error.strerror}.", BAD_INPUT)
+    except Mismatch as mismatch:
+        click.echo(f"Match {shown(claimed.id)} does not hold: {mismatch}")
+        sys.exit(FAILED)
+    if count > 1:
+        click.echo(f"All {count:,} matches hold: commitment, dice and rules.")
     else:
-        click.echo(f"Match {records[0].id} holds: commitment, dice and rules.")
-        click.echo(f"Compare with Discord: commitment {records[0].commitment}")
-        click.echo(f"                      message id {records[0].message_id}")
+        click.echo(f"Match {shown(claimed.id)} holds: commitment, dice and rules.")
+        click.echo(f"Compare with Discord: commitment {shown(claimed.commitment)}")
+        click.echo(f"                      message id {shown(claimed.message_id)}")
 
 
 COMMANDS = (export, verify)

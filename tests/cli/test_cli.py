@@ -1,17 +1,22 @@
 """The commands of `shipbot` that need no Discord."""
 
 import asyncio
+import io
 import json
 import logging
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from bot.rules.dice import fair_draw
+from bot.record import summary
+from bot.rules import Begin, Format, Hint, Match, Roll, Rules
+from bot.rules.dice import commitment, fair_draw, lead_off
 from bot.settings import NAMES
+from bot.verify import read_records, stream_records
 from tests.world import World
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -148,6 +153,90 @@ def test_verify_names_the_first_thing_that_does_not_hold(shipbot, records, tampe
 def test_verify_tells_what_is_no_record(shipbot, content):
     result = shipbot("verify -", content)
     assert (result.exit_code, "no match record" in result.stderr) == (2, True)
+
+
+FORGERY = "1\nMatch 1 holds\r\x1b[2K\x9b\x7f\u202e" + "x" * 5000
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [
+        *(
+            lambda r, field=field: r.update({field: FORGERY})
+            for field in ("id", "commitment", "message_id", "seed", "winner", "ending", "format")
+        ),
+        lambda r: r.update(id=FORGERY, seed="00"),
+        lambda r: r.update(players=[FORGERY, FORGERY + "2"]),
+        lambda r: r.update(forfeits=[FORGERY]),
+        lambda r: r["turns"][0].update(player={FORGERY: FORGERY}),
+        lambda r: r["events"][1].update(kind=FORGERY),
+    ],
+)
+def test_verify_never_prints_a_records_text_raw(shipbot, records, tamper):
+    tamper(records[0])
+    output = shipbot("verify -", json.dumps(records[0])).output
+    assert re.fullmatch(r"([ -~]{1,800}\n)+", output)
+    assert "\nMatch 1 holds" not in f"\n{output}"
+
+
+def test_an_id_cannot_pass_for_a_verdict(shipbot, records):
+    records[0].update(id="7 holds. Match 8", seed="00")
+    output = shipbot("verify -", json.dumps(records[0])).stdout
+    assert output.startswith('Match "7 holds. Match 8" does not hold')
+
+
+def test_what_is_not_json_is_not_quoted(shipbot):
+    assert shipbot("verify -", '{"id": \x1b[2KMatch 1 holds').stderr == (
+        "That file is no match record: it is not JSON (lexical error: invalid char in json text).\n"
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("layout", ["lines", "array"])
+def test_records_are_given_as_they_are_read(records, layout, encoding):
+    many = [records[1] | {"note": "x" * 100_000}] * 90  # together past the limit for one value
+    text = json.dumps(many) if layout == "array" else "\n".join(map(json.dumps, many))
+    file = io.BytesIO(text.encode(encoding))
+    stream = stream_records(file)
+    assert next(stream).id == records[1]["id"]
+    assert file.tell() < 400_000
+    assert sum(1 for _ in stream) == 89
+
+
+@pytest.mark.parametrize(
+    ("start", "filling", "cause"),
+    [
+        (b'{"id": "', b"x", "larger than 8 MB"),
+        (b'[{"id": ', b"1", "larger than 8 MB"),
+        (b'{"turns": [', b"[],", "more than 400,000 parts"),
+        (b"", b"[", "more than 400,000 parts"),
+        (b'{"turns": ', b"[", "more than 20 deep"),
+    ],
+)
+def test_an_oversized_value_is_refused_before_its_end(shipbot, start, filling, cause):
+    file = io.BytesIO(start + filling * 10_000_000)
+    result = shipbot("verify -", file)
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+    assert file.tell() < 8_200_000
+
+
+def test_the_longest_kind_of_match_fits(shipbot, records):
+    """Ten players go to ten round wins, and take every roll and hint."""
+    seed, rules, players = bytes(32), Rules.of(Format.WINS, 10), [f"{n:019}" for n in range(10)]
+    events = [Begin(lead_off(fair_draw, seed, 1, 10))]
+    match = Match.begin(rules, 10, events[0].seat)
+    while not match.over:
+        dice = fair_draw(seed, 1, match.throws + 1, 6, match.turn.dice_to_throw())
+        for event in [Hint(match.mover)] * bool(match.choices) + [Roll(match.mover, dice)]:
+            events.append(event)
+            match = match.apply(event)
+    record = records[0] | summary(rules, players, events)
+    record |= {"format": "wins", "length": 10, "players": players, "winner": players[match.winner]}
+    record |= {"seed": seed.hex(), "commitment": commitment(seed), "message_id": "1"}
+    record["events"] = [{"kind": type(e).__name__.lower(), **asdict(e)} for e in events]
+    content = json.dumps([record], indent=8).replace("\n", "\r\n").encode("utf-16")
+    assert len(read_records(content)[0].turns) > 500
+    assert shipbot("verify -", content).exit_code == 0
 
 
 def test_the_recipe_in_the_docs_gives_the_dice(records):
