@@ -4,7 +4,7 @@ import json
 
 import click
 
-from bot.cli.shared import BAD_INPUT, fail
+from bot.cli.shared import BAD_INPUT, fail, say
 from bot.rules import KEEP, REROLL, Format, Refusal, Rules
 from bot.rules.turn import CARGOES
 
@@ -33,12 +33,12 @@ def odds(format: str, length: int | None, house_rule: bool, as_json: bool, **at:
     names = {KEEP: "keep", REROLL: "reroll"}
     named = {names.get(choice) or f"hold_{choice.hold}": p for choice, p in chances.items()}
     if as_json:
-        click.echo(json.dumps(named))
+        say(json.dumps(named))
         return
     best, worst = max(named.values()), min(named.values())
     for name, chance in named.items():
         mark = "  <- best" if chance == best and best - worst > 1e-9 else ""
-        click.echo(f"{name.replace('_', ' ').capitalize():<7}{chance:8.2%} to win{mark}")
+        say(f"{name.replace('_', ' ').capitalize():<7}{chance:8.2%} to win{mark}")
 
 
 @click.command()
@@ -50,9 +50,9 @@ def strategy() -> None:
     for facing in (None, 0, *CARGOES):
         seat = "leading off" if facing is None else f"facing {facing}"
         rows[f"One round, {seat}"] = keep_for_round(2, facing), keep_for_round(1, facing)
-    click.echo("| Position | Two rolls left | One roll left |\n|---|---|---|")
+    say("| Position | Two rolls left | One roll left |\n|---|---|---|")
     for position, (two, one) in rows.items():
-        click.echo(f"| {position} | {two} | {one} |")
+        say(f"| {position} | {two} | {one} |")
 
 
 COMMANDS = (odds, strategy)

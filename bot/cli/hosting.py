@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, settings
+from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, say, settings
 
 DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
 
@@ -27,7 +27,7 @@ def run(context: click.Context, or_demo: bool) -> None:
 
         if not or_demo:
             fail(NO_TOKEN, BAD_INPUT)
-        click.echo(f"{NO_TOKEN}\n\nOpening the demo now.")
+        say(f"{NO_TOKEN}\n\nOpening the demo now.")
         context.invoke(demo)
         return
     for number in (signal.SIGINT, signal.SIGTERM):  # the imports take a second
@@ -59,13 +59,13 @@ def demo(transcript: bool, port: int | None) -> None:
     logging.getLogger("bot").setLevel(logging.WARNING)  # its invite link would be a fake
 
     def announce(url: str) -> None:
-        click.echo(f"The demo is at {url}\nPress Ctrl+C to stop.")
+        say(f"The demo is at {url}\nPress Ctrl+C to stop.")
         if sys.stdout.isatty():
             webbrowser.open(url)
 
     try:
         with suppress(KeyboardInterrupt):
-            complete(demo.transcript(click.echo) if transcript else demo.serve(port, announce))
+            complete(demo.transcript(say) if transcript else demo.serve(port, announce))
     except (SetupError, OSError) as error:
         fail(f"The demo cannot start: {error}")
 
@@ -78,7 +78,7 @@ def doctor() -> None:
     async def report() -> bool:
         failed = False
         async for verdict, subject, words in doctor.examine():
-            click.echo(f"{verdict:<7}{subject}: {words}")
+            say(f"{verdict:<7}{subject}: {words}")
             failed |= verdict == doctor.FAILED
         return failed
 
@@ -97,7 +97,7 @@ def backup(file: Path, force: bool) -> None:
     async def copy(url: str) -> None:
         async with Store(url) as store:
             await transfer.backup(store.database, file, Progress("Backing up"))
-            click.echo(f"Backed up {store.database.backend.name} to {file}")
+            say(f"Backed up {store.database.backend.name} to {file}")
 
     if file.exists() and not force:
         fail(f"{file} exists. Choose another name, or pass --force to replace it.")
@@ -124,8 +124,8 @@ def copy_db(source: str, target: str) -> None:
             return await transfer.copy(old.database, new.database, Progress("Copying"))
 
     for table, count in complete(copy(source, target)).items():
-        click.echo(f"{count:>12,} {table}")
-    click.echo("Every count matches. Set DATABASE_URL to the target and start the bot.")
+        say(f"{count:>12,} {table}")
+    say("Every count matches. Set DATABASE_URL to the target and start the bot.")
 
 
 COMMANDS = (run, demo, doctor, backup, copy_db)

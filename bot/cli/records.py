@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import click
 
-from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, settings
+from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, say, settings
 
 
 @click.command()
@@ -26,7 +26,7 @@ def export(everything: bool) -> None:
                 won = stored.row.ending == Ending.WON and stored.row.kind != Kind.VOYAGE
                 if stored.events and (won or everything):
                     try:
-                        click.echo(json.dumps(record(read_table(stored))))
+                        say(json.dumps(record(read_table(stored))))
                     except Unreadable as error:
                         click.echo(f"Left out: {error}", err=True)
                     progress(count := count + 1)
@@ -53,14 +53,14 @@ def verify(file: BinaryIO) -> None:
     except OSError as error:
         fail(f"Cannot read that file: {error.strerror}.", BAD_INPUT)
     except Mismatch as mismatch:
-        click.echo(f"Match {shown(claimed.id)} does not hold: {mismatch}")
+        say(f"Match {shown(claimed.id)} does not hold: {mismatch}")
         sys.exit(FAILED)
     if count > 1:
-        click.echo(f"All {count:,} matches hold: commitment, dice and rules.")
+        say(f"All {count:,} matches hold: commitment, dice and rules.")
     else:
-        click.echo(f"Match {shown(claimed.id)} holds: commitment, dice and rules.")
-        click.echo(f"Compare with Discord: commitment {shown(claimed.commitment)}")
-        click.echo(f"                      message id {shown(claimed.message_id)}")
+        say(f"Match {shown(claimed.id)} holds: commitment, dice and rules.")
+        say(f"Compare with Discord: commitment {shown(claimed.commitment)}")
+        say(f"                      message id {shown(claimed.message_id)}")
 
 
 COMMANDS = (export, verify)

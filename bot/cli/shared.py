@@ -1,9 +1,10 @@
-"""What the commands share: settings, one-line failures, and progress."""
+"""What the commands share: settings, printing, one-line failures and progress."""
 
 import asyncio
 import sys
 import time
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -20,6 +21,16 @@ FAILED, BAD_INPUT = 1, 2
 def fail(message: object, code: int = FAILED) -> NoReturn:
     click.echo(message, err=True)
     sys.exit(code)
+
+
+def say(line: str) -> None:
+    """Print to standard output, or fail with the cause, such as a full disk or a closed pipe."""
+    try:
+        click.echo(line)
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try the same write again as it exits
+        fail(f"Cannot write the output, so it is incomplete: {error.strerror}.")
 
 
 def settings() -> Settings:

@@ -4,7 +4,10 @@ import asyncio
 import io
 import json
 import logging
+import os
 import re
+import subprocess
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
@@ -72,6 +75,33 @@ def test_export(shipbot, played, records):
         assert turn["score"] == (sum(last) - 15 if {4, 5, 6} <= set(last) else 0)
     everything = shipbot("export --all", DATABASE_URL=played).stdout
     assert "All 3 matches hold" in shipbot("verify -", everything).stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("export", "No space left on device"),
+        ("export", "Broken pipe"),
+        ("verify -", "No space left on device"),
+        ("strategy", "Broken pipe"),
+    ],
+)
+def test_output_that_cannot_be_written_gets_a_message(played, records, tmp_path, command, cause):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as closed, Path("/dev/full").open("wb") as full:
+        result = subprocess.run(
+            [sys.executable, "-m", "bot", *command.split()],
+            input=json.dumps(records),
+            stdout=closed if cause == "Broken pipe" else full,
+            stderr=subprocess.PIPE,
+            text=True,
+            cwd=tmp_path,
+            env={"DATABASE_URL": played, "PYTHONPATH": str(DOCS.parent)},
+        )
+    message = f"Cannot write the output, so it is incomplete: {cause}.\n"
+    assert (result.returncode, result.stderr) == (1, message)
 
 
 @pytest.mark.parametrize("command", ["export", "backup copy.db"])
