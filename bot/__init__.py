@@ -1,3 +1,3 @@
-"""The game, its coach and the process that runs them."""
+"""The game and its coach, the Discord client, and the process that runs them."""
 
 from data import aliases as aliases

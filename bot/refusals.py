@@ -23,6 +23,7 @@ WORDS = {
     Reason.ALREADY_SEATED: N_("You are already in."),
     Reason.ALREADY_STARTED: N_("This match has already started."),
     Reason.NOT_HOST: N_("Only the host, {host}, can do that."),
+    Reason.WAIT_FOR_HOST: N_("Only the host, {host}, can start just now. You can too {when}."),
     Reason.TOO_FEW_PLAYERS: N_("It takes at least {needed} players to start."),
     Reason.NOT_ALONE: N_("Someone has joined you, so the computer sits this one out."),
     Reason.CHANNEL_BUSY: N_("This channel already has a table. Type `/ship` to find it."),
@@ -43,6 +44,14 @@ WORDS = {
     Reason.IMPOSSIBLE_FACING: N_("Facing {facing} is impossible: a turn scores 0, or 2 to 12."),
     Reason.IMPOSSIBLE_ROUND: N_(
         "Round {round} is impossible in a match of this format and length."
+    ),
+    Reason.NEEDS_FORMAT: N_(
+        "Scores, rounds and a length need a `format`: `total`, `wins` or `target`. "
+        "With `total`, give the `round` too."
+    ),
+    Reason.NEEDS_HIGH_DIE: N_(
+        "Under the house rule, give the `high_die` too. "
+        "For a cargo of {cargo} it is one of: {faces}."
     ),
     Reason.NEEDS_ROUND: N_("Those scores are impossible in round 1. Give the `round` too."),
     Reason.IMPOSSIBLE_SCORE: N_(
@@ -68,6 +77,9 @@ WORDS = {
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The draw has been made, so the sign-up is closed."),
     Reason.NOT_SIGNED_UP: N_("You have not signed up."),
+    Reason.WAIT_FOR_ORGANISER: N_(
+        "Only the organiser or an admin can start just now. You can too {when}."
+    ),
     Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),
 }
 # How a user id or a time in seconds is shown, by the name of its placeholder.

@@ -9,12 +9,12 @@ from typing import Annotated, Any, BinaryIO, Literal
 from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
 
 from bot.json_stream import BadJson, json_values
-from bot.play.referee import missed_latest_move
+from bot.play.absence import missed_latest_move
 from bot.play.rows import read_event
 from bot.play.table import Ending
 from bot.record import VERSION, summary
 from bot.refusals import explain
-from bot.rules import MAX_PLAYERS, Begin, Event, Format, Match, Refusal, Roll, Rules
+from bot.rules import MAX_PLAYERS, Begin, Event, Forfeit, Format, Match, Refusal, Roll, Rules, steps
 from bot.rules.dice import commitment, fair_draw, lead_off
 from bot.rules.turn import FACES
 from data.records import EventRow
@@ -109,7 +109,8 @@ def check(claimed: Claimed) -> None:
         for field, value in real.items():
             _compare(f"the {field} of turn {number}", told.get(field), value)
     _compare("the number of turns", len(claimed.turns), len(actual["turns"]))
-    _compare("the scores", claimed.scores, actual["scores"])
+    if claimed.scores != _scores_as_first_released(rules, match.seats, events):
+        _compare("the scores", claimed.scores, actual["scores"])
     _compare("the forfeits", claimed.forfeits, actual["forfeits"])
     decided = claimed.ending in (Ending.WON, Ending.VOID)
     if decided and not match.over:
@@ -118,6 +119,18 @@ def check(claimed: Claimed) -> None:
         raise Mismatch("the events decide the match, and the record gives no result")
     winner = claimed.players[match.winner] if decided and match.winner is not None else None
     _compare("the winner", claimed.winner, winner)
+
+
+def _scores_as_first_released(rules: Rules, seats: int, events: list[Event]) -> list[int]:
+    """The scores in a record from version 1.0, which left out cargo that a forfeit cut off."""
+    matches = list(steps(rules, seats, events))
+    last = matches[-1]
+    scores = list(last.standings if last.counts_totals else last.scores)
+    for before, event, after in zip(matches, events[1:], matches[1:], strict=False):
+        if isinstance(event, Forfeit) and not before.roll_off:
+            for seat in (event.seat, *after.playing) if len(after.playing) == 1 else (event.seat,):
+                scores[seat] -= rules.gain(before.cargoes.get(seat, 0), took_round=False)
+    return scores
 
 
 def _replay(claimed: Claimed, rules: Rules, seed: bytes) -> tuple[list[Event], Match]:

@@ -1,1 +1,2 @@
-"""The Discord half of the bot: one thin cog for each feature."""
+"""What members see and press in Discord: one thin cog for each feature."""
+

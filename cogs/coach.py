@@ -7,9 +7,10 @@ from discord import app_commands
 
 from bot import verify
 from bot.i18n import N_
+from bot.play.session import Session
 from bot.play.table import Table
 from bot.record import record
-from bot.rules import Format, Reason, Refusal, Rules
+from bot.rules import Reason, Refusal
 from bot.services import Services
 from bot.solver.positions import Position
 from cogs.core import options
@@ -56,7 +57,7 @@ class CoachCog(FeatureCog):
         reply: Reply,
         cargo: int,
         rolls_left: int,
-        format: str = Format.SINGLE.value,
+        format: str | None = None,
         length: int | None = None,
         round: int | None = None,
         mine: int = 0,
@@ -65,13 +66,23 @@ class CoachCog(FeatureCog):
         house_rule: bool = False,
         high_die: int | None = None,
     ) -> None:
-        rules = Rules.of(Format(format), length, house_rule)
-        position = Position(rules, cargo, rolls_left, round, mine, theirs, facing, high_die)
+        position = Position.typed(
+            format,
+            length,
+            house_rule,
+            cargo=cargo,
+            rolls_left=rolls_left,
+            round=round,
+            mine=mine,
+            theirs=theirs,
+            facing=facing,
+            high_die=high_die,
+        )
         await reply.send_private(odds_view(position))
 
     @pressed("hint")
-    async def hint(self, reply: Reply, match_id: int, version: int) -> None:
-        board = await self.boards.find(match_id)
+    async def hint(self, reply: Reply, session: Session, version: int) -> None:
+        board = self.boards[session]
         try:
             if not board.table.mode.allows_hints(reply.server.hints):
                 raise Refusal(Reason.HINTS_OFF)
@@ -85,16 +96,16 @@ class CoachCog(FeatureCog):
             await reply.send_private(hint_view(board.table.live_match()))
 
     @pressed("review")
-    async def review(self, reply: Reply, match_id: int) -> None:
-        await reply.send_private(*await self._review(reply, match_id, 0))
+    async def review(self, reply: Reply, session: Session) -> None:
+        await reply.send_private(*await self._review(reply, session, 0))
 
     @pressed("review_page")
-    async def review_page(self, reply: Reply, match_id: int, page: int) -> None:
-        await reply.update(*await self._review(reply, match_id, page))
+    async def review_page(self, reply: Reply, session: Session, page: int) -> None:
+        await reply.update(*await self._review(reply, session, page))
 
     @pressed("verify")
-    async def verify(self, reply: Reply, match_id: int) -> None:
-        table = await self._finished(reply, match_id)
+    async def verify(self, reply: Reply, session: Session) -> None:
+        table = self._finished(reply, session)
         content = json.dumps(record(table)).encode() + b"\n"
         mismatch = None
         try:
@@ -103,8 +114,8 @@ class CoachCog(FeatureCog):
             mismatch = str(error)
         await reply.send_private(*verify_view(table, content, mismatch))
 
-    async def _review(self, reply: Reply, match_id: int, page: int) -> Drawing:
-        table = await self._finished(reply, match_id)
+    async def _review(self, reply: Reply, session: Session, page: int) -> Drawing:
+        table = self._finished(reply, session)
         assert table.match is not None
         # Matplotlib is not thread-safe, and waiting in threads would leave the writer none.
         async with self._reviewing:
@@ -112,9 +123,9 @@ class CoachCog(FeatureCog):
                 review_view, table, table.match, self.services.dice, page
             )
 
-    async def _finished(self, reply: Reply, match_id: int) -> Table:
+    def _finished(self, reply: Reply, session: Session) -> Table:
         self.services.command_limit.spend(reply.user_id)
-        table = (await self.services.tables.find(match_id)).table
-        if not (table.ending and table.match and (table.guest or table.guild_id == reply.guild_id)):
+        table = session.table
+        if not (table.ending and table.match):
             raise Refusal(Reason.UNKNOWN_MATCH)
         return table

@@ -8,21 +8,22 @@ from discord import app_commands
 from bot.i18n import N_, _, speaking
 from bot.platform.permissions import FOR_THREADS, missing
 from bot.play import seating
-from bot.play.modes import Kind
+from bot.play.modes import Kind, Sequel
 from bot.play.session import Session
-from bot.play.table import THE_COMPUTER, Terms
+from bot.play.table import THE_COMPUTER, Table, Terms
 from bot.rules import Format, Reason, Refusal
 from bot.services import Services
-from bot.solver.computer import Level
 from cogs.core import options
 from cogs.core.checks import check_channel
 from cogs.core.cog import FeatureCog, answered, anywhere, pressed
+from cogs.core.options import PackedTerms
 from cogs.delivery.board import Board
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
 from cogs.views import words
-from cogs.views.board import board_link
-from cogs.views.components import button, clip, jump_url, notice
+from cogs.views.components import jump_url, notice
+from cogs.views.lobby import board_link, channel_taken
+from cogs.views.result import NO_RESULT
 from data.records import Player
 
 OPPONENT = N_("A member to challenge, or this bot to play the computer")
@@ -92,10 +93,12 @@ class InvitationsCog(FeatureCog):
         await self._ship(reply, opponent)
 
     @pressed("rematch")
-    async def rematch(self, reply: Reply, match_id: int) -> None:
-        old = (await self.boards.find(match_id)).table
+    async def rematch(self, reply: Reply, finished: Session) -> None:
+        old = finished.table
         if old.seat_of(reply.user_id) is None:
             raise Refusal(Reason.SPECTATOR)
+        if not old.ending or old.mode.sequel is not Sequel.REMATCH:
+            raise Refusal(Reason.UNKNOWN_CONTROL)
         check_channel(reply)
         self.services.command_limit.spend(reply.user_id)
         if old.mode.computer:
@@ -103,35 +106,23 @@ class InvitationsCog(FeatureCog):
             return
         if reply.alone:
             raise Refusal(Reason.COMPUTER_ONLY)
-        offer = self.services.tables.at(reply.channel_id)
-        if offer and offer.table.kind is Kind.REMATCH and reply.user_id in offer.table.invited:
-            # Both pressed Rematch, which is as good as an Accept.
-            board, referee = self.boards[offer], self.services.referee
-            await self.services.tables.change(
-                offer, lambda table: referee.begin(seating.accept(table, reply.player))
-            )
-            self.services.challenge_limit.forgive(board.table.players[0].id)
-            await board.post(reply)
-        elif not await self._find_table(reply, old.terms):
-            others = [
-                p._replace(ready=False) for p in old.players if p.id not in (None, reply.user_id)
-            ]
-            await (await self._invite(reply, Kind.REMATCH, others, old.terms)).post(reply)
+        others = [p._replace(ready=False) for p in old.players if p.id not in (None, reply.user_id)]
+        await self._ask_for(reply, Kind.REMATCH, await self._willing(others), old.terms)
 
     @pressed("solo")
-    async def solo(self, reply: Reply, terms: str) -> None:
+    async def solo(self, reply: Reply, terms: PackedTerms) -> None:
         check_channel(reply)
         self.services.command_limit.spend(reply.user_id)
-        await self._play_computer(reply, _unpack(terms))
+        await self._play_computer(reply, terms)
 
     @pressed("thread")
-    async def thread(self, reply: Reply, terms: str, opponent_id: int) -> None:
+    async def thread(self, reply: Reply, terms: PackedTerms, opponent_id: int) -> None:
         if reply.message_id in self._making_threads:  # a double tap
             await reply.defer()
             return
         self._making_threads.add(reply.message_id)
         try:
-            await self._open_in_thread(reply, _unpack(terms), opponent_id)
+            await self._open_in_thread(reply, terms, opponent_id)
         finally:
             self._making_threads.remove(reply.message_id)
 
@@ -139,19 +130,24 @@ class InvitationsCog(FeatureCog):
         check_channel(reply)
         if lacking := _lacking_for_thread(reply):
             raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
+        if opponent_id == reply.user_id:
+            raise Refusal(Reason.CHALLENGE_SELF)
         invited = await self._willing([Player(opponent_id, "", False)]) if opponent_id else []
         self.services.challenge_limit.spend(reply.user_id)
         await reply.defer()
         channel = reply.interaction.channel
         assert isinstance(channel, discord.TextChannel)
         with speaking(reply.server_language):
-            name = clip("🎲 " + _("{name}'s table").format(name=reply.player.name), 100)
+            name = "🎲 " + _(
+                "Ship, Captain, Crew"
+            )  # a member's name would outlast their forgetting
         thread = await self.boards.context.new_thread(channel, name)
         kind = Kind.CHALLENGE if invited else Kind.OPEN
         board = await self._open(reply, kind, invited, terms, thread.id)
         await board.catch_up()  # for the link
         url = jump_url(reply.guild_id, thread.id, board.message_id)
-        await reply.update(notice(_("Your table is ready."), buttons=[board_link(url)]))
+        said = _(NO_RESULT[ending]) if (ending := board.table.ending) else _("Your table is ready.")
+        await reply.update(notice(said, buttons=[board_link(url)]))
 
     async def _ship(
         self,
@@ -170,60 +166,90 @@ class InvitationsCog(FeatureCog):
         usual = Format.usual(2, computer=computer) if opponent or computer else None
         terms = options.terms_from(reply.server, format, length, house_rule, level, usual)
 
-        if mine := self._seated_at(reply, people=not computer, computer=computer or not opponent):
+        # With no options, a member who is playing here is asking for their board.
+        any_terms = (format, length, house_rule, level) == (None,) * 4
+        if any_terms and (mine := self._seated_at(reply, opponent, computer)):
             await self.boards[mine].post(reply)
             return
         check_channel(reply)
         if computer:
-            await (await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)).post(reply)
-        elif await self._find_table(reply, terms, opponent.id if opponent else 0):
-            return
+            await (await self._computer_table(reply, terms)).post(reply)
         elif opponent:
-            invited = [reply.seated(opponent, ready=False)]
-            await (await self._invite(reply, Kind.CHALLENGE, invited, terms)).post(reply)
+            invited = await self._willing([reply.seated(opponent, ready=False)])
+            if await self._ask_for(reply, Kind.CHALLENGE, invited, terms) and level:
+                await reply.send_private(_("`level` is for the computer, so I left it out."))
         else:
-            await (await self._open(reply, Kind.OPEN, [], terms)).post(reply)
+            await self._ask_for(reply, Kind.OPEN, [], terms)
 
-    def _seated_at(self, reply: Reply, *, people: bool, computer: bool) -> Session | None:
-        shared = self.services.tables.at(reply.channel_id)
-        if people and shared and shared.table.has_in_play(reply.user_id):
+    def _seated_at(
+        self, reply: Reply, opponent: discord.abc.User | None, computer: bool
+    ) -> Session | None:
+        """The member's table in this channel, if it is against the opponent that they named."""
+        shared = None if computer else self.services.tables.at(reply.channel_id)
+        wanted = (reply.user_id, *([opponent.id] if opponent else []))
+        if shared and all(map(shared.table.has_in_play, wanted)):
             return shared
-        return self.services.tables.at(reply.channel_id, reply.user_id) if computer else None
+        if computer or not opponent:
+            return self.services.tables.at(reply.channel_id, reply.user_id)
+        return None
 
-    async def _find_table(self, reply: Reply, terms: Terms, opponent_id: int = 0) -> bool:
-        """If the channel has a table, bring it down for its players and point others to it."""
+    async def _ask_for(self, reply: Reply, kind: Kind, invited: list[Player], terms: Terms) -> bool:
+        """Open a table in the channel, or say why not. Returns whether a new one was opened."""
+        # Nothing is awaited between this look and the opening, so two who ask at once meet here.
         session = self.services.tables.at(reply.channel_id)
         if session is None:
-            return False
-        board, table = self.boards[session], session.table
-        # A guest's board that has fallen behind can only be redrawn as an answer.
-        if table.has_in_play(reply.user_id) or (table.guest and board.outdated):
-            await board.post(reply)
+            if invited:
+                self.services.challenge_limit.spend(reply.user_id)
+            await (await self._open(reply, kind, invited, terms)).post(reply)
             return True
-        board.refresh()  # which posts it again if it was deleted
-        threads = not reply.guest and not _lacking_for_thread(reply)
-        buttons = [
-            board_link(jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)),
-            button(_("Open my own in a thread"), "thread", _pack(terms), opponent_id)
-            if threads
-            else None,
-            button(_("Play the computer"), "solo", _pack(terms)),
-        ]
-        await reply.send_private(notice(_("This channel already has a table."), buttons=buttons))
-        return True
+        board, table = self.boards[session], session.table
+        lineup = {reply.user_id, *(player.id for player in invited)}
+        same_players = {player.id for player in table.players} == lineup
+        if same_players and _has_terms(table, terms) and table.kind is kind:
+            if kind is Kind.REMATCH:  # both pressed Rematch, which is as good as an Accept
+                await self._accept(reply, session)
+            await board.post(reply)
+        elif table.guest and board.outdated:  # it can only be redrawn as an answer
+            await board.post(reply)
+            await self._say_taken(reply, session, invited, terms)
+        else:
+            board.refresh()  # which posts it again if it was deleted
+            await self._say_taken(reply, session, invited, terms)
+        return False
+
+    async def _accept(self, reply: Reply, offer: Session) -> None:
+        def accept(table: Table) -> Table:
+            if reply.user_id not in table.invited:
+                return table
+            self.services.challenge_limit.forgive(table.players[0].id)
+            return self.services.referee.begin(seating.accept(table, reply.player))
+
+        await self.services.tables.change(offer, accept)
+
+    async def _say_taken(
+        self, reply: Reply, session: Session, invited: list[Player], terms: Terms
+    ) -> None:
+        table = session.table
+        url = jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)
+        # A thread's button has room for one opponent.
+        threads = len(invited) < 2 and not reply.guest and not _lacking_for_thread(reply)
+        opponent_id = (invited[0].id or 0) if invited else 0
+        seated = table.has_in_play(reply.user_id)
+        await reply.send_private(
+            channel_taken(url, terms, opponent_id, seated=seated, threads=threads)
+        )
+
+    async def _computer_table(self, reply: Reply, terms: Terms) -> Board:
+        """A new table against the computer, or the member's own if it has these terms."""
+        own = self.services.tables.at(reply.channel_id, reply.user_id)
+        if own and _has_terms(own.table, terms):
+            return self.boards[own]
+        return await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)
 
     async def _play_computer(self, reply: Reply, terms: Terms) -> None:
-        if own := self.services.tables.at(reply.channel_id, reply.user_id):
-            await self.boards[own].post(reply)
-            return
-        board = await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)
+        board = await self._computer_table(reply, terms)
         await board.post(reply)
         await self.services.tables.change(board.session, self.services.referee.begin)
-
-    async def _invite(self, reply: Reply, kind: Kind, invited: list[Player], terms: Terms) -> Board:
-        willing = await self._willing(invited)
-        self.services.challenge_limit.spend(reply.user_id)
-        return await self._open(reply, kind, willing, terms)
 
     async def _willing(self, invited: list[Player]) -> list[Player]:
         refusing = await self.store.members.refusing([player.id or 0 for player in invited])
@@ -246,6 +272,11 @@ class InvitationsCog(FeatureCog):
         )
 
 
+def _has_terms(table: Table, terms: Terms) -> bool:
+    asked = table._replace(terms=terms, match=None)
+    return (asked.rules, asked.level) == (table.rules, table.level)
+
+
 def _check_opponent(reply: Reply, opponent: discord.User | discord.Member) -> None:
     if opponent.id == reply.user_id:
         raise Refusal(Reason.CHALLENGE_SELF)
@@ -266,17 +297,3 @@ def _lacking_for_thread(reply: Reply) -> list[str]:
     if not isinstance(used.channel, discord.TextChannel) or used.channel.is_news():
         return ["create_public_threads"]
     return missing(used.app_permissions & used.permissions, *FOR_THREADS)
-
-
-def _pack(terms: Terms) -> str:
-    return f"{terms.format or ''},{terms.length or ''},{terms.house_rule:d},{terms.level}"
-
-
-def _unpack(packed: str) -> Terms:
-    format, length, house_rule, level = packed.split(",")
-    return Terms(
-        Format(format) if format else None,
-        int(length) if length else None,
-        house_rule == "1",
-        Level(level),
-    )

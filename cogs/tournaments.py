@@ -7,7 +7,8 @@ from discord.ext import commands
 from bot.i18n import N_, _
 from bot.platform.permissions import missing_to_post
 from bot.play.director import TournamentSession
-from bot.play.tournament import Stage, Tournament
+from bot.play.timeouts import wait_for_host
+from bot.play.tournament import Tournament
 from bot.rules import Format, Reason, Refusal, Rules
 from bot.services import Services
 from cogs.core import options
@@ -51,28 +52,39 @@ class TournamentsCog(FeatureCog):
         await self.brackets[session].post(reply)
 
     @pressed("cup_join")
-    async def join(self, reply: Reply, id: int) -> None:
-        await self.brackets[self._find(id)].press(reply, lambda each: each.join(reply.player))
+    async def join(self, reply: Reply, session: TournamentSession) -> None:
+        await self.brackets[session].press(reply, lambda each: each.join(reply.player))
 
     @pressed("cup_leave")
-    async def leave(self, reply: Reply, id: int) -> None:
-        await self.brackets[self._find(id)].press(reply, lambda each: each.leave(reply.user_id))
+    async def leave(self, reply: Reply, session: TournamentSession) -> None:
+        await self.brackets[session].press(reply, lambda each: each.leave(reply.user_id))
 
     @pressed("cup_start")
-    async def start(self, reply: Reply, id: int) -> None:
-        await self.brackets[self._as_organiser(reply, id)].press(reply, Tournament.start)
+    async def start(self, reply: Reply, session: TournamentSession) -> None:
+        def start(tournament: Tournament) -> Tournament:
+            started = tournament.start()
+            if _organises(reply, tournament):
+                return started
+            if all(entrant.id != reply.user_id for entrant in tournament.entrants):
+                raise Refusal(Reason.NOT_ORGANISER)
+            when = wait_for_host(session.changed_at, self.services.now())
+            if when and tournament.row.organiser_id:
+                raise Refusal(Reason.WAIT_FOR_ORGANISER, when=when)
+            return started
+
+        await self.brackets[session].press(reply, start)
 
     @pressed("cup_cancel")
-    async def ask_to_cancel(self, reply: Reply, id: int) -> None:
-        self._as_organiser(reply, id)
-        yes = button(_("Yes, cancel it"), "cup_cancel_yes", id, style=DANGER)
+    async def ask_to_cancel(self, reply: Reply, session: TournamentSession) -> None:
+        _check_organiser(reply, session.tournament)
+        yes = button(_("Yes, cancel it"), "cup_cancel_yes", session.tournament.row.id, style=DANGER)
         asked = _("Cancel the tournament? Its matches in progress end with no result.")
         await reply.send_private(notice(asked, buttons=[yes]))
 
     @pressed("cup_cancel_yes")
-    async def cancel(self, reply: Reply, id: int) -> None:
-        session = self._as_organiser(reply, id)
-        await self.director.change(session, lambda tournament: tournament.end(Stage.CANCELLED))
+    async def cancel(self, reply: Reply, session: TournamentSession) -> None:
+        _check_organiser(reply, session.tournament)
+        await self.director.change(session, Tournament.cancel)
         await reply.update(notice(_("The tournament was cancelled.")))
 
     @commands.Cog.listener()
@@ -90,14 +102,11 @@ class TournamentsCog(FeatureCog):
         if lacking := missing_to_post(reply.interaction):
             raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
 
-    def _find(self, id: int) -> TournamentSession:
-        session = self.director.get(id)
-        if session is None or session.tournament.over:
-            raise Refusal(Reason.TOURNAMENT_OVER)
-        return session
 
-    def _as_organiser(self, reply: Reply, id: int) -> TournamentSession:
-        session = self._find(id)
-        if reply.user_id != session.tournament.row.organiser_id and not reply.is_admin:
-            raise Refusal(Reason.NOT_ORGANISER)
-        return session
+def _organises(reply: Reply, tournament: Tournament) -> bool:
+    return reply.user_id == tournament.row.organiser_id or reply.is_admin
+
+
+def _check_organiser(reply: Reply, tournament: Tournament) -> None:
+    if not _organises(reply, tournament):
+        raise Refusal(Reason.NOT_ORGANISER)

@@ -5,12 +5,12 @@ import json
 import click
 
 from bot.cli.shared import BAD_INPUT, fail, say
-from bot.rules import KEEP, REROLL, Format, Refusal, Rules
+from bot.rules import KEEP, REROLL, Format, Refusal
 from bot.rules.turn import CARGOES
 
 
 @click.command()
-@click.option("--format", type=click.Choice([f.value for f in Format]), default="single")
+@click.option("--format", type=click.Choice([f.value for f in Format]), help="Default: single.")
 @click.option("--length", type=int, help="Rounds, round wins or cargo. Default: the format's.")
 @click.option("--round", type=int, help="The round being played.")
 @click.option("--mine", default=0, help="Your sum or round wins before this round.")
@@ -21,13 +21,15 @@ from bot.rules.turn import CARGOES
 @click.option("--house-rule", is_flag=True, help="One cargo die may be held.")
 @click.option("--high-die", type=int, help="The higher cargo die, for the house rule.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON at full precision.")
-def odds(format: str, length: int | None, house_rule: bool, as_json: bool, **at: int) -> None:
+def odds(
+    format: str | None, length: int | None, house_rule: bool, as_json: bool, **at: int
+) -> None:
     """The win chance for Keep and for Reroll in a two-player position."""
     from bot.refusals import explain
     from bot.solver.positions import Position
 
     try:
-        chances = Position(Rules.of(Format(format), length, house_rule), **at).odds()
+        chances = Position.typed(format, length, house_rule, **at).odds()
     except Refusal as refusal:
         fail(explain(refusal), BAD_INPUT)
     names = {KEEP: "keep", REROLL: "reroll"}

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -30,6 +31,7 @@ class TournamentSession:
     deadline: int | None = None  # of the sign-up
     changing: asyncio.Lock = field(default_factory=asyncio.Lock)
     advancing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    changed_at: float = field(default_factory=lambda: time.monotonic())  # its entrants
     retrying: bool = False  # the store failed, and another try is due
     threads: dict[int, int] = field(default_factory=dict)  # by bout, until its table is stored
 
@@ -111,6 +113,7 @@ class TournamentDirector:
         """Apply `action`, commit the result, signal it, and do whatever follows from it."""
         before = await self._commit(session, action)
         if session.tournament != before:
+            session.changed_at = time.monotonic()
             self.on_changed(session, before)
             if session.tournament.stage is not Stage.SIGN_UP:
                 self._tasks.start(self._advance(session))

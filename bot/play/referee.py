@@ -1,16 +1,13 @@
 """Draws the dice and makes moves: a member's, the computer's and the clock's alike."""
 
-from collections.abc import Sequence
-
-from bot.play import seating
-from bot.play.modes import Kind, OnTimeout
+from bot.play import absence, seating
+from bot.play.modes import OnTimeout
 from bot.play.table import FORGOTTEN, Ending, Table
 from bot.rules import (
     KEEP,
     REROLL,
     Begin,
     Choice,
-    Event,
     Forfeit,
     Hint,
     Keep,
@@ -32,7 +29,10 @@ class Referee:
         self._draw = draw
 
     def show_in(self, table: Table, message_id: int) -> Table:
-        """Make a message the table's board, unless a newer one is."""
+        """Record the message that shows the table, unless a newer one does.
+
+        The dice need the first message's id, so a match that only waited for that begins here.
+        """
         if table.ending or message_id <= (table.message_id or 0):
             return table
         table = table._replace(message_id=message_id, anchor_id=table.anchor_id or message_id)
@@ -50,37 +50,31 @@ class Referee:
             events=(Begin(leader),),
             match=Match.begin(rules, seats, leader),
         )
-        return self._hand_over(table)
+        return self._play_on(table)
 
     def move(self, table: Table, user_id: int, version: int, choice: Choice) -> Table:
         """Roll or keep for a member, who pressed a button that was drawn for `version`."""
         _check_move(table, user_id, version)
-        return self._hand_over(self._choose(table, choice))
+        return self._play_on(self._choose(table, choice))
 
     def hint(self, table: Table, user_id: int, version: int) -> Table:
         match = _check_move(table, user_id, version)
         return table if match.hinted else table.play(Hint(match.mover))
 
     def forfeit(self, table: Table, user_id: int) -> Table:
-        after = table.play(Forfeit(seat_in_match(table, user_id)))
-        # An opponent who was merely slow to keep is no absentee, and no way out of a loss.
-        if after.winner is not None and _rolled_latest_turn(after, after.winner):
-            return after
-        return self._hand_over(after)
+        return self._play_on(absence.play(table, Forfeit(seat_in_match(table, user_id))))
 
     def time_out(self, table: Table) -> Table:
         """Do what the table's mode calls for when its time is up."""
         if table.ending or not table.match or table.mode.on_timeout is OnTimeout.EXPIRE:
             return table.call_off(Ending.EXPIRED)
-        seat, turns = table.match.mover, len(table.match.turns)
-        previous = table.match.latest_turn(seat)
-        missed_twice = previous and previous.by_clock and not table.match.turn.rolls
+        seat, round = table.match.mover, table.match.round
+        missed_twice = absence.missed_latest_turn(table, seat)
         if table.mode.on_timeout is OnTimeout.FORFEIT or missed_twice:
-            return self._hand_over(table.play(Forfeit(seat, by_clock=True)))
-        while not table.ending and len(table.live_match().turns) == turns:
-            choice = KEEP if table.live_match().choices else REROLL
-            table = self._choose(table, choice, by_clock=True)
-        return self._hand_over(table)
+            return self._play_on(absence.play(table, Forfeit(seat, by_clock=True)))
+        while not table.ending and ((now := table.live_match()).mover, now.round) == (seat, round):
+            table = self._choose(table, KEEP if now.choices else REROLL, by_clock=True)
+        return self._play_on(table)
 
     def forget(self, table: Table, user_id: int) -> Table:
         """Take a member out of play, and their id and name off the table."""
@@ -99,31 +93,22 @@ class Referee:
 
     def _choose(self, table: Table, choice: Choice, *, by_clock: bool = False) -> Table:
         match = table.live_match()
-        if choice.reroll:
-            assert table.anchor_id is not None
-            count = match.turn.dice_to_throw(choice.hold)
-            dice = self._draw(table.seed, table.anchor_id, match.throws + 1, len(FACES), count)
-            after = table.play(Roll(match.mover, dice, choice.hold, by_clock))
-        else:
-            after = table.play(Keep(match.mover, by_clock))
-        if table.kind is Kind.BOUT and after.winner is not None and _no_show(after, after.winner):
-            # The clock's dice must not carry a no-show past someone who came.
-            came = not missed_latest_move(after.events, 1 - after.winner)
-            return table.play(Forfeit(after.winner, by_clock=True)) if came else after
-        return after
+        if not choice.reroll:
+            return absence.play(table, Keep(match.mover, by_clock))
+        assert table.anchor_id is not None
+        count = match.turn.dice_to_throw(choice.hold)
+        dice = self._draw(table.seed, table.anchor_id, match.throws + 1, len(FACES), count)
+        return absence.play(table, Roll(match.mover, dice, choice.hold, by_clock))
 
-    def _hand_over(self, table: Table) -> Table:
-        """Play on until it is a member's turn or the match is over."""
+    def _play_on(self, table: Table) -> Table:
+        """Play the computer's turns, and end the match if everyone has left."""
         while (
             not table.ending and table.players[(match := table.live_match()).mover].id == COMPUTER
         ):
             table = self._choose(
                 table, table.terms.level.choose(match) if match.choices else REROLL
             )
-        assert table.match is not None
-        if all(missed_latest_move(table.events, seat) for seat in table.match.playing):
-            return table._replace(ending=Ending.ABSENT)
-        return table
+        return absence.end_if_deserted(table)
 
 
 def seat_in_match(table: Table, user_id: int) -> int:
@@ -142,24 +127,3 @@ def _check_move(table: Table, user_id: int, version: int) -> Match:
         raise Refusal(Reason.OUTDATED)
     match.check_turn(seat)
     return match
-
-
-def missed_latest_move(events: Sequence[Event], seat: int) -> bool:
-    for event in reversed(events):
-        if event.seat == seat and isinstance(event, Roll | Keep):
-            return event.by_clock
-    return False
-
-
-def _rolled_latest_turn(table: Table, seat: int) -> bool:
-    """Whether the player made the first roll of their latest turn themselves."""
-    assert table.match is not None
-    latest = table.match.latest_turn(seat)
-    rolls = [event for event in table.events if isinstance(event, Roll) and event.seat == seat]
-    return bool(latest and not rolls[-len(latest.turn.rolls)].by_clock)
-
-
-def _no_show(table: Table, seat: int) -> bool:
-    return all(
-        event.by_clock for event in table.events if isinstance(event, Roll) and event.seat == seat
-    )

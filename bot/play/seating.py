@@ -24,7 +24,7 @@ def join(table: Table, player: Player) -> Table:
 
 
 def leave(table: Table, user_id: int) -> Table:
-    """Give up a seat. If it is the host's at an open table, the next player becomes host."""
+    """Give up a seat. If it is the host's, the next player who is ready becomes host."""
     _check_open(table)
     seat = table.seat_of(user_id)
     if seat is None:
@@ -32,9 +32,9 @@ def leave(table: Table, user_id: int) -> Table:
     rest = table.players[:seat] + table.players[seat + 1 :]
     if table.mode.open_seats:
         return table._replace(players=rest) if rest else table.call_off(Ending.WITHDRAWN)
-    if seat == 0:
-        return table.call_off(Ending.WITHDRAWN)
-    return table._replace(players=rest) if len(rest) > 1 else table.call_off(Ending.DECLINED)
+    if len(rest) < 2 or not any(player.ready for player in rest):
+        return table.call_off(Ending.DECLINED if seat else Ending.WITHDRAWN)
+    return table._replace(players=tuple(sorted(rest, key=lambda player: not player.ready)))
 
 
 def accept(table: Table, player: Player) -> Table:
@@ -45,12 +45,16 @@ def accept(table: Table, player: Player) -> Table:
 
 
 def decline(table: Table, user_id: int) -> Table:
-    _check_invited(table, user_id)
+    """Turn down an invitation, or back out of one that was accepted."""
+    if not has_accepted(table, user_id):
+        _check_invited(table, user_id)
     return leave(table, user_id)
 
 
 def withdraw(table: Table, user_id: int) -> Table:
-    _check_host(table, user_id)
+    """Take back an invitation, or back out of one that was accepted."""
+    if not has_accepted(table, user_id):
+        _check_host(table, user_id)
     return leave(table, user_id)
 
 
@@ -59,9 +63,11 @@ def set_terms(table: Table, user_id: int, terms: Terms) -> Table:
     return table._replace(terms=check_terms(terms))
 
 
-def close_seats(table: Table, user_id: int) -> Table:
-    """Keep only those who are ready, as the host does by pressing Start."""
-    _check_host(table, user_id)
+def close_seats(table: Table, user_id: int, *, for_host: bool = False) -> Table:
+    """Keep only those who are ready. The host does this, or someone else `for_host`."""
+    _check_open(table)
+    if not for_host:
+        _check_host(table, user_id)
     ready = tuple(player for player in table.players if player.ready)
     if len(ready) < 2:
         raise Refusal(Reason.TOO_FEW_PLAYERS, needed=2)
@@ -73,6 +79,11 @@ def seat_computer(table: Table, user_id: int) -> Table:
     if len(table.players) > 1:
         raise Refusal(Reason.NOT_ALONE)
     return table._replace(kind=Kind.COMPUTER, players=(*table.players, THE_COMPUTER))
+
+
+def has_accepted(table: Table, user_id: int) -> bool:
+    """Whether a member other than the host is seated and ready."""
+    return any(player.id == user_id and player.ready for player in table.players[1:])
 
 
 def _check_open(table: Table) -> None:
@@ -91,5 +102,5 @@ def _check_host(table: Table, user_id: int) -> None:
 def _check_invited(table: Table, user_id: int) -> None:
     _check_open(table)
     if user_id not in table.invited:
-        accepted = table.seat_of(user_id) not in (None, 0)
+        accepted = has_accepted(table, user_id)
         raise Refusal(Reason.ALREADY_SEATED if accepted else Reason.NOT_INVITED)

@@ -1,6 +1,7 @@
 """A table in memory, with its lock and its timer."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 
 from bot.play.table import Table
@@ -17,3 +18,4 @@ class Session:
     started_at: int = 0  # when the clock was last restarted
     deadline: int | None = None  # None while the clock is paused
     timer: asyncio.TimerHandle | None = None
+    changed_at: float = field(default_factory=lambda: time.monotonic())  # its seats or terms

@@ -3,6 +3,7 @@
 import itertools
 import logging
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -76,14 +77,15 @@ class Tables:
         self.on_changed(session, None)
         return session
 
-    async def find(self, match_id: int) -> Session:
-        """A live table, or one that is over, read from the store."""
-        if session := self._sessions.get(match_id):
+    async def find(self, match_id: int, wanted: Callable[[Table], bool] = bool) -> Session:
+        """A live table, or one that is over, read from the store. Refused unless it is `wanted`."""
+        session = self._sessions.get(match_id)
+        if session and wanted(session.table):
             return session
-        stored = await self._matches.get(match_id)
+        stored = None if session else await self._matches.get(match_id)
         try:
-            if stored:
-                session = Session(read_table(stored), stored.reminder_id)
+            if stored and wanted(table := read_table(stored)):
+                session = Session(table, stored.reminder_id)
                 # Discord does not say which shard hears of a guest's table, so adopt it.
                 return session if session.table.ending else self._adopt(session)
         except Unreadable as error:
@@ -156,6 +158,8 @@ class Tables:
             return
         self._vacate(before.place, session, keep=after.place)
         reseated = (after.players, after.terms) != (before.players, before.terms)
+        if reseated:
+            session.changed_at = time.monotonic()
         if after.ending or after.version != before.version or (reseated and not after.match):
             self.clock.restart(session)
         self.on_changed(session, before)

@@ -1,7 +1,11 @@
 """How long each thing is waited for."""
 
+import math
+import time
 from dataclasses import dataclass
 from enum import StrEnum, auto
+
+HOST_SECONDS = 60  # with nobody joining or leaving, after which others may start for a host
 
 
 class Wait(StrEnum):
@@ -28,3 +32,12 @@ class Timeouts:
     def __getitem__(self, wait: Wait) -> float:
         seconds: float = getattr(self, wait)
         return seconds
+
+
+def wait_for_host(changed_at: float, now: int) -> int | None:
+    """When others may start in a host's place, in epoch seconds, or None if they may already.
+
+    `changed_at` is when the seats last changed, by the monotonic clock.
+    """
+    left = changed_at + HOST_SECONDS - time.monotonic()
+    return math.ceil(now / 1000 + left) if left > 0 else None

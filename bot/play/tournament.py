@@ -112,6 +112,11 @@ class Tournament(NamedTuple):
     def end(self, stage: Stage) -> "Tournament":
         return self if self.over else self.with_row(stage=stage.value)
 
+    def cancel(self) -> "Tournament":
+        if self.over:
+            raise Refusal(Reason.TOURNAMENT_OVER)
+        return self.end(Stage.CANCELLED)
+
     def forget(self, user_id: int) -> "Tournament":
         row = self.row
         kept = [FORGOTTEN if entrant.id == user_id else entrant for entrant in self.entrants]
@@ -150,6 +155,9 @@ class Tournament(NamedTuple):
                 bouts[number] = Bout(number, sides, State.WAITING)
             if bouts[number].decided:
                 through[number] = bouts[number].winner
+        earned = {bouts[m.bout].winner for m in latest.values() if m.winner is not None}
+        if bouts[FINAL].winner not in earned:  # byes and walkovers alone win no title
+            bouts[FINAL] = bouts[FINAL]._replace(winner=None)
         return bouts
 
     def _bout(

@@ -89,10 +89,7 @@ class Match(NamedTuple):
     @property
     def standings(self) -> tuple[int, ...]:
         """The scores, with this round's cargo added where cargo adds up."""
-        if not self.counts_totals or not self.waiting:
-            return self.scores
-        cargoes = self.cargoes
-        return tuple(score + cargoes.get(seat, 0) for seat, score in enumerate(self.scores))
+        return self._scores_with(self.cargoes) if self.waiting else self.scores
 
     @property
     def to_beat(self) -> int | None:
@@ -147,18 +144,24 @@ class Match(NamedTuple):
         rest = self._replace(
             playing=tuple(other for other in self.playing if other != seat),
             waiting=tuple(other for other in self.waiting if other != seat),
+            scores=self._scores_with({seat: self.cargoes.get(seat, 0)}),
             forfeited=(*self.forfeited, seat),
             version=self.version + 1,
         )
         if not rest.playing:  # a voyage has nobody to give way to
             raise Refusal(Reason.TOO_FEW_PLAYERS, needed=2)
         if len(rest.playing) == 1:
-            return rest._replace(
-                scores=rest.standings, waiting=(), turn=FRESH_TURN, winner=rest.playing[0]
-            )
+            scores = rest._scores_with(rest.cargoes)
+            return rest._replace(scores=scores, waiting=(), turn=FRESH_TURN, winner=rest.playing[0])
         if seat == self.mover:
             rest = rest._replace(turn=FRESH_TURN, hinted=False)
         return rest._go_on()
+
+    def _scores_with(self, cargoes: dict[int, int]) -> tuple[int, ...]:
+        """The scores with some cargoes of an unfinished round, where cargo adds up."""
+        if self.roll_off or self.rules.format is Format.WINS:
+            return self.scores
+        return tuple(score + cargoes.get(seat, 0) for seat, score in enumerate(self.scores))
 
     def _go_on(self) -> "Match":
         return self if self.waiting else self._close_round()

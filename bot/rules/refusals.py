@@ -24,6 +24,7 @@ class Reason(Enum):
     ALREADY_SEATED = auto()
     ALREADY_STARTED = auto()
     NOT_HOST = auto()
+    WAIT_FOR_HOST = auto()
     TOO_FEW_PLAYERS = auto()
     NOT_ALONE = auto()
     CHANNEL_BUSY = auto()
@@ -41,6 +42,8 @@ class Reason(Enum):
     IMPOSSIBLE_ROLLS = auto()
     IMPOSSIBLE_FACING = auto()
     IMPOSSIBLE_ROUND = auto()
+    NEEDS_FORMAT = auto()
+    NEEDS_HIGH_DIE = auto()
     NEEDS_ROUND = auto()
     IMPOSSIBLE_SCORE = auto()
     IMPOSSIBLE_WINS = auto()
@@ -61,6 +64,7 @@ class Reason(Enum):
     TOURNAMENT_STARTED = auto()
     NOT_SIGNED_UP = auto()
     NOT_ORGANISER = auto()
+    WAIT_FOR_ORGANISER = auto()
 
 
 class Refusal(Exception):

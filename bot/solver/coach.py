@@ -39,8 +39,12 @@ def win_chances(match: Match) -> Chances:
     """Everyone's chance with perfect play from here, in a match that `is_exact`."""
     if match.over:
         return tuple(float(seat == match.winner) for seat in range(match.seats))
+    solver = turn_solver(match.rules.house_rule)
+    if not match.sudden_death:
+        chance = solver.mover_value(_duel_chances(match), match.turn)
+        return (1 - chance, chance) if match.mover else (chance, 1 - chance)
     payoffs, seats = _exact_payoffs(match)
-    return _by_seat(match, seats, turn_solver(match.rules.house_rule).value(payoffs, match.turn))
+    return _by_seat(match, seats, solver.value(payoffs, match.turn))
 
 
 def chances_after(match: Match) -> dict[Choice, Chances]:
@@ -63,14 +67,27 @@ def advise(match: Match) -> Advice:
     values = {choice: float(option[0]) for choice, option in options.items()}
     points = averages(match.turn, match.rules.house_rule)
     good = [choice for choice in values if values[choice] > max(values.values()) - NEGLIGIBLE]
-    _, higher, lower = options[max((c for c in values if c.reroll), key=values.__getitem__)]
     # Take a sure win as it is, and in a lost cause still play for points.
     best = KEEP if KEEP in good and values[KEEP] else max(good, key=points.__getitem__)
+    reroll = best if best.reroll else max((c for c in values if c.reroll), key=values.__getitem__)
+    _, higher, lower = options[reroll]
     return Advice(best, values if exact else None, points, higher, lower)
 
 
 def cargo_to_beat(match: Match) -> int | None:
-    """What this turn must beat, in a round that decides something by itself."""
+    """What this turn must beat to pass a rival who has had theirs, in a round that decides.
+
+    None if the mover is ahead already, or the best rival has yet to roll.
+    """
+    least = _least_to_beat(match)
+    if least is None or not match.counts_totals:
+        return least
+    stands = any(match.standings[seat] == match.to_beat for seat in match.cargoes)
+    return least if stands and least >= 0 else None
+
+
+def _least_to_beat(match: Match) -> int | None:
+    """What this turn must beat even if no rival scores again, in a round that decides."""
     best = match.to_beat
     if best is None or not match.counts_totals:
         return best
@@ -88,9 +105,13 @@ def _exact_payoffs(match: Match) -> tuple[Values, tuple[int, ...]]:
         leader_tied = match.leader in (tied or (mover,))
         table = sudden_death(match.rules.house_rule)
         return table.payoffs(len(tied), len(match.waiting), leader_tied, best), match.waiting + tied
-    mine, theirs, facing = match.scores[mover], match.scores[1 - mover], cargoes.get(1 - mover)
-    payoffs = duel(match.rules).payoffs(match.rules.length, match.round, mine, theirs, facing)
-    return payoffs, (mover,)
+    return np.array(_duel_chances(match))[:, None], (mover,)
+
+
+def _duel_chances(match: Match) -> list[float]:
+    mover, scores, rules = match.mover, match.scores, match.rules
+    facing = match.cargoes.get(1 - mover)
+    return duel(rules).chances(rules.length, match.round, scores[mover], scores[1 - mover], facing)
 
 
 def _by_seat(match: Match, seats: tuple[int, ...], values: Values) -> Chances:
@@ -101,7 +122,7 @@ def _by_seat(match: Match, seats: tuple[int, ...], values: Values) -> Chances:
 
 def _rule_of_thumb(match: Match) -> Values:
     """The best average, where a score that loses a deciding round is worth nothing."""
-    beat = cargo_to_beat(match)
+    beat = _least_to_beat(match)
     if beat is None:
         return POINTS[:, 0]
     tie = 0.0 if match.rules.format is Format.WINS else 0.5

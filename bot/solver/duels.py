@@ -33,17 +33,24 @@ class Duel(ABC):
     def payoffs(
         self, length: int, round: int, mine: int, theirs: int, facing: int | None
     ) -> Values:
+        """`chances` as a payoff array."""
+        return np.array(self.chances(length, round, mine, theirs, facing))[:, None]
+
+    def chances(
+        self, length: int, round: int, mine: int, theirs: int, facing: int | None
+    ) -> list[float]:
         """The mover's win chance for each score they could end this turn with."""
         if facing is None:
             x, y = self._cell(length, round, mine, theirs)
-            return 1 - self._follow[:, x, y, None]
-        cell = self._cell(length, round, theirs, mine)
-        chances: Values = self._lead[self._after(*cell, facing, SCORES)]
-        return chances[:, None]
+            return [1 - chance for chance in self._follow[:, x, y].tolist()]
+        x, y = self._cell(length, round, theirs, mine)
+        return [self._lead.item(self._after(x, y, facing, score)) for score in range(TOP + 1)]
 
     def _play_round(self, x: Index, y: Index) -> Values:
         """Fill in the follower's chances in some cells, and return the leader's."""
-        after = self._lead[self._after(x, y, SCORES[None, :, None], SCORES[:, None, None])]
+        next_x, next_y = self._after(x, y, SCORES[None, :, None], SCORES[:, None, None])
+        # Cells that no match reaches can point past the table's edge.
+        after = self._lead[next_x, next_y.clip(0, self._lead.shape[1] - 1)]
         follow = self._turns.value(after[..., None])
         self._follow[:, x, y] = follow[..., 0]
         return self._turns.value(1 - follow)[..., 0]
@@ -77,8 +84,7 @@ class Total(Duel):
         return length - round + 1, self._reach + leader - follower
 
     def _after(self, x: Index, y: Index, led: Index, followed: Index) -> Cell:
-        margin = 2 * self._reach - y - led + followed
-        return x - 1, np.minimum(np.maximum(margin, 0), 2 * self._reach)
+        return x - 1, 2 * self._reach - y - led + followed
 
     def _endings(self) -> Values:
         margins = np.arange(-self._reach, self._reach + 1)

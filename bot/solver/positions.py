@@ -1,6 +1,7 @@
 """A two-player position as someone types it, checked and turned into a match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from bot.rules import Choice, Format, Match, PlayedTurn, Reason, Refusal, Rules, Turn
 from bot.rules.turn import CARGOES, FACES, ROLLS, SLOTS
@@ -21,6 +22,17 @@ class Position:
     theirs: int = 0
     facing: int | None = None
     high_die: int | None = None  # the higher cargo die, which only the house rule asks for
+
+    @classmethod
+    def typed(
+        cls, format: str | None, length: int | None, house_rule: bool, **at: Any
+    ) -> "Position":
+        """Read a command's options. With no format, the position must be in a single round."""
+        position = cls(Rules.of(Format(format or Format.SINGLE), None, house_rule), **at)
+        later = position.mine or position.theirs or (position.round or 1) > 1
+        if format is None and (later or length is not None):
+            raise Refusal(Reason.NEEDS_FORMAT)
+        return replace(position, rules=Rules.of(position.rules.format, length, house_rule))
 
     def match(self) -> Match:
         self._check_turn()
@@ -50,9 +62,10 @@ class Position:
         if self.facing and self.facing not in CARGOES:
             raise Refusal(Reason.IMPOSSIBLE_FACING, facing=self.facing)
         highs = [high for high in FACES if 1 <= self.cargo - high <= high]
-        needs_die = self.rules.house_rule and len(highs) > 1
-        if (needs_die or self.high_die is not None) and self.high_die not in highs:
-            faces = ", ".join(map(str, highs))
+        faces = ", ".join(map(str, highs))
+        if self.high_die is None and self.rules.house_rule and len(highs) > 1:
+            raise Refusal(Reason.NEEDS_HIGH_DIE, cargo=self.cargo, faces=faces)
+        if self.high_die is not None and self.high_die not in highs:
             raise Refusal(Reason.IMPOSSIBLE_HOLD, cargo=self.cargo, faces=faces)
 
     def _check_scores(self) -> None:

@@ -5,10 +5,11 @@ the mover first. Any axes between them hold positions that are solved side by si
 """
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 from math import factorial, prod
+from operator import itemgetter, mul
 from typing import cast
 
 import numpy as np
@@ -55,6 +56,10 @@ class TurnSolver:
         # By choice and cargo: a row among all the keeps, followed by all the rerolls.
         self._offered = np.vstack([np.arange(len(cargoes)), len(cargoes) + np.array(offered).T])
 
+        self._plain_rerolls: list[list[float]] = self._rerolls.tolist()
+        self._plain_scores = itemgetter(*self._scores.tolist())
+        self._plain_offered = [itemgetter(*rows) for rows in self._offered.T.tolist()]
+
         self._arrivals: dict[tuple[int, int], Values] = {}
         self.bust = float(self._arrival(FRESH)[0])
 
@@ -65,6 +70,21 @@ class TurnSolver:
             return best
         outcomes = np.concatenate([payoffs[:1], *self._with_cargo(payoffs, turn.rolls_left - 1)])
         return _mix(self._arrival(turn), outcomes)
+
+    def mover_value(self, payoffs: Sequence[float], turn: Turn) -> float:
+        """`value` for the mover alone, in plain Python.
+
+        Every press asks for this. NumPy's wide vector instructions make some processors lower
+        their clock for a while, which slows the whole press down.
+        """
+        kept = list(self._plain_scores(payoffs))
+        worth = [kept]
+        for _ in range(turn.rolls_left - (turn.cargo is None)):
+            outcomes = kept + [sum(map(mul, row, worth[-1])) for row in self._plain_rerolls]
+            worth.append([max(offered(outcomes)) for offered in self._plain_offered])
+        if turn.cargo is not None:
+            return float(worth[-1][self._cargo(turn)])
+        return float(sum(map(mul, self._arrival(turn).tolist(), chain(payoffs[:1], *worth))))
 
     def options(self, payoffs: Values, turn: Turn) -> dict[Choice, Values]:
         """What each choice is worth, with the best play after it."""

@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 from discord import app_commands
 from discord.ext import commands
+from pydantic import Field
 
 from bot.rules import Reason, Refusal
 from bot.services import Services
@@ -15,6 +16,8 @@ Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 Command = TypeVar("Command")
 C = TypeVar("C", bound="FeatureCog")
 P = ParamSpec("P")
+
+Number = Annotated[int, Field(ge=0, lt=2**63)]  # that the database can hold
 
 
 class FeatureCog(commands.Cog):
@@ -47,7 +50,12 @@ def answered(
 
 
 def pressed(action: str) -> Callable[[Handler], Handler]:
-    """Mark the method that answers a button or menu. Its annotations convert the id's arguments."""
+    """Mark the method that answers a button or menu.
+
+    The router checks and converts the id's arguments by the method's annotations, and what was
+    picked in a menu by that of `chosen`. For a `Session` or a `TournamentSession` it finds the one
+    with that id, which must belong where the press was made.
+    """
 
     def mark(handler: Handler) -> Handler:
         handler.__dict__.setdefault("actions", []).append(action)

@@ -1,6 +1,9 @@
 """Options that several commands share."""
 
+from typing import Annotated, Literal
+
 from discord import app_commands
+from pydantic import PlainValidator
 
 from bot.i18n import N_
 from bot.play.seating import check_terms
@@ -31,6 +34,8 @@ LEVELS = [
     }.items()
 ]
 
+FormatChoice = Format | Literal["usual"]  # what the menu of formats sends
+
 
 def terms_from(
     server: Server,
@@ -44,7 +49,8 @@ def terms_from(
 
     A length with no format goes with the `usual` one.
     """
-    chosen = format or server.format or (usual if length is not None else None)
+    default = server.format if server.format in list(Format) else None  # once stored unchecked
+    chosen = format or default or (usual if length is not None else None)
     terms = Terms(
         Format(chosen) if chosen else None,
         length,
@@ -52,3 +58,14 @@ def terms_from(
         Level(level or Level.CAPTAIN),
     )
     return check_terms(terms)
+
+
+def _unpack(packed: str) -> Terms:
+    format, length, house_rule, level = packed.split(",")
+    chosen = Format(format) if format else None
+    return check_terms(
+        Terms(chosen, int(length) if length else None, house_rule == "1", Level(level))
+    )
+
+
+PackedTerms = Annotated[Terms, PlainValidator(_unpack)]  # as `channel_taken` puts them into an id

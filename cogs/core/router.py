@@ -1,43 +1,77 @@
 """Hands each press of a button or menu to the method that is marked for its action."""
 
 import inspect
+import operator
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from types import GenericAlias
+from typing import Annotated, Any, NamedTuple, get_origin
 
 import discord
 from discord import app_commands
 from discord.ext import commands
+from pydantic import AfterValidator, TypeAdapter
 
+from bot.play.director import TournamentSession
+from bot.play.session import Session
+from bot.play.table import Table
 from bot.rules import Reason, Refusal
 from bot.services import Services
-from cogs.core.cog import FeatureCog
-from cogs.delivery.reply import Interaction, answering
+from cogs.core.cog import FeatureCog, Number
+from cogs.delivery.reply import Interaction, Reply, answering
 from cogs.views.components import PREFIX
 
-Route = tuple[FeatureCog, Callable[..., Awaitable[None]], list[Any]]
+
+class Route(NamedTuple):
+    """A handler, and what its annotations ask for."""
+
+    cog: FeatureCog
+    handler: Callable[..., Awaitable[None]]
+    kinds: list[Any]  # of the id's arguments
+    arguments: TypeAdapter[Any]
+    values: TypeAdapter[Any] | None  # of a menu
 
 
 class ComponentRouter(commands.Cog):
-    """Routes presses by their id, `ship:<action>:<arguments>`, so no view is kept in memory."""
+    """Routes presses by their id, `ship:<action>:<arguments>`, so no view is kept in memory.
+
+    A client can send any id and any values, so both are checked here, for every handler.
+    """
 
     def __init__(self, services: Services, features: Sequence[FeatureCog]) -> None:
         self._services = services
-        self._routes: dict[str, Route] = {}
-        for cog in features:
-            for _name, handler in inspect.getmembers(cog, inspect.ismethod):
-                for action in getattr(handler, "actions", ()):
-                    _reply, *arguments = inspect.signature(handler).parameters.values()
-                    self._routes[action] = cog, handler, [each.annotation for each in arguments]
+        self._routes = {
+            action: _route_to(cog, handler)
+            for cog in features
+            for _name, handler in inspect.getmembers(cog, inspect.ismethod)
+            for action in getattr(handler, "actions", ())
+        }
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is not discord.InteractionType.component:
             return
+        data: Any = interaction.data
+        prefix, _, rest = data["custom_id"].partition(":")
+        if prefix != PREFIX:  # another program that uses this application may answer it
+            return
         self._services.metrics.presses.inc()
         async with answering(interaction, self._services) as reply:
-            cog, handler, arguments = self._route(interaction.data)
-            cog.admit(reply)
-            await handler(reply, *arguments)
+            action, *given = rest.split(":")
+            try:
+                route = self._routes[action]
+                arguments = list(route.arguments.validate_python(given))
+                chosen = (
+                    {"chosen": route.values.validate_python(data["values"])} if route.values else {}
+                )
+            except (KeyError, ValueError):
+                raise Refusal(Reason.UNKNOWN_CONTROL) from None
+            route.cog.admit(reply)
+            for place, kind in enumerate(route.kinds):
+                if kind is Session:
+                    arguments[place] = await self._table(reply, arguments[place])
+                elif kind is TournamentSession:
+                    arguments[place] = self._tournament(reply, arguments[place])
+            await route.handler(reply, *arguments, **chosen)
 
     @commands.Cog.listener()
     async def on_app_command_error(
@@ -49,10 +83,37 @@ class ComponentRouter(commands.Cog):
                 raise error.original
             raise Refusal(Reason.UNKNOWN_CONTROL)
 
-    def _route(self, data: Any) -> Route:
-        try:
-            prefix, action, *given = data["custom_id"].split(":")
-            cog, handler, kinds = self._routes[action if prefix == PREFIX else ""]
-            return cog, handler, [kind(value) for kind, value in zip(kinds, given, strict=True)]
-        except (KeyError, ValueError):
-            raise Refusal(Reason.UNKNOWN_CONTROL) from None
+    async def _table(self, reply: Reply, match_id: int) -> Session:
+        def belongs_here(table: Table) -> bool:
+            same_server = not table.guest and table.guild_id == reply.guild_id
+            # A live board that everyone sees is pressed in its own channel alone.
+            travels = bool(table.ending or table.mode.private)
+            return table.channel_id == reply.channel_id or (same_server and travels)
+
+        return await self._services.tables.find(match_id, belongs_here)
+
+    def _tournament(self, reply: Reply, id: int) -> TournamentSession:
+        session = self._services.director.at(reply.channel_id)
+        if session is None or session.tournament.row.id != id:
+            raise Refusal(Reason.TOURNAMENT_OVER)
+        return session
+
+
+def _route_to(cog: FeatureCog, handler: Callable[..., Awaitable[None]]) -> Route:
+    _reply, *parameters = inspect.signature(handler).parameters.values()
+    kinds = [each.annotation for each in parameters if each.name != "chosen"]
+    ids = (int, Session, TournamentSession)
+    sent: Any = GenericAlias(tuple, tuple(Number if kind in ids else kind for kind in kinds))
+    chosen = next((each.annotation for each in parameters if each.name == "chosen"), None)
+    return Route(
+        cog,
+        handler,
+        kinds,
+        TypeAdapter(sent),
+        chosen and TypeAdapter(chosen if get_origin(chosen) is list else _only(chosen)),
+    )
+
+
+def _only(kind: Any) -> Any:
+    """The type of a menu's values where exactly one is picked, which validates to that one."""
+    return Annotated[GenericAlias(tuple, (kind,)), AfterValidator(operator.itemgetter(0))]

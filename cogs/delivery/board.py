@@ -15,8 +15,9 @@ from cogs.delivery.live_message import LiveMessage
 from cogs.delivery.reminder import Reminder
 from cogs.delivery.reply import Interaction, Reply
 from cogs.delivery.sender import MessageSender
-from cogs.views.board import board_link, board_view
+from cogs.views.board import board_view
 from cogs.views.components import Drawing, jump_url, notice
+from cogs.views.lobby import board_link
 from cogs.views.result import announcement
 from data.errors import StoreError
 

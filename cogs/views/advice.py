@@ -2,6 +2,7 @@
 
 from bot.i18n import _, decimal, percent
 from bot.rules import KEEP, Match
+from bot.rules.turn import CARGOES
 from bot.solver.coach import NEGLIGIBLE, Advice, advise, cargo_to_beat
 from bot.solver.positions import Position
 from cogs.views import words
@@ -60,16 +61,18 @@ def _why(match: Match, advice: Advice) -> str:
         return _("Nothing you roll can win this match now.")
     if chances and chances[KEEP] > 1 - NEGLIGIBLE:
         return _("Keeping wins the match whatever happens.")
-    if advice.best.reroll and beat is not None and cargo < beat:
+    if advice.best.reroll and beat is not None and cargo < beat < CARGOES[-1]:
         line = _("Your {cargo} is short of the {beat} to beat, and only a reroll can get there.")
         return line.format(cargo=cargo, beat=beat)
     if not advice.best.reroll and beat is not None and cargo > beat:
-        line = _("Your {cargo} already beats {beat}, and a reroll would put that at risk.")
+        if len(match.waiting) == 1:
+            line = _("Your {cargo} already beats {beat}, and a reroll would put that at risk.")
+        else:
+            line = _("Your {cargo} beats the {beat} set so far, and a reroll would risk that.")
         return line.format(cargo=cargo, beat=beat)
     if advice.best.reroll and not advice.lower:
         return _("That reroll cannot leave you with less.")
-    best, second = sorted(chances.values(), reverse=True)[:2] if chances else (1, 0)
-    if best - second < CLOSE:
+    if chances and abs(chances[KEEP] - max(p for c, p in chances.items() if c.reroll)) < CLOSE:
         line = _("It is close: a reroll ends higher {higher} of the time, and lower {lower}.")
     elif advice.best.reroll:
         line = _(

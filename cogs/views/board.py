@@ -11,18 +11,16 @@ from cogs.views.components import (
     GOLD,
     GREY,
     SEA,
-    Item,
     View,
     card,
     jump_url,
-    link,
     notice,
     small,
     text,
     timestamp,
 )
 from cogs.views.dice import Emoji
-from cogs.views.lobby import lobby
+from cogs.views.lobby import board_link, lobby
 from cogs.views.match import in_play
 from cogs.views.result import ended
 from data.records import Player, Server
@@ -64,7 +62,3 @@ def reminder_view(table: Table, mover: Player, deadline: int) -> View:
         "⏰ " + call.format(player=words.mention(mover), when=timestamp(deadline)),
         buttons=[] if table.guest else [board_link(url)],
     )
-
-
-def board_link(url: str) -> Item:
-    return link(_("Go to the table"), url)

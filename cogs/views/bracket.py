@@ -71,8 +71,9 @@ def crowning(tournament: Tournament) -> View:
 
 
 def thread_name(tournament: Tournament, bout: Bout) -> str:
-    pair = (tournament.entrants[slot].name for slot in bout.sides if slot is not None)
-    return clip(f"🏆 {round_name(bout.number)}: {' – '.join(pair)}", 100)
+    """A title with no member's name, which would outlast their being forgotten."""
+    place = bout.number - (1 << bout.number.bit_length() - 1) + 1
+    return f"🏆 {round_name(bout.number)}" + (f" #{place}" if bout.number != FINAL else "")
 
 
 def round_name(bout: int) -> str:
@@ -90,7 +91,10 @@ def _sign_up(tournament: Tournament, deadline: int | None) -> list[str | None]:
 
 
 def _champion(tournament: Tournament) -> str:
-    slot = tournament.bracket()[FINAL].winner
+    final = tournament.bracket()[FINAL]
+    slot = final.winner
+    if slot is None and final.state is State.WALKOVER and final.sides != (None, None):
+        return _("A title takes at least one match played, so the tournament has no champion.")
     if slot is None:
         return _("Nobody came to the final, so the tournament has no champion.")
     name = words.name(tournament.entrants[slot])

@@ -4,7 +4,7 @@ from discord import SelectOption
 
 from bot.i18n import _
 from bot.play.modes import Kind
-from bot.play.table import Table
+from bot.play.table import Table, Terms
 from bot.rules import Format, Rules
 from bot.solver.computer import Level
 from cogs.views import words
@@ -13,8 +13,11 @@ from cogs.views.components import (
     PRIMARY,
     SUCCESS,
     Item,
+    View,
     button,
+    link,
     menu,
+    notice,
     option,
     row,
     small,
@@ -105,6 +108,25 @@ def _invitation(table: Table, closes: str | None) -> list[Item | None]:
             button(_("Start"), "start", table.id, style=PRIMARY) if accepted else None,
         ),
     ]
+
+
+def channel_taken(url: str, terms: Terms, opponent_id: int, *, seated: bool, threads: bool) -> View:
+    """Say why no table was opened, and offer the other ways to play on these terms."""
+    packed = f"{terms.format or ''},{terms.length or ''},{terms.house_rule:d},{terms.level}"
+    if seated:
+        why = _("You already have a table here, so I opened no other. Finish or leave it first.")
+    else:
+        why = _("This channel already has a table.")
+    buttons = [
+        board_link(url),
+        button(_("Open my own in a thread"), "thread", packed, opponent_id) if threads else None,
+        button(_("Play the computer"), "solo", packed),
+    ]
+    return notice(why, buttons=buttons)
+
+
+def board_link(url: str) -> Item:
+    return link(_("Go to the table"), url)
 
 
 def format_options(chosen: str | None) -> list[SelectOption]:

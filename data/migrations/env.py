@@ -1,3 +1,5 @@
+"""The script that Alembic runs to apply the migrations."""
+
 from alembic import context
 
 context.configure(connection=context.config.attributes["connection"])

@@ -94,9 +94,11 @@ async def test_wrong_presses_change_nothing(world):
     assert len(world.posts()) == 2
 
 
-async def test_an_unknown_button_is_answered(world):
+async def test_an_unknown_button_of_ours_is_answered(world):
     board = await world.duel()
-    odd = [{"type": 1, "components": [{"type": 2, "style": 1, "label": "Odd", "custom_id": "x:y"}]}]
+    odd = [
+        {"type": 1, "components": [{"type": 2, "style": 1, "label": "Odd", "custom_id": "ship:y"}]}
+    ]
     assert refused(await world.press_stale(world.anne, board, odd, "Odd"), "do not know")
 
 

@@ -96,10 +96,22 @@ async def test_if_both_are_absent_the_bracket_still_advances(world):
     assert f"{winner.name} wins the tournament" in bracket
 
 
-async def test_if_nobody_comes_there_is_no_champion(world):
-    bracket, _ = await hold(world, 4)
+@pytest.mark.parametrize("count", [4, 5])
+async def test_if_nobody_comes_there_is_no_champion(world, count):
+    bracket, entrants = await hold(world, count)
     await world.wait(130)
     assert "no champion" in bracket
+    assert not any([await world.store.stats.titles(world.guild.id, each.id) for each in entrants])
+
+
+async def test_someone_who_rolls_and_is_slow_to_keep_goes_through(world):
+    bracket, _ = await hold(world, 4)
+    board, _ = live_boards(world)
+    slow = world.mover(board)
+    world.dice.load(cargo(11))
+    await world.press(slow, board, "Roll")
+    await world.wait(130)
+    assert f"{slow.name} wins the tournament" in bracket
 
 
 async def test_a_match_whose_thread_is_deleted_is_replayed_in_the_channel(world):

@@ -239,6 +239,23 @@ async def test_two_presses_of_rematch_at_once_start_one_match(server, bot):
     assert len(boards(server, "roll")) == 1
 
 
+async def test_rematches_and_challenges_in_the_same_instant_refuse_nobody(server, bot):
+    duel = await Duel.begin(server, format="single")
+    await duel.play_out()
+    rematch = buttons(duel.board)["rematch"]
+    calls = [await press(server, player, duel.board, rematch) for player in duel.players]
+    assert [(await reply_to(call)).private for call in calls] == [False, False]
+    await eventually(lambda: boards(server, "roll") and not boards(server, "accept"))
+
+    place = server.new_place()
+    calls = [await command(server, one, place, "ship", opponent=one + 1) for one in (1, 3)]
+    offered = [buttons(await reply_to(call)) for call in calls]
+    assert sorted(("accept" in each, "thread" in each) for each in offered) == [
+        (False, True),
+        (True, False),
+    ]
+
+
 async def test_ship_at_the_moment_a_match_ends_leaves_the_result_standing(server, bot):
     duel = await Duel.begin(server, format="single")
     let_through = hold_next_reply(server)
