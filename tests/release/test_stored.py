@@ -48,7 +48,13 @@ def test_the_records_verify(shipbot):
 
 def test_export_gives_the_same_records(shipbot, released_url):
     exported = shipbot("export", "--all", DATABASE_URL=released_url).splitlines()
-    assert as_released(list(map(json.loads, exported)), RECORDS) == RECORDS
+    # The release left out a 3 that was kept just before a forfeit.
+    (wrong,) = (each for each in RECORDS if each["scores"] == [11, 5])
+    kept = wrong["turns"][-1]
+    scores = [sum(t["score"] for t in wrong["turns"] if t["player"] == p) for p in wrong["players"]]
+    assert (kept["score"], sum(scores)) == (3, 19)
+    corrected = [each | {"scores": scores} if each is wrong else each for each in RECORDS]
+    assert as_released(list(map(json.loads, exported)), RECORDS) == corrected
 
 
 @everywhere
