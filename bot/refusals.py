@@ -64,6 +64,12 @@ WORDS = {
     Reason.MISSING_PERMISSION: N_("That needs a permission which is missing here: {permissions}."),
     Reason.UNKNOWN_MATCH: N_("This server has no finished match with that id."),
     Reason.NO_TABLE: N_("This channel has no table at the moment."),
+    Reason.FINISHED_FIRST: N_(
+        "The match finished first, so its result stands. **Void a match** takes that away."
+    ),
+    Reason.ALREADY_CLOSED: N_("That table had already closed, with no result."),
+    Reason.ALREADY_VOID: N_("That match is already void."),
+    Reason.VOYAGE_VOID: N_("An admin voided this voyage, so it cannot be shared."),
     Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The draw has been made, so the sign-up is closed."),

@@ -1,25 +1,36 @@
 """/shipadmin: a server's settings, and corrections to its tables and standings."""
 
+import asyncio
 from typing import Any
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
 from bot.i18n import N_, _
-from bot.play.rows import read_table
+from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_CHANNEL, error_code, with_timeout
 from bot.play.table import Ending, Table
 from bot.rules import Reason, Refusal
+from bot.services import Services
 from cogs.core.checks import check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
 from cogs.delivery.reply import Reply
 from cogs.views import admin as admin_view
 from cogs.views import words
-from cogs.views.admin import AUTOMATIC, question
+from cogs.views.admin import AUTOMATIC, MENU_SIZE, question
 from cogs.views.components import View
 from cogs.views.lobby import USUAL
+from data.records import StoredMatch
 
 
 class AdminCog(FeatureCog):
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        super().__init__(services)
+        self._client = client
+        # A finished table is read afresh for each press, so its own lock keeps nobody out.
+        self._voiding = asyncio.Lock()
+        self._dropping_channels = asyncio.Lock()
+
     def admit(self, reply: Reply) -> None:
         super().admit(reply)
         # Servers can open a command to anyone, and a panel can outlast its admin's role.
@@ -37,11 +48,31 @@ class AdminCog(FeatureCog):
     async def shipadmin(
         self, reply: Reply, match: str | None = None, member: discord.User | None = None
     ) -> None:
-        if match is not None:
-            await reply.send_private(await self._ask_to_void(reply, match))
+        to_void = None if match is None else await self._finished(reply, match)
+        done = "✅ " + await self._hide(reply, member.id, True) if member else None
+        if to_void:
+            await reply.send_private(_void_question(to_void, done))
         else:
-            done = await self._hide(reply, member.id, True) if member else None
+            await self._drop_deleted_channels(reply.guild_id)
             await reply.send_private(admin_view.panel(reply.server, done))
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        for guild in self._client.guilds:
+            await self.review_channels(guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.review_channels(channel.guild.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        await self.review_channels(deleted.guild_id)
+
+    @commands.Cog.listener("on_channel_refused")  # for a deletion that went unheard
+    async def review_channels(self, guild_id: int) -> None:
+        if self.store.servers[guild_id].channels:
+            self.services.tasks.start(self._drop_deleted_channels(guild_id))
 
     @pressed("admin")
     async def back(self, reply: Reply) -> None:
@@ -83,31 +114,38 @@ class AdminCog(FeatureCog):
     @pressed("admin_end_yes")
     async def end(self, reply: Reply, match_id: int) -> None:
         session = await self.services.tables.find(match_id)
-        if session.table.ending:
-            raise Refusal(Reason.TABLE_CLOSED)
-        await self.services.tables.change(session, lambda table: table.call_off(Ending.BY_ADMIN))
+        await self.services.tables.change(session, _end)
         await self._done(reply, _("The table is closed."))
 
     @pressed("admin_void")
     async def pick_match(self, reply: Reply) -> None:
-        latest = await self.store.matches.latest(reply.guild_id, Ending.WON.value, 25)
-        await reply.update(admin_view.match_picker([read_table(stored) for stored in latest]))
+        latest = await self.store.matches.latest(reply.guild_id, Ending.WON.value, MENU_SIZE)
+        await reply.update(admin_view.match_picker(latest))
 
     @pressed("admin_void_pick")
     async def ask_to_void(self, reply: Reply) -> None:
-        await reply.update(await self._ask_to_void(reply, reply.values[0]))
+        await reply.update(_void_question(await self._finished(reply, reply.values[0])))
 
     @pressed("admin_void_yes")
     async def void(self, reply: Reply, match_id: str) -> None:
-        table = await self._finished(reply, match_id)
-        await self.services.tables.void(await self.services.tables.find(table.id))
+        async with self._voiding:
+            id = (await self._finished(reply, match_id)).row.id
+            try:
+                session = await self.services.tables.find(id)
+            except Refusal:  # its moves cannot be read, and its result still counts
+                await self.store.results.void(reply.guild_id, id, Ending.VOID.value)
+            else:
+                await self.services.tables.void(session)
         await self._done(reply, _("The match is void."))
 
     @pressed("admin_members")
     async def pick_member(self, reply: Reply) -> None:
-        await reply.update(
-            admin_view.member_picker(await self.store.members.hidden(reply.guild_id))
-        )
+        await self.list_hidden(reply, 0)
+
+    @pressed("admin_hidden")
+    async def list_hidden(self, reply: Reply, page: int) -> None:
+        hidden = await self.store.members.hidden(reply.guild_id)
+        await reply.update(admin_view.member_picker(hidden, page))
 
     @pressed("admin_hide")
     async def hide(self, reply: Reply) -> None:
@@ -121,7 +159,8 @@ class AdminCog(FeatureCog):
     async def ask_to_reset(self, reply: Reply) -> None:
         asked = _(
             "Reset the boards? Every result between people leaves the leaderboards and `/stats` "
-            "for good. Records against the computer and tournament titles stay."
+            "for good. Today's voyages leave their board too, and nobody gets a second try. "
+            "Records against the computer, voyage streaks and tournament titles stay."
         )
         await reply.update(question(asked, _("Yes, reset"), "admin_reset_yes"))
 
@@ -142,16 +181,46 @@ class AdminCog(FeatureCog):
         line = _("{member} is off the boards.") if hidden else _("{member} is back on the boards.")
         return line.format(member=f"<@{user_id}>")
 
-    async def _ask_to_void(self, reply: Reply, match_id: str) -> View:
-        table = await self._finished(reply, match_id)
-        asked = _("Void the match of {names}? It leaves the leaderboards and `/stats` for good.")
-        asked = asked.format(names=words.names(table.players))
-        return question(asked, _("Yes, void it"), "admin_void_yes", table.id)
-
-    async def _finished(self, reply: Reply, typed: str) -> Table:
+    async def _finished(self, reply: Reply, typed: str) -> StoredMatch:
+        """A match that can be voided. Its moves are not replayed, as they may be unreadable."""
         digits = typed.strip()
         valid = digits.isdecimal() and len(digits) < 20 and int(digits) < 2**63
         stored = await self.store.matches.get(int(digits)) if valid else None
-        if not stored or (stored.row.guild_id, stored.row.ending) != (reply.guild_id, Ending.WON):
-            raise Refusal(Reason.UNKNOWN_MATCH)
-        return read_table(stored)
+        if stored and stored.row.guild_id == reply.guild_id:
+            if stored.row.ending == Ending.WON:
+                return stored
+            if stored.row.ending == Ending.VOID:
+                raise Refusal(Reason.ALREADY_VOID)
+        raise Refusal(Reason.UNKNOWN_MATCH)
+
+    async def _drop_deleted_channels(self, guild_id: int) -> None:
+        """Keep the allowed channels that still exist. With none left, all are allowed."""
+        servers = self.store.servers
+        gone = [id for id in servers[guild_id].channels if await self._is_deleted(guild_id, id)]
+        if gone:
+            async with self._dropping_channels:
+                left = tuple(id for id in servers[guild_id].channels if id not in gone)
+                await servers.change(guild_id, channels=left)
+
+    async def _is_deleted(self, guild_id: int, channel_id: int) -> bool:
+        guild = self._client.get_guild(guild_id)
+        if guild and guild.get_channel_or_thread(channel_id):
+            return False
+        try:  # the cache also lacks archived threads, so only Discord can say
+            await with_timeout(self._client.fetch_channel(channel_id))
+        except DISCORD_FAILURES as error:
+            return error_code(error) == UNKNOWN_CHANNEL
+        return False
+
+
+def _end(table: Table) -> Table:
+    if table.ending:
+        won = table.ending is Ending.WON
+        raise Refusal(Reason.FINISHED_FIRST if won else Reason.ALREADY_CLOSED)
+    return table.call_off(Ending.BY_ADMIN)
+
+
+def _void_question(match: StoredMatch, done: str | None = None) -> View:
+    asked = _("Void the match of {names}? It leaves the leaderboards and `/stats` for good.")
+    asked = asked.format(names=words.names(match.players))
+    return question(asked, _("Yes, void it"), "admin_void_yes", match.row.id, done=done)

@@ -2,11 +2,11 @@
 
 from discord import app_commands
 
-from bot.i18n import N_, speaking
+from bot.i18n import N_, _, speaking
 from bot.play.modes import Kind
 from bot.play.standing import standing_after
-from bot.play.table import Terms
-from bot.rules import Format
+from bot.play.table import Ending, Terms
+from bot.rules import Format, Reason, Refusal
 from bot.services import Services
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
@@ -34,21 +34,32 @@ class DailyCog(FeatureCog):
             board = await self._voyage(reply)
         except StoreError:  # perhaps a second /daily at the same moment got there first
             board = await self._voyage(reply)
+        if board.table.day != self.services.now() // DAY:
+            await reply.send_private(
+                _(
+                    "Here is the voyage that you left unfinished. Today's is still to come: "
+                    "type `/daily` again when this one is over."
+                )
+            )
         await board.post(reply)
 
     @pressed("share")
     async def share(self, reply: Reply, match_id: int) -> None:
         check_channel(reply)
-        self.services.challenge_limit.spend(reply.user_id)
         table = (await self.services.tables.find(match_id)).table
+        if table.ending is Ending.VOID:
+            raise Refusal(Reason.VOYAGE_VOID)
+        self.services.challenge_limit.spend(reply.user_id)
         standing = await standing_after(self.store, table)
         with speaking(reply.server_language):
             view = shared_voyage(table, self.services.dice, standing)
         await reply.send_public(view)
 
     async def _voyage(self, reply: Reply) -> Board:
-        day = self.services.now() // DAY
-        if begun := await self.store.stats.voyage(reply.guild_id, reply.user_id, day):
+        """One that is under way, whatever its day, or else today's."""
+        stats, day = self.store.stats, self.services.now() // DAY
+        sailor = reply.guild_id, reply.user_id
+        if begun := await stats.unfinished_voyage(*sailor) or await stats.voyage(*sailor, day):
             return await self.boards.find(begun)
         return await self.boards.open(
             kind=Kind.VOYAGE,

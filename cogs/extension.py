@@ -30,7 +30,7 @@ async def setup(bot: ShipBot) -> None:
         StandingsCog(services),
         DailyCog(services, boards),
         TournamentsCog(services, brackets),
-        AdminCog(services),
+        AdminCog(bot, services),
         PrivacyCog(services),
     ]
     helpers: list[commands.Cog] = [

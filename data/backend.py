@@ -50,6 +50,10 @@ class Backend:
     async def before_migration(self, revision: str) -> None:
         return
 
+    async def scrub(self) -> None:
+        """Remove what deleted rows have left in the files, where those are ours to rewrite."""
+        return
+
     async def spread_forget(self, user_id: int) -> None:
         """Have the other processes clear a member from their live tables."""
         return

@@ -49,12 +49,17 @@ class Members:
         self._db = database
 
     async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
-        await self._db.upsert(members, guild_id=guild_id, user_id=user_id, hidden=hidden)
+        if hidden:
+            await self._db.upsert(members, guild_id=guild_id, user_id=user_id, hidden=True)
+        else:  # with no new row, as they may have been forgotten since the list was drawn
+            theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
+            await self._db.execute(update(members).where(theirs).values(hidden=False))
 
     async def hidden(self, guild_id: int) -> list[Player]:
         query = select(members.c.user_id, func.coalesce(members.c.name, ""))
         query = query.where(members.c.guild_id == guild_id, members.c.hidden)
-        return [Player(*row) for row in await self._db.rows(query)]
+        by_name = query.order_by(func.lower(members.c.name).nulls_last(), members.c.user_id)
+        return [Player(*row) for row in await self._db.rows(by_name)]
 
     async def refusing(self, user_ids: Sequence[int]) -> list[int]:
         return [user_id for (user_id,) in await self._db.rows(REFUSING, ids=user_ids)]
@@ -107,3 +112,4 @@ class Members:
                 for table in (results, tallies, voyages, members, no_challenges)
             ),
         )
+        await self._db.backend.scrub()

@@ -22,17 +22,13 @@ CURRENT = select(tallies.c.scope, tallies.c.user_id, *FIGURES).where(
     tallies.c.scope.in_(bindparam("scopes", expanding=True)),
     tallies.c.user_id.in_(bindparam("user_ids", expanding=True)),
 )
-# Matches with a forgotten player have no lineup, and count against every other.
-COUNTED_SINCE = (
-    select(func.count())
-    .where(
-        results.c.user_id.in_(bindparam("user_ids", expanding=True)),
-        results.c.guild_id == bindparam("guild_id"),
-        results.c.ended_at >= bindparam("since"),
-        (results.c.lineup == bindparam("lineup")) | results.c.lineup.is_(None),
-        results.c.counted,
-    )
-    .group_by(results.c.user_id)
+# A match with a forgotten player has no lineup, as that would identify them, so it is in no count.
+COUNTED_SINCE = select(func.count()).where(
+    results.c.guild_id == bindparam("guild_id"),
+    results.c.lineup == bindparam("lineup"),
+    results.c.user_id == bindparam("user_id"),
+    results.c.ended_at >= bindparam("since"),
+    results.c.counted,
 )
 
 Totals = dict[tuple[str, int], Figures]  # by scope and user id
@@ -56,10 +52,10 @@ async def add_outcome(connection: AsyncConnection, match: MatchRow, outcome: Out
     user_ids, lineup = list(outcome.figures), lineup_of(outcome.lineup)
     counted = outcome.level is None and match.guild_id != NO_SERVER
     if counted:
-        same_players = {"guild_id": match.guild_id, "lineup": lineup, "user_ids": user_ids}
+        same_players = {"guild_id": match.guild_id, "lineup": lineup, "user_id": user_ids[0]}
         midnight = match.ended_at - match.ended_at % DAY
-        earlier = await connection.scalars(COUNTED_SINCE, same_players | {"since": midnight})
-        counted = max(earlier, default=0) < COUNTED_PER_DAY
+        earlier = await connection.execute(COUNTED_SINCE, same_players | {"since": midnight})
+        counted = earlier.scalar_one() < COUNTED_PER_DAY
 
     shared = {"match_id": match.id, "guild_id": match.guild_id, "ended_at": match.ended_at}
     shared_too = {"level": outcome.level, "lineup": lineup, "counted": counted}
@@ -120,7 +116,7 @@ class Results:
         await self._db.write(work)
 
     async def reset(self, guild_id: int) -> None:
-        """Clear the results between people. Records against the computer stay."""
+        """Clear the results between people and the voyage board. The rest stays."""
         here = results.c.guild_id == guild_id
         between_people = (here, results.c.level.is_(None))
         await self._db.drain(results, *between_people)

@@ -53,3 +53,4 @@ class Servers:
         # Last, so that an erasure which is cut short is taken up again.
         await self._db.execute(delete(servers).where(servers.c.guild_id == guild_id))
         self._settings.pop(guild_id, None)
+        await self._db.backend.scrub()

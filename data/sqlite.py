@@ -21,6 +21,9 @@ from data.records import Shards
 log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 2  # of reading for damage at start; `shipbot doctor` reads the whole file
+REBUILD_BYTES = 20_000_000  # the largest file that is rebuilt well within `BUSY_SECONDS`
+SCRUB_WAIT_SECONDS = 0.25  # for other connections, while no move can be saved
+SCRUB_RETRY_SECONDS = 10
 WRITER_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
@@ -29,6 +32,9 @@ class SQLite(Backend):
         self.path = path.resolve()
         self.name = str(self.path)
         self._lock = FileLock(f"{self.path}.lock", thread_local=False)
+        self._scrubbing = asyncio.Lock()
+        self._scrub_due = False
+        self._next_scrub: asyncio.Task[None] | None = None
 
     def engine(self, *, writer: bool) -> AsyncEngine:
         engine = create_async_engine(
@@ -65,9 +71,24 @@ class SQLite(Backend):
             ) from None
         except OSError as error:
             raise self._unwritable(error.strerror) from error
+        wal = Path(f"{self.path}-wal")
+        if wal.exists() and wal.stat().st_size:  # the last process was killed, perhaps mid-scrub
+            await self.scrub()
 
     async def release(self) -> None:
+        if self._next_scrub:
+            self._next_scrub.cancel()
         self._lock.release()
+
+    async def scrub(self) -> None:
+        """A long read, such as a backup, holds on to the old pages. It is then tried again."""
+        self._scrub_due = True
+        async with self._scrubbing:
+            if not self._scrub_due:  # one scrub serves all who waited for it
+                return
+            self._scrub_due = False
+            if not await asyncio.to_thread(self._rewrite) and not self._next_scrub:
+                self._next_scrub = asyncio.create_task(self._scrub_later())
 
     async def before_migration(self, revision: str) -> None:
         copy = self.path.with_name(f"{self.path.name}.before-upgrade-{revision}")
@@ -95,6 +116,25 @@ class SQLite(Backend):
             if partial.is_file():
                 partial.unlink()
             raise Unusable(f"Cannot write the backup {target}: {error}.") from error
+
+    async def _scrub_later(self) -> None:
+        await asyncio.sleep(SCRUB_RETRY_SECONDS)
+        self._next_scrub = None
+        await self.scrub()
+
+    def _rewrite(self) -> bool:
+        """Empty the write-ahead log and rebuild a small file. Return whether that was done."""
+        try:
+            with closing(sqlite3.connect(self.path, timeout=SCRUB_WAIT_SECONDS)) as connection:
+                if not _empty_log(connection):
+                    return False
+                # secure_delete misses the copies that a row leaves when it moves between pages.
+                if self.path.stat().st_size <= REBUILD_BYTES:
+                    connection.executescript("PRAGMA temp_store=MEMORY; VACUUM")
+                return _empty_log(connection)
+        except (OSError, sqlite3.Error) as error:
+            log.warning("Deleted rows may linger in %s until the next try: %s", self.path, error)
+            return False
 
     def _read_only(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True))
@@ -134,3 +174,8 @@ class SQLite(Backend):
                 f"The database {self.path} is damaged ({verdict.splitlines()[-1]}). It was left "
                 "as it is. Restore a backup, or move the file away to start afresh."
             )
+
+
+def _empty_log(connection: sqlite3.Connection) -> bool:
+    busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy

@@ -1,7 +1,7 @@
 """Reads one member's record in one server."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
@@ -9,7 +9,9 @@ from data.database import Database
 from data.members import name_of
 from data.records import Figures, Player
 from data.results import FIGURES, figures_of, lineup_of
-from data.schema import results, seats, tallies, tournaments, voyages
+from data.schema import matches, results, seats, tallies, tournaments, voyages
+
+VOID = "void"  # the ending of a match that an admin has voided
 
 _r, _this = results.c, results.alias().c
 VERDICT = select(
@@ -28,7 +30,7 @@ class Recent(NamedTuple):
     ended_at: int
     won: bool
     level: str | None
-    rivals: list[Player]
+    rivals: list[Player]  # the winner first
 
 
 class Stats:
@@ -72,15 +74,21 @@ class Stats:
             seats.c.match_id.in_([row.match_id for row in rows]),
             seats.c.user_id.is_distinct_from(user_id),
         )
-        seated = await self._db.rows(others.order_by(seats.c.seat))
+        winner_first = seats.c.seat.is_distinct_from(matches.c.winner)
+        seated = await self._db.rows(others.join(matches).order_by(winner_first, seats.c.seat))
         return [
             Recent(id, at, bool(won), level, [Player(*s[1:]) for s in seated if s[0] == id])
             for id, at, won, level in rows
         ]
 
     async def titles(self, guild_id: int, user_id: int) -> int:
-        won = (tournaments.c.guild_id == guild_id) & (tournaments.c.champion_id == user_id)
-        return int(await self._db.scalar(select(func.count()).where(won)))
+        """A title falls with its champion's last win: the final, unless that was a walkover."""
+        m, t = matches.c, tournaments.c
+        wins = select(m.ending).join(seats, (seats.c.match_id == m.id) & (seats.c.seat == m.winner))
+        wins = wins.where(m.tournament_id == t.id, seats.c.user_id == user_id)
+        last_win = wins.order_by(m.bout).limit(1).scalar_subquery()
+        held = (t.guild_id == guild_id, t.champion_id == user_id, last_win.is_distinct_from(VOID))
+        return int(await self._db.scalar(select(func.count()).where(*held)))
 
     async def voyage(self, guild_id: int, user_id: int, day: int) -> int | None:
         """The match id of a member's voyage on a day."""
@@ -89,12 +97,24 @@ class Stats:
         match_id: int | None = await self._db.scalar(query)
         return match_id
 
+    async def unfinished_voyage(self, guild_id: int, user_id: int) -> int | None:
+        """The match id of a member's oldest voyage that is still under way."""
+        query = _voyages_of(guild_id, user_id).where(matches.c.ending.is_(None))
+        match_id: int | None = await self._db.scalar(query.order_by(voyages.c.day).limit(1))
+        return match_id
+
     async def voyage_streak(self, guild_id: int, user_id: int, day: int) -> int:
-        """Days in a row, up to this one, with a finished voyage."""
-        v = voyages.c
-        query = select(v.day).where(v.guild_id == guild_id, v.user_id == user_id)
-        sailed = {row.day for row in await self._db.rows(query.where(v.score.is_not(None)))}
+        """Days in a row, up to this one, with a finished voyage that is not void."""
+        finished = (voyages.c.score.is_not(None), matches.c.ending != VOID)
+        query = _voyages_of(guild_id, user_id).where(*finished)
+        sailed = {row.day for row in await self._db.rows(query)}
         streak = 0
         while day - streak in sailed:
             streak += 1
         return streak
+
+
+def _voyages_of(guild_id: int, user_id: int) -> Any:
+    v = voyages.c
+    query = select(v.match_id, v.day).join(matches, matches.c.id == v.match_id)
+    return query.where(v.guild_id == guild_id, v.user_id == user_id)

@@ -55,6 +55,10 @@ class Reason(Enum):
     MISSING_PERMISSION = auto()
     UNKNOWN_MATCH = auto()
     NO_TABLE = auto()
+    FINISHED_FIRST = auto()
+    ALREADY_CLOSED = auto()
+    ALREADY_VOID = auto()
+    VOYAGE_VOID = auto()
     # Tournaments
     TOURNAMENT_RUNNING = auto()
     TOURNAMENT_OVER = auto()

@@ -15,4 +15,5 @@ def check_channel(reply: Reply) -> None:
     allowed = reply.server.channels
     parent = getattr(reply.interaction.channel, "parent_id", None)
     if allowed and reply.channel_id not in allowed and parent not in allowed:
+        reply.interaction.client.dispatch("channel_refused", reply.guild_id)  # they may be gone
         raise Refusal(Reason.WRONG_CHANNEL, channels=" ".join(f"<#{id}>" for id in allowed))

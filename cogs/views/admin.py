@@ -3,8 +3,8 @@
 from discord import ChannelType, ComponentType
 
 from bot.i18n import LANGUAGES, _, language_name
-from bot.play.table import Table
 from bot.play.timeouts import Timeouts
+from bot.rules import Format
 from cogs.views import words
 from cogs.views.components import (
     DANGER,
@@ -15,6 +15,7 @@ from cogs.views.components import (
     menu,
     notice,
     option,
+    pager,
     picker,
     row,
     small,
@@ -22,9 +23,10 @@ from cogs.views.components import (
 )
 from cogs.views.lobby import format_options
 from data.periods import moment
-from data.records import Player, Server
+from data.records import Player, Server, StoredMatch
 
 AUTOMATIC = "auto"
+MENU_SIZE = 25  # the most that Discord lists
 CLOCKS = (30, 45, 60, 90, 120, 180, 300)
 PLAYABLE = ("text", "news", "voice", "stage_voice", "forum", "public_thread")
 
@@ -37,12 +39,15 @@ def panel(server: Server, done: str | None = None) -> View:
         channel_types=[ChannelType[kind].value for kind in PLAYABLE],
         default_values=[{"id": str(channel), "type": "channel"} for channel in server.channels],
         min_values=0,
-        max_values=25,
+        max_values=MENU_SIZE,
     )
+    # A stored value that means nothing shows as the default, which applies in its place.
+    format = server.format if server.format in tuple(Format) else None
+    language = server.language if server.language in LANGUAGES else AUTOMATIC
     seconds = server.turn_seconds or Timeouts.turn
     clocks = (option(_("Turn clock: {n} seconds").format(n=n), n, seconds) for n in CLOCKS)
     languages = [
-        option(_("Language: {name}").format(name=name), code, server.language or AUTOMATIC)
+        option(_("Language: {name}").format(name=name), code, language)
         for code, name in {
             AUTOMATIC: _("the server's"),
             **{c: language_name(c) for c in LANGUAGES},
@@ -53,7 +58,7 @@ def panel(server: Server, done: str | None = None) -> View:
     return card(
         text("### ⚙️ " + _("Server settings"), small(_("Changes are saved at once.")), done),
         channels,
-        menu(format_options(server.format), "admin_format"),
+        menu(format_options(format), "admin_format"),
         menu(clocks, "admin_clock"),
         menu(languages, "admin_language"),
         row(
@@ -70,24 +75,26 @@ def panel(server: Server, done: str | None = None) -> View:
     )
 
 
-def question(asked: str, yes: str, action: str, *arguments: object) -> View:
+def question(
+    asked: str, yes: str, action: str, *arguments: object, done: str | None = None
+) -> View:
     answers = [button(_("Back"), "admin"), button(yes, action, *arguments, style=DANGER)]
-    return notice(asked, buttons=answers, colour=RED)
+    return notice(done, asked, buttons=answers, colour=RED)
 
 
-def match_picker(tables: list[Table]) -> View:
+def match_picker(matches: list[StoredMatch]) -> View:
     options = (
         option(
-            ", ".join(map(words.plain_name, table.players)),
-            table.id,
-            description=f"{moment(table.ended_at or 0):%Y-%m-%d %H:%M} UTC · {table.id}",
+            ", ".join(map(words.plain_name, match.players)) or str(match.row.id),
+            match.row.id,
+            description=f"{moment(match.row.ended_at or 0):%Y-%m-%d %H:%M} UTC · {match.row.id}",
         )
-        for table in tables
+        for match in matches
     )
     hint = _("For an older one, give `/shipadmin` the match id from its Review.")
     return card(
         text(
-            _("Which match?") if tables else _("No matches here yet. Type `/ship` to play."),
+            _("Which match?") if matches else _("No matches here yet. Type `/ship` to play."),
             small(hint),
         ),
         menu(options, "admin_void_pick"),
@@ -95,11 +102,14 @@ def match_picker(tables: list[Table]) -> View:
     )
 
 
-def member_picker(hidden: list[Player]) -> View:
+def member_picker(hidden: list[Player], page: int) -> View:
+    pages = -(-len(hidden) // MENU_SIZE)
+    page = page if 0 <= page < pages else 0  # the list has shrunk since the button was drawn
+    listed = hidden[page * MENU_SIZE :][:MENU_SIZE]
     everyone = picker(
         ComponentType.user_select, "admin_hide", placeholder=_("Take a member off the boards")
     )
-    back_on = (option(player.name or str(player.id), player.id) for player in hidden)
+    back_on = (option(player.name or str(player.id), player.id) for player in listed)
     hint = _(
         "Their results are kept. For someone who has left, give `/shipadmin` their id as `member`."
     )
@@ -107,5 +117,6 @@ def member_picker(hidden: list[Player]) -> View:
         text(hint),
         everyone,
         menu(back_on, "admin_unhide", placeholder=_("Put a member back on the boards")),
+        pager(page, pages, "admin_hidden"),
         row(button(_("Back"), "admin")),
     )

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bot.i18n import _, decimal, ngettext, percent
+from bot.play.table import FORGOTTEN
 from bot.rules.turn import FACES
 from bot.solver.computer import Level
 from bot.solver.strategy import score_chances
@@ -126,9 +127,8 @@ def _recent(match: Recent) -> Item:
     if match.level:
         rivals = words.computer_name(Level(match.level))
     else:
-        rivals = words.name(match.rivals[0]) + f" +{len(match.rivals) - 1}" * (
-            len(match.rivals) > 1
-        )
+        first, *more = match.rivals or [FORGOTTEN]
+        rivals = words.name(first) + (f" +{len(more)}" if more else "")
     line = _("Won against {rivals}") if match.won else _("Lost against {rivals}")
     return beside(
         f"{line.format(rivals=rivals)}\n-# {timestamp(match.ended_at)}",

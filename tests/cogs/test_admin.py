@@ -77,7 +77,8 @@ async def test_voiding_a_match_mends_boards_and_streaks(world):
     stats = await world.slash(world.anne, "stats", versus=world.ben)
     assert "Streak 2 · best 2" in stats
     assert "Anne 2–0 Ben" in stats
-    for typed in (match_id, "'; --", "9" * 19, "²"):
+    assert refused(await panel(world, match=match_id), "already void")
+    for typed in ("'; --", "9" * 19, "²"):
         assert refused(await panel(world, match=typed), "no finished match")
 
 
@@ -197,15 +198,11 @@ async def test_an_accidental_kick_loses_nothing(world):
     assert "🥇 Anne" in await world.slash(world.anne, "leaderboard", period="all")
 
 
-async def test_the_daily_cap_refills_after_a_void_and_not_after_being_forgotten(world):
+async def test_the_daily_cap_refills_after_a_void(world):
     for _ in range(6):
         await world.beat(world.anne, world.ben)
     screen = await panel(world, "Void a match")
     first = screen.menu("admin_void_pick")["options"][-1]["value"]
     await panel(world, "Yes, void it", match=first)
     assert "Anne · 5 wins" in await world.slash(world.anne, "leaderboard")
-
-    card = await world.slash(world.ben, "privacy")
-    for label in ("Forget me", "Yes, forget me"):
-        await world.press(world.ben, card, label)
     assert "Not counted" in await world.beat(world.anne, world.ben)

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.cogs.test_admin import everything_stored, panel
+
+pytestmark = pytest.mark.both_databases
+
+
+async def forget(world, member):
+    card = await world.slash(member, "privacy")
+    for label in ("Forget me", "Yes, forget me"):
+        await world.press(member, card, label)
+
+
+async def test_a_forgotten_members_matches_use_up_nobodys_daily_cap(world):
+    for _ in range(5):
+        await world.beat(world.anne, world.ben)
+    await forget(world, world.anne)
+    assert "Counted" in await world.beat(world.cleo, world.ben)
+
+
+async def test_a_forgotten_member_can_start_afresh_at_once(world):
+    await world.beat(world.anne, world.ben)
+    await forget(world, world.anne)
+    assert "Anne 1–0 Ben" in await world.beat(world.anne, world.ben)
+
+
+async def test_putting_back_a_member_who_was_forgotten_meanwhile_stores_nothing(world):
+    await panel(world, member=world.anne)
+    screen = await panel(world, "Take a member off the boards")
+    await forget(world, world.anne)
+    await world.pick(world.admin, screen, "admin_unhide", str(world.anne.id))
+    assert str(world.anne.id) not in await everything_stored(world)
