@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from data import migrations
 from data.backend import Backend
 from data.errors import StoreError, Unusable
+from data.receipts import Receipts
 from data.records import Shards
 from data.sqlite import SQLite
 from data.url import EXPECTED, parse_url
@@ -72,17 +73,9 @@ class Database:
         await self.check(to_write=True)
         await self.backend.claim(shards)
         async with self.backend.alone():
-            revision = await self._revision()
-            if revision == migrations.head():
-                return
-            if revision:
-                await self.backend.before_migration(revision)
-            try:
-                await self.write(lambda connection: connection.run_sync(migrations.upgrade))
-            except StoreError as error:
-                raise Unusable(
-                    f"Cannot set up the database {self.backend.name}: {error}"
-                ) from error
+            await self._migrate()
+        if self._readers.dialect.name == "postgresql":
+            self._writer.receipts = Receipts(shards)
 
     async def open_to_read(self) -> None:
         """This works beside a running bot, which has already done any migration."""
@@ -129,6 +122,17 @@ class Database:
         chunk = select(*table.primary_key).where(*where).limit(CHUNK)
         while await self.execute(delete(table).where(tuple_(*table.primary_key).in_(chunk))):
             pass
+
+    async def _migrate(self) -> None:
+        revision = await self._revision()
+        if revision == migrations.head():
+            return
+        if revision:
+            await self.backend.before_migration(revision)
+        try:
+            await self.write(lambda connection: connection.run_sync(migrations.upgrade))
+        except StoreError as error:
+            raise Unusable(f"Cannot set up the database {self.backend.name}: {error}") from error
 
     async def _revision(self) -> str | None:
         try:

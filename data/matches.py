@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import schema
@@ -17,6 +17,7 @@ from data.schema import events, matches, seats, voyages
 from data.servers import Servers
 
 PAGE = 500
+RECENT = 50_000  # the last match to end is among this many of the last to open
 ROW = select(*(matches.c[name] for name in MatchRow._fields), matches.c.reminder_id)
 # A stale copy of a table must never reopen or overwrite a finished match.
 UPDATE_LIVE = update(matches).where(matches.c.id == bindparam("match"), matches.c.ending.is_(None))
@@ -115,6 +116,15 @@ class Matches:
         async with self._db.read() as connection:
             rows = await connection.execute(query.order_by(matches.c.id.desc()).limit(count))
             return await _complete(connection, rows.all())
+
+    async def last_id(self) -> int:
+        return await self._db.scalar(select(func.max(matches.c.id))) or 0
+
+    async def last_ended_at(self, until: int) -> int:
+        """When the last match ended, of those that ended by `until`."""
+        recent = select(matches.c.ended_at).order_by(matches.c.id.desc()).limit(RECENT).subquery()
+        ended_at = recent.c.ended_at
+        return await self._db.scalar(select(func.max(ended_at)).where(ended_at <= until)) or 0
 
     async def _update(self, match_id: int, **values: object) -> None:
         await self._db.write(lambda db: db.execute(UPDATE, values | {"match": match_id}))

@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import secrets
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import asyncpg
@@ -19,11 +20,16 @@ log = logging.getLogger(__name__)
 
 # The first halves of our advisory lock keys.
 ALONE, CLAIMING, SHARD, SHARD_COUNT = range(654_001, 654_005)
+RECLAIM_SECONDS = 1  # between tries
 FORGET = "shipbot_forget"
 # Providers add these for other drivers, and the server would reject them as settings.
 FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer", "supa", "schema"}
-# So that the server frees the shards of a machine that vanished, within half a minute.
+# So that the server frees the locks of a machine that vanished, within half a minute.
 KEEPALIVE = "SET tcp_keepalives_idle=15; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
+END_NAMESAKES = (
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+    "WHERE application_name = $1 AND pid <> pg_backend_pid()"
+)
 
 
 class Postgres(Backend):
@@ -35,14 +41,19 @@ class Postgres(Backend):
         self.name = str(
             URL.create("postgresql", host=given.host, port=given.port, database=given.database)
         )
+        self._token = secrets.token_hex(8)  # tells this process's sessions from another bot's
         self._holder: Any = None  # the connection that holds this process's claim
+        self._notifying = asyncio.Lock()  # a connection runs one statement at a time
         self._shards: Shards | None = None
         self._watch: asyncio.Task[None] | None = None
 
     def engine(self, *, writer: bool) -> AsyncEngine:
         async def connect() -> Any:
             connection = await self._connect(command_timeout=60)
-            await connection.execute(f"SET lock_timeout = {BUSY_SECONDS * 1000:.0f}")
+            with _ended_on_failure(connection):
+                await connection.execute(f"SET lock_timeout = {BUSY_SECONDS * 1000:.0f}")
+                if writer:
+                    await self._take_over(connection, "writer")
             return connection
 
         return create_async_engine(
@@ -86,25 +97,38 @@ class Postgres(Backend):
             connection.terminate()
 
     async def spread_forget(self, user_id: int) -> None:
-        try:
-            await self._holder.execute(f"NOTIFY {FORGET}, '{user_id:d}'")
-        except self.outages as error:
-            raise StoreError(str(error)) from error
+        async with self._notifying:
+            # The member is gone from the store by now, so the others must hear, however late.
+            while self._shards:
+                try:
+                    await self._holder.execute(f"NOTIFY {FORGET}, '{user_id:d}'")
+                    return
+                except self.outages:
+                    await asyncio.sleep(RECLAIM_SECONDS)
+        raise StoreError(f"{self.name} is not claimed")
 
     async def _connect(self, **options: object) -> Any:
         return await asyncpg.connect(self._dsn, timeout=5, **options)
 
+    async def _take_over(self, connection: Any, job: str) -> None:
+        """Give a job to a connection, and end any earlier session of ours that had it.
+
+        After a reset, the server may not know that the old one is dead, and keeps its locks.
+        """
+        name = f"shipbot {job} {self._token}"
+        await connection.execute(f"{KEEPALIVE}; SET application_name = '{name}'")
+        async with asyncio.timeout(5):
+            while await connection.fetch(END_NAMESAKES, name):
+                await connection.execute("SELECT pg_sleep(0.05)")
+
     async def _hold(self, shards: Shards) -> None:
         connection = await self._connect(command_timeout=10)
-        try:
-            await connection.execute(KEEPALIVE)
+        with _ended_on_failure(connection):
+            await self._take_over(connection, "claim")
             async with connection.transaction():
                 await connection.execute("SELECT pg_advisory_xact_lock($1, 0)", CLAIMING)
                 await _lock_shards(connection, shards)
             await connection.add_listener(FORGET, self._hear_forget)
-        except BaseException:
-            connection.terminate()
-            raise
         self._holder = connection
         connection.add_termination_listener(self._dropped)
 
@@ -115,19 +139,29 @@ class Postgres(Backend):
     async def _claim_again(self, shards: Shards) -> None:
         """Locks go with their connection, as when the server restarts."""
         while True:
-            await asyncio.sleep(1)
+            await asyncio.sleep(RECLAIM_SECONDS)
             try:
                 await self._hold(shards)
                 log.info("Connected to %s again", self.name)
             except self.outages:
                 continue
             except Unusable:
+                self._shards = None
                 self.on_claim_lost()
             return
 
     def _hear_forget(self, connection: Any, sender: int, channel: str, user_id: str) -> None:
         if sender != connection.get_server_pid():
             self.on_forget(int(user_id))
+
+
+@contextmanager
+def _ended_on_failure(connection: Any) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        connection.terminate()
+        raise
 
 
 async def _lock_shards(connection: Any, shards: Shards) -> None:

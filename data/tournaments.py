@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import Database, upsert
@@ -47,6 +47,9 @@ class Tournaments:
         query = select(*(matches.c[name] for name in BoutRow._fields))
         query = query.where(matches.c.tournament_id == tournament_id).order_by(matches.c.id)
         return [BoutRow(*row) for row in await self._db.rows(query)]
+
+    async def last_id(self) -> int:
+        return await self._db.scalar(select(func.max(tournaments.c.id))) or 0
 
     async def _entrants(self, row: TournamentRow) -> list[Player]:
         query = select(entrants.c.user_id, name_of(row.guild_id, entrants.c.user_id))

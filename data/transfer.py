@@ -37,7 +37,7 @@ async def copy(source: Database, target: Database, progress: Progress) -> dict[s
             raise Unusable("The copy's row counts differ from the source's, so it was undone.")
         return expected
 
-    counts: dict[str, int] = await target.write(work)
+    counts: dict[str, int] = await target.write(work, receipt=False)  # or the copy would differ
     return counts
 
 

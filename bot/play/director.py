@@ -10,7 +10,7 @@ from bot.play.modes import Kind
 from bot.play.rows import Unreadable
 from bot.play.session import Session
 from bot.play.table import Ending, Table
-from bot.play.tables import Tables, made_at
+from bot.play.tables import Tables
 from bot.play.tournament import Bout, Stage, State, Tournament
 from bot.rules import Refusal, Rules
 from bot.tasks import RETRY_SECONDS, BackgroundTasks
@@ -27,7 +27,8 @@ class TournamentSession:
     """Holds the latest state of one tournament. `tournament` only holds what is committed."""
 
     tournament: Tournament
-    deadline: int | None = None  # of the sign-up
+    deadline: int | None = None  # of the sign-up, to show
+    overdue: bool = False  # the sign-up's time has run out
     changing: asyncio.Lock = field(default_factory=asyncio.Lock)
     advancing: asyncio.Lock = field(default_factory=asyncio.Lock)
     retrying: bool = False  # the store failed, and another try is due
@@ -125,10 +126,14 @@ class TournamentDirector:
     def _add(self, tournament: Tournament) -> TournamentSession:
         session = self._sessions[tournament.row.id] = TournamentSession(tournament)
         if (timeouts := self._tables.clock.timeouts) and tournament.stage is Stage.SIGN_UP:
-            session.deadline = made_at(tournament.row.id) + int(timeouts.sign_up * 1000)
-            seconds = (session.deadline - self._now()) / 1000
-            self._tasks.start_after(seconds, lambda: self._advance(session))
+            seconds = timeouts.sign_up - self._tables.stamps.age(tournament.row.id) / 1000
+            session.deadline = self._now() + round(seconds * 1000)
+            self._tasks.start_after(seconds, lambda: self._close_sign_up(session))
         return session
+
+    async def _close_sign_up(self, session: TournamentSession) -> None:
+        session.overdue = True
+        await self._advance(session)
 
     def _table_changed(self, session: Session, before: Table | None) -> None:
         # One that has ended counts once it is closed, so that its result is shown first.
@@ -181,8 +186,7 @@ class TournamentDirector:
     async def _take_in_matches(self, session: TournamentSession) -> None:
         matches = tuple(await self._stored.bouts(session.tournament.row.id))
         await self._commit(session, lambda tournament: tournament.with_matches(matches))
-        # A timer may fire a moment early.
-        if session.deadline and self._now() > session.deadline - 1000:
+        if session.overdue:
             await self._commit(
                 session, lambda t: t.end(Stage.EXPIRED) if t.stage is Stage.SIGN_UP else t
             )

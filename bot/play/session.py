@@ -13,7 +13,7 @@ class Session:
     table: Table
     reminder_id: int | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    unconfirmed: bool = False  # a write failed, and may still have gone through
+    unconfirmed: bool = False  # a write failed, perhaps because another process got there first
     started_at: int = 0  # when the clock was last restarted
     deadline: int | None = None  # None while the clock is paused
     timer: asyncio.TimerHandle | None = None

@@ -1,8 +1,6 @@
 """The live tables. Every change to one goes through `change`, and is committed before it shows."""
 
-import itertools
 import logging
-import secrets
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -10,6 +8,7 @@ from bot.play.clock import Clock
 from bot.play.outcome import outcome
 from bot.play.rows import Unreadable, event_row, match_row, read_table
 from bot.play.session import Session
+from bot.play.stamps import Stamps
 from bot.play.table import Ending, Place, Table
 from bot.play.timeouts import Timeouts
 from bot.rules import Reason, Refusal
@@ -24,14 +23,13 @@ log = logging.getLogger(__name__)
 
 Action = Callable[[Table], Table]
 
-SERIAL_BITS = 20  # of an id, below its time
-
 
 class Tables:
     """Keeps the live tables in memory and in the store, and signals what happens to them."""
 
     def __init__(self, store: Store, timeouts: Timeouts | None, now: Callable[[], int]) -> None:
         self.clock = Clock(timeouts, store.servers, now)
+        self.stamps = Stamps(store, now)
         # With the table as it was, or None if it has just opened.
         self.on_changed: Signal[[Session, Table | None], None] = Signal()
         self.on_closed: Signal[[Table], None] = Signal()  # it has left memory
@@ -40,7 +38,6 @@ class Tables:
         self._now = now
         self._sessions: dict[int, Session] = {}
         self._places: dict[Place, Session] = {}
-        self._serial = itertools.count(secrets.randbits(SERIAL_BITS - 1))
 
     def __iter__(self) -> Iterator[Session]:
         return iter(list(self._sessions.values()))
@@ -56,8 +53,8 @@ class Tables:
         return self._places.get((channel_id, user_id))
 
     def new_id(self) -> int:
-        """Make an id that rises with time. The random start keeps processes apart."""
-        return self._now() << SERIAL_BITS | next(self._serial) % (1 << SERIAL_BITS)
+        """Make an id that is higher than every earlier one."""
+        return self.stamps.new_id()
 
     async def open(self, **fields: Any) -> Session:
         """Store a new table with these of `Table`'s fields. Refused if its place is taken."""
@@ -92,6 +89,7 @@ class Tables:
 
     async def restore(self, shards: Shards) -> None:
         """Load the tables that the last process left, with their clocks paused."""
+        await self.stamps.restore()
         async for stored in self._matches.on_show(shards):
             try:
                 self._adopt(Session(read_table(stored), stored.reminder_id))
@@ -140,7 +138,7 @@ class Tables:
             self._become(session, after)
             return
         if after.ending:
-            after = after._replace(ended_at=self._now())
+            after = after._replace(ended_at=self.stamps.ended_at())
         if after.place != before.place:
             self._occupy(after.place, session)
         try:
@@ -189,11 +187,6 @@ class Tables:
         self._sessions.pop(session.table.id, None)
         self.clock.cancel(session)
         self.on_closed(session.table)
-
-
-def made_at(id: int) -> int:
-    """When an id from `Tables.new_id` was made."""
-    return id >> SERIAL_BITS
 
 
 def _difference(before: Table, after: Table) -> Change:
