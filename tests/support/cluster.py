@@ -152,7 +152,10 @@ class Line:
         from_server, session = await asyncio.open_connection("127.0.0.1", self._port)
         self._clients.append(client)
         self._sessions.append(session)
-        await asyncio.gather(self._copy(from_client, session), self._copy(from_server, client))
+        asking = asyncio.create_task(self._copy(from_client, session))
+        await self._copy(from_server, client)
+        client.close()
+        await asking
 
     async def _copy(self, source, target):
         with suppress(OSError):
