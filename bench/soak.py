@@ -23,10 +23,11 @@ from cogs.delivery.live_message import LATE_EDIT_SECONDS
 from data.periods import EVERY_MATCH
 from data.records import Shards
 from data.store import Store
-from tests.support.loopback import Handler, Loopback, refusal
+from tests.support.loopback import Loopback
 from tests.support.payloads import Message
 from tests.support.players import buttons, command, press, words
 from tests.support.process import Process
+from tests.support.wire import Handler, refusal
 
 CHANNELS, GUILD = 12, 1 << 22
 FAULT_RATE = 0.05

@@ -141,7 +141,7 @@ async def test_a_failed_start_gives_one_clear_message(
 async def test_failed_starts_cannot_use_up_the_daily_logins(server, new_process):
     server.logins = 50
     code, log = await failure(new_process())
-    assert (code, server.identifies) == (1, 0)
+    assert (code, server.gateway.identifies) == (1, 0)
     assert "Start again in 61 minutes" in log
 
 

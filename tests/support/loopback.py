@@ -1,33 +1,30 @@
-"""A stand-in for Discord on 127.0.0.1: the gateway, and the routes that the bot uses."""
+"""A stand-in for Discord on 127.0.0.1: the routes that the bot uses, as strict as documented."""
 
 import asyncio
 import itertools
-import json
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Self
 
 from aiohttp import web
+from discord import ChannelType
 
 from tests.support import payloads
+from tests.support.gateway import Gateway
+from tests.support.limits import RateLimits
 from tests.support.payloads import BOT_ID, EPHEMERAL, Json, Message, Place
+from tests.support.wire import API, Handler, answer, body_of, refusal, uses_bot_token
 
 TOKEN = "loopback.only.token"
+GUEST_FOLLOW_UPS = 5
+THREADS_IN = {
+    ChannelType.text: (ChannelType.public_thread, ChannelType.private_thread),
+    ChannelType.news: (ChannelType.news_thread,),
+}
 
-Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 Fault = Callable[[web.Request, Handler], Awaitable[web.StreamResponse]]
-
-
-def answer(body: object, status: int = 200) -> web.Response:
-    # discord.py parses only this exact content type, and retries a 429 only with a Via.
-    headers = {"Content-Type": "application/json", "Via": "1.1 loopback"}
-    return web.Response(body=json.dumps(body).encode(), status=status, headers=headers)
-
-
-def refusal(status: int, code: int) -> web.Response:
-    return answer({"code": code, "message": "refused", "retry_after": 0.05}, status)
 
 
 @dataclass(slots=True)
@@ -36,10 +33,12 @@ class Call:
 
     place: Place
     original: Message | None
+    installer: int | None  # whose own install it came through
     sent: float = field(default_factory=time.perf_counter)
     answered: asyncio.Future[float] = field(default_factory=asyncio.Future)
     messages: list[Message] = field(default_factory=list)
     kind: int | None = None
+    follow_ups: int = 0
     pressed_on: list[Json] | None = None  # what the message showed
 
     async def seconds(self) -> float | None:
@@ -48,8 +47,12 @@ class Call:
 
 
 class Loopback:
+    """The bot is a member of `guilds`. Any other server has only its commands, or is a guest."""
+
     def __init__(self, guilds: list[int]) -> None:
         self.guilds = guilds
+        self.gateway, self.limits = Gateway(guilds), RateLimits()
+        self.sockets = self.gateway.sockets
         self.messages: dict[int, Message] = {}
         self.calls: dict[str, Call] = {}  # by token: delete one and it has expired
         self.places: dict[int, Place] = {}
@@ -57,25 +60,28 @@ class Loopback:
         self.own_token_times: list[float] = []  # requests that Discord's global limit counts
         self.commands: dict[str, list[Json]] = {}
         self.emoji: list[Json] = []
-        self.shards, self.logins, self.identifies = 1, 1000, 0
-        self.sockets: dict[int, web.WebSocketResponse] = {}
+        self.application = payloads.application()
+        self.logins = 1000
         self.fault: Fault | None = None
         self.on_shown: Callable[[Message], None] = lambda message: None
         self._ids = itertools.count(1_400_000_000_000_000_000)
         self._nonces: dict[str, Message] = {}
 
     async def __aenter__(self) -> Self:
-        app = web.Application(middlewares=[self._gate], client_max_size=20 << 20)
-        app.router.add_get("/gateway", self._gateway)
+        app = web.Application(
+            middlewares=[self._gate, self.limits.enforce], client_max_size=20 << 20
+        )
+        app.router.add_get("/gateway", self.gateway.serve)
         for path, handler in {
             "interactions/{id}/{token}/callback": self._callback,
             "webhooks/{app}/{token}": self._webhook,
             "webhooks/{app}/{token}/messages/{message}": self._webhook,
-            "channels/{channel}/messages": self._channel,
-            "channels/{channel}/messages/{message}": self._channel,
+            "channels/{channel}": self._channel,
+            "channels/{channel}/{part}": self._channel,
+            "channels/{channel}/{part}/{message}": self._channel,
             "{rest:.*}": self._application,
         }.items():
-            app.router.add_route("*", f"/api/v10/{path}", handler)
+            app.router.add_route("*", API + path, handler)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
@@ -96,28 +102,38 @@ class Loopback:
     def new_id(self) -> int:
         return next(self._ids)
 
-    def new_place(self, guild_id: int | None = None) -> Place:
-        return Place(guild_id or self.guilds[0], self.new_id())
+    def new_place(self, guild_id: int | None = None, kind: ChannelType = ChannelType.text) -> Place:
+        return Place(guild_id or self.guilds[0], self.new_id(), kind=kind)
+
+    async def new_thread(self, parent: Place, kind: ChannelType, name: str = "aside") -> Place:
+        """A member's thread. The bot is not in a private one until `gateway.show` adds it."""
+        thread = parent._replace(
+            channel_id=self.new_id(), kind=kind, parent_id=parent.channel_id, name=name
+        )
+        await self._enter(parent)
+        await self._enter(thread)
+        return thread
 
     async def interact(self, user: int, place: Place, data: Json, source: Message | None) -> Call:
-        id, self.places[place.channel_id] = self.new_id(), place
+        await self._enter(place)
+        id, installer = self.new_id(), source.installer if source else user if place.guest else None
         call = self.calls[f"t{id}"] = Call(
-            place, source, pressed_on=source.components if source else None
+            place, source, installer, pressed_on=source.components if source else None
         )
-        socket = self.sockets.get(((place.guild_id or 0) >> 22) % self.shards)
-        if socket is not None and not socket.closed:
-            event = payloads.interaction(id, user, place, data, source)
-            try:
-                await _dispatch(socket, "INTERACTION_CREATE", event)
-            except ConnectionError:
-                return call
+        event = payloads.interaction(id, user, installer, place, data, source)
+        await self.gateway.dispatch(place.guild_id, "INTERACTION_CREATE", event)
         return call
+
+    async def _enter(self, place: Place) -> None:
+        known, self.places[place.channel_id] = place.channel_id in self.places, place
+        if not known and not place.private:
+            await self.gateway.show(place)
 
     @web.middleware
     async def _gate(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        kind = request.path.removeprefix("/api/v10/").strip("/").partition("/")[0]
+        kind = request.path.removeprefix(API).strip("/").partition("/")[0]
         self.requests[f"{request.method} {kind}"] += 1
-        if kind not in ("interactions", "webhooks") and request.path != "/gateway":
+        if uses_bot_token(request):
             self.own_token_times.append(time.perf_counter())
             if request.headers.get("Authorization") != f"Bot {TOKEN}":
                 return refusal(401, 0)
@@ -127,65 +143,42 @@ class Loopback:
             return refusal(400, 0)
         return await (self.fault(request, handler) if self.fault else handler(request))
 
-    async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
-        socket, shard = web.WebSocketResponse(compress=False), None
-        await socket.prepare(request)
-        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
-        async for frame in socket:
-            sent: Any = json.loads(frame.data) if isinstance(frame.data, str) else {"op": None}
-            if sent["op"] == 1:
-                await socket.send_json({"op": 11})
-            elif sent["op"] == 2:
-                self.identifies += 1
-                shard, self.shards = sent["d"].get("shard", (0, 1))
-                await self._ready(socket, shard)
-        if shard is not None and self.sockets.get(shard) is socket:
-            del self.sockets[shard]
-        return socket
-
-    async def _ready(self, socket: web.WebSocketResponse, shard: int) -> None:
-        own = [id for id in self.guilds if (id >> 22) % self.shards == shard]
-        ready = {
-            "user": payloads.user(BOT_ID),
-            "guilds": [{"id": str(id), "unavailable": True} for id in own],
-            "session_id": "session",
-            "resume_gateway_url": f"ws://{self.address}/gateway",
-            "shard": [shard, self.shards],
-        }
-        await _dispatch(socket, "READY", ready)
-        for id in own:
-            await _dispatch(socket, "GUILD_CREATE", payloads.guild(id))
-        self.sockets[shard] = socket
-
     async def _application(self, request: web.Request) -> web.Response:
         path = request.match_info["rest"]
         if path == "users/@me":
             return answer(payloads.user(BOT_ID))
-        if path == "oauth2/applications/@me":
-            return answer(payloads.application())
+        if path.endswith("applications/@me"):
+            return answer(self.application)
         if path == "gateway/bot":
             limit = {"total": 1000, "remaining": self.logins, "reset_after": 3_600_000}
-            url = f"ws://{self.address}/gateway"
-            return answer({"url": url, "shards": self.shards, "session_start_limit": limit})
+            url, shards = f"ws://{self.address}/gateway", self.gateway.shards
+            return answer({"url": url, "shards": shards, "session_start_limit": limit})
         if path.endswith("/commands"):
             if request.method == "PUT":
-                ids = {"id": "1", "application_id": str(BOT_ID), "description": ""}
-                self.commands[path] = [ids | each for each in await _body(request)]
+                return self._register(path, await body_of(request))
             return answer(self.commands.get(path, []))
         if path.endswith("/emojis") and request.method == "POST":
-            self.emoji.append({"id": str(self.new_id()), "name": (await _body(request))["name"]})
+            self.emoji.append({"id": str(self.new_id()), "name": (await body_of(request))["name"]})
             return answer(self.emoji[-1])
         return answer({"items": self.emoji}) if path.endswith("/emojis") else refusal(404, 0)
 
+    def _register(self, path: str, commands: list[Json]) -> web.Response:
+        named = {str(kind) for each in commands for kind in each.get("integration_types") or ()}
+        if named - self.application["integration_types_config"].keys():
+            return refusal(400, 50035)
+        ids = {"id": "1", "application_id": str(BOT_ID), "description": ""}
+        self.commands[path] = [ids | each for each in commands]
+        return answer(self.commands[path])
+
     async def _callback(self, request: web.Request) -> web.Response:
-        call, body = self.calls.get(request.match_info["token"]), await _body(request)
+        call, body = self.calls.get(request.match_info["token"]), await body_of(request)
         if call is None or time.perf_counter() - call.sent > 3:
             return refusal(404, 10062)
         if call.answered.done():
             return refusal(400, 40060)
         call.kind, result = body["type"], {"interaction": {"id": request.match_info["id"]}}
         if call.kind in (4, 5):
-            call.original = self._create(call.place, body.get("data") or {})
+            call.original = self._create(call.place, body.get("data") or {}, call.installer)
             call.messages.append(call.original)
         elif call.kind == 7 and call.original:
             self._edit(call.original, body["data"])
@@ -203,19 +196,44 @@ class Loopback:
         if call is None or not call.answered.done():
             return refusal(401, 50027)
         if request.method == "POST":
-            call.messages.append(self._create(call.place, await _body(request)))
+            call.follow_ups += 1
+            if call.installer and call.follow_ups > GUEST_FOLLOW_UPS:
+                return refusal(400, 40094)
+            call.messages.append(self._create(call.place, await body_of(request), call.installer))
             return answer(payloads.message(call.messages[-1]))
         named = request.match_info["message"]
         original = call.original.id if call.original else 0
         return await self._existing(request, original if named == "@original" else int(named))
 
     async def _channel(self, request: web.Request) -> web.Response:
-        place = self.places[int(request.match_info["channel"])]
-        if place.guest:
+        named = request.match_info
+        if (place := self.places.get(int(named["channel"]))) is None:
+            return refusal(404, 10003)
+        if not self.gateway.admits(place):
             return refusal(403, 50001)
-        if request.method != "POST":
-            return await self._existing(request, int(request.match_info["message"]))
-        body = await _body(request)
+        if place.guild_id in self.gateway.unavailable:
+            return refusal(503, 0)
+        match request.method, named.get("part"):
+            case "GET", None:
+                return answer(payloads.channel(place))
+            case "POST", "threads":
+                return await self._start_thread(place, await body_of(request))
+            case "POST", "messages":
+                return self._post(place, await body_of(request))
+            case _, "messages":
+                return await self._existing(request, int(named["message"]))
+        return refusal(404, 0)
+
+    async def _start_thread(self, parent: Place, body: Json) -> web.Response:
+        kind = ChannelType(body["type"])
+        if kind not in THREADS_IN.get(parent.kind, ()) or not 1 <= len(body["name"]) <= 100:
+            return refusal(400, 50035)
+        thread = await self.new_thread(parent, kind, body["name"])
+        if thread.private:
+            await self.gateway.show(thread)
+        return answer(payloads.channel(thread))
+
+    def _post(self, place: Place, body: Json) -> web.Response:
         if body["nonce"] not in self._nonces:
             self._nonces[body["nonce"]] = self._create(place, body)
         return answer(payloads.message(self._nonces[body["nonce"]]))
@@ -226,13 +244,13 @@ class Loopback:
         if request.method == "DELETE":
             del self.messages[id]
             return web.Response(status=204)
-        self._edit(self.messages[id], await _body(request))
+        if request.method == "PATCH":
+            self._edit(self.messages[id], await body_of(request))
         return answer(payloads.message(self.messages[id]))
 
-    def _create(self, place: Place, body: Json) -> Message:
-        message = Message(
-            self.new_id(), place, pings=body.get("allowed_mentions", {}).get("users", [])
-        )
+    def _create(self, place: Place, body: Json, installer: int | None = None) -> Message:
+        pings = body.get("allowed_mentions", {}).get("users", [])
+        message = Message(self.new_id(), place, pings=pings, installer=installer)
         message.flags |= body.get("flags", 0) & EPHEMERAL
         self.messages[message.id] = message
         self._edit(message, body)
@@ -241,14 +259,3 @@ class Loopback:
     def _edit(self, message: Message, body: Json) -> None:
         message.components = body.get("components", [])
         self.on_shown(message)
-
-
-async def _dispatch(socket: web.WebSocketResponse, event: str, data: Json) -> None:
-    await socket.send_json({"op": 0, "t": event, "s": 1, "d": data})
-
-
-async def _body(request: web.Request) -> Any:
-    content = await request.read()
-    if request.content_type.startswith("multipart"):  # the JSON is its first part
-        content = content.partition(b"\r\n\r\n")[2].partition(b"\r\n--")[0]
-    return json.loads(content)

@@ -1,5 +1,6 @@
 """The least of Discord's JSON that discord.py accepts."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -23,6 +24,13 @@ class Place(NamedTuple):
     context: int = 0
     locale: str = "en-US"
     guild_locale: str = "en-US"
+    kind: discord.ChannelType = discord.ChannelType.text  # in a server
+    parent_id: int | None = None  # of a thread
+    name: str = "games"
+
+    @property
+    def private(self) -> bool:
+        return self.kind is discord.ChannelType.private_thread
 
 
 @dataclass(slots=True)
@@ -32,6 +40,7 @@ class Message:
     components: list[Json] = field(default_factory=list)
     flags: int = LAYOUT
     pings: list[int] = field(default_factory=list)
+    installer: int | None = None  # whose own install posted it
 
     @property
     def private(self) -> bool:
@@ -59,6 +68,9 @@ def member(id: int, permissions: int = EVERYTHING) -> Json:
 
 
 def application() -> Json:
+    """With both kinds of install on. Delete "1" from their settings to turn User Install off."""
+    for_servers = {"scopes": ["applications.commands", "bot"], "permissions": str(EVERYTHING)}
+    for_users = {"scopes": ["applications.commands"], "permissions": "0"}
     return {
         "id": str(BOT_ID),
         "name": "Ship",
@@ -68,6 +80,10 @@ def application() -> Json:
         "bot_require_code_grant": False,
         "verify_key": "",
         "owner": user(1),
+        "integration_types_config": {
+            "0": {"oauth2_install_params": for_servers},
+            "1": {"oauth2_install_params": for_users},
+        },
     }
 
 
@@ -75,10 +91,29 @@ def channel(place: Place) -> Json:
     if place.guild_id is None:
         kind = 1 if place.context == 1 else 3
         return {"id": str(place.channel_id), "type": kind, "recipients": [], "owner_id": "1"}
-    return {"id": str(place.channel_id), "type": 0, "name": "games", "position": 0}
+    common = {
+        "id": str(place.channel_id),
+        "guild_id": str(place.guild_id),
+        "type": place.kind.value,
+        "name": place.name,
+    }
+    if place.parent_id is None:
+        return common | {"position": 0}
+    state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": JOINED}
+    return common | {
+        "parent_id": str(place.parent_id),
+        "owner_id": "1",
+        "message_count": 0,
+        "member_count": 1,
+        "thread_metadata": state,
+    }
 
 
-def guild(id: int) -> Json:
+def unavailable(guild_id: int) -> Json:
+    return {"id": str(guild_id), "unavailable": True}
+
+
+def guild(id: int, places: Collection[Place]) -> Json:
     everyone = {"id": str(id), "name": "@everyone", "permissions": str(EVERYTHING)}
     return {
         "id": str(id),
@@ -87,6 +122,8 @@ def guild(id: int) -> Json:
         "roles": [everyone],
         "members": [member(BOT_ID)],
         "member_count": 1,
+        "channels": [channel(place) for place in places if not place.parent_id],
+        "threads": [channel(place) for place in places if place.parent_id],
     }
 
 
@@ -111,7 +148,9 @@ def message(stored: Message) -> Json:
     }
 
 
-def interaction(id: int, user_id: int, place: Place, data: Json, source: Message | None) -> Json:
+def interaction(
+    id: int, user_id: int, installer: int | None, place: Place, data: Json, source: Message | None
+) -> Json:
     payload = {
         "id": str(id),
         "application_id": str(BOT_ID),
@@ -124,7 +163,7 @@ def interaction(id: int, user_id: int, place: Place, data: Json, source: Message
         "context": place.context,
         "attachment_size_limit": 10 << 20,
         "app_permissions": "0" if place.guest else str(EVERYTHING),
-        "authorizing_integration_owners": {"1": str(user_id)}
+        "authorizing_integration_owners": {"1": str(installer)}
         if place.guest
         else {"0": str(place.guild_id or 0)},
     }

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 
 from cogs.delivery import live_message
-from tests.support.loopback import refusal
 from tests.support.payloads import Place
 from tests.support.players import Duel, reply_to, words
+from tests.support.wire import refusal
 from tests.support.world import eventually
 
 
