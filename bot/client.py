@@ -1,4 +1,4 @@
-"""The Discord client: it connects, loads the cogs and knows which shards are up."""
+"""The Discord client: it connects, loads the cogs and knows which shards and servers are up."""
 
 import asyncio
 import logging
@@ -64,7 +64,9 @@ class ShipBot(commands.AutoShardedBot):
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self.settings = settings
         self.services = Services(settings, timeouts, draw, self.is_connected)
-        self._connected: dict[int, int] = {}  # since when, by shard
+        # Since when, by time.monotonic.
+        self._shards_up: dict[int, float] = {}
+        self._guilds_up: dict[int, float] = {}
         self.has_store = False
         self.services.metrics.gateway_latency.set_function(lambda: self.latency)
 
@@ -100,31 +102,46 @@ class ShipBot(commands.AutoShardedBot):
         if self.settings.shard_ids is None:
             await super().before_identify_hook(shard_id, initial=initial)
             return
-        async with self.services.store.database.backend.alone():  # other processes log in too
-            previous = float(await self.services.store.note("identified_at") or 0)
-            await asyncio.sleep(min(IDENTIFY_SECONDS, previous + IDENTIFY_SECONDS - time.time()))
-            await self.services.store.set_note("identified_at", str(time.time()))
+        # Other processes log in too. Each waits out the gap, as their hosts' clocks may differ.
+        async with self.services.store.database.backend.alone():
+            await asyncio.sleep(IDENTIFY_SECONDS)
 
-    def is_connected(self, guild_id: int, since: int | None = None) -> bool:
-        """Whether a press in this server could reach us: now, or all the time since."""
+    def is_connected(self, guild_id: int, since: float | None = None) -> bool:
+        """Whether a press in this server could reach us: now, or ever since a monotonic time."""
+        if (guild := self.get_guild(guild_id)) and guild.unavailable:
+            return False
         count = self.shard_count or 1
         shards = (
             [shard_of(guild_id, count)] if guild_id != NO_SERVER else self.shard_ids or range(count)
         )
-        return all(self._connected.get(shard, math.inf) <= (since or now()) for shard in shards)
+        up = max(self._shards_up.get(shard, math.inf) for shard in shards)
+        up = max(up, self._guilds_up.get(guild_id, up))
+        return up < math.inf if since is None else up <= since
+
+    def hears(self, guild_id: int, since: int | None = None) -> bool:
+        """`is_connected`, for a time in epoch milliseconds."""
+        return self.is_connected(
+            guild_id, time.monotonic() - (now() - since) / 1000 if since else None
+        )
 
     @property
     def all_connected(self) -> bool:
         return self.is_connected(NO_SERVER)
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self._connected[shard_id] = now()
+        self._shards_up[shard_id] = time.monotonic()
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self._connected[shard_id] = now()
+        self._shards_up[shard_id] = time.monotonic()
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._connected.pop(shard_id, None)
+        self._shards_up.pop(shard_id, None)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._guilds_up[guild.id] = time.monotonic()
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._guilds_up.pop(guild.id, None)
 
     async def on_ready(self) -> None:
         log.info(

@@ -1,5 +1,7 @@
 """Everything that the cogs are given, put together in one place."""
 
+import time
+
 import discord
 
 from bot.metrics import Metrics
@@ -22,6 +24,11 @@ def now() -> int:
     return int(discord.utils.utcnow().timestamp() * 1000)
 
 
+def ticks() -> int:
+    """Milliseconds for measuring a duration: setting the host's clock does not move them."""
+    return round(time.monotonic() * 1000)
+
+
 class Services:
     """The store, the game and the machinery of one process. They outlast a reload of the cogs."""
 
@@ -40,8 +47,8 @@ class Services:
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
         self.director = TournamentDirector(store, tables, tasks, now)
         self.forgetting = Forgetting(store, tables, self.director, referee, tasks)
-        self.command_limit = Throttle(20, 30, now)
-        self.challenge_limit = Throttle(3, 120, now)
+        self.command_limit = Throttle(20, 30, now, ticks)
+        self.challenge_limit = Throttle(3, 120, now, ticks)
         self.command_limit.enabled = self.challenge_limit.enabled = timeouts is not None
         self.metrics.open_tables.set_function(lambda: len(tables))
 

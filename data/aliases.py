@@ -40,7 +40,6 @@ NAMES = {
 MEMBERS = {
     "bot.client:ShipBot": {
         "patience": "timeouts",
-        "hears": "is_connected",
         "hears_all": "all_connected",
         "chores": "services.tasks",
         **{name: f"services.{name}" for name in ("store", "metrics", "referee", "tables", "dice")},

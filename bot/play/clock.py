@@ -1,6 +1,7 @@
 """The timer on each table, which signals when half and when all of its time has gone."""
 
 import asyncio
+import time
 from collections.abc import Callable
 
 from bot.play.session import Session
@@ -11,7 +12,10 @@ from data.signals import Signal
 
 
 class Clock:
-    """Starts and stops the tables' timers. With no `timeouts`, it starts none."""
+    """Starts and stops the tables' timers. With no `timeouts`, it starts none.
+
+    `now` only dates the deadline that players are shown.
+    """
 
     def __init__(self, timeouts: Timeouts | None, servers: Servers, now: Callable[[], int]) -> None:
         self.timeouts = timeouts
@@ -27,7 +31,7 @@ class Clock:
         if not self.timeouts or table.ending:
             return
         seconds = self._seconds(table, self.timeouts)
-        session.started_at = self._now()
+        session.started_at, session.running_since = self._now(), time.monotonic()
         session.deadline = session.started_at + int(seconds * 1000)
         if table.match and table.mode.timed:
             _set(session, seconds / 2, self._halfway, seconds / 2)

@@ -17,3 +17,4 @@ class Session:
     started_at: int = 0  # when the clock was last restarted
     deadline: int | None = None  # None while the clock is paused
     timer: asyncio.TimerHandle | None = None
+    running_since: float = 0  # `started_at` by time.monotonic, which no host can set

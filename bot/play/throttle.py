@@ -7,21 +7,31 @@ from bot.rules import Reason, Refusal
 
 
 class Throttle:
-    """Allows each member so many uses. All counts start afresh together, so none is kept."""
+    """Allows each member so many uses. All counts start afresh together, so none is kept.
 
-    def __init__(self, uses: int, seconds: int, now: Callable[[], int]) -> None:
+    `now` dates a refusal. `ticks` measures the window, in milliseconds, and is `now` unless given.
+    """
+
+    def __init__(
+        self,
+        uses: int,
+        seconds: int,
+        now: Callable[[], int],
+        ticks: Callable[[], int] | None = None,
+    ) -> None:
         self.enabled = True
         self._uses, self._window = uses, seconds * 1000
-        self._now = now
+        self._now, self._ticks = now, ticks or now
         self._used: Counter[int] = Counter()
         self._until = 0
 
     def spend(self, user_id: int) -> None:
-        now = self._now()
-        if now >= self._until:
-            self._used, self._until = Counter(), now + self._window
+        ticks = self._ticks()
+        if ticks >= self._until:
+            self._used, self._until = Counter(), ticks + self._window
         if self.enabled and self._used[user_id] >= self._uses:
-            raise Refusal(Reason.SLOW_DOWN, when=-(-self._until // 1000))
+            free_at = self._now() + self._until - ticks
+            raise Refusal(Reason.SLOW_DOWN, when=-(-free_at // 1000))
         self._used[user_id] += 1
 
     def forgive(self, user_id: int | None) -> None:

@@ -11,17 +11,18 @@ from bot.tasks import BackgroundTasks
 from data.errors import StoreError
 from data.signals import Signal
 
-# (guild id, since when) -> whether a press there could have reached us all that time
-IsConnected = Callable[[int, int | None], bool]
+# (guild id, since when by time.monotonic) -> whether a press there could always have reached us
+IsConnected = Callable[[int, float | None], bool]
 
 
 class Timekeeper:
-    """Has the referee time out a table, unless its player may have been unable to press."""
+    """Has the referee time out a table, unless its players may have been unable to press."""
 
     def __init__(
         self, tables: Tables, referee: Referee, tasks: BackgroundTasks, is_connected: IsConnected
     ) -> None:
-        # Awaited before a turn is lost. A subscriber saves the turn by pausing or restarting it.
+        # Awaited before a turn is lost, and when a clock has started afresh instead.
+        # A subscriber saves the turn by pausing or restarting it.
         self.before_timeout: Signal[[Session], Awaitable[None]] = Signal()
         self._tables = tables
         self._referee = referee
@@ -39,13 +40,19 @@ class Timekeeper:
                 return table
             return table.call_off(Ending.EXPIRED) if paused else self._referee.time_out(table)
 
-        if session.table.match and not paused:
-            if not self._is_connected(session.table.guild_id, session.started_at):
+        if not paused and session.timer is timer:
+            if interrupted := self._was_interrupted(session):
                 clock.restart(session)
-            for check in self.before_timeout(session):
-                await check
+            if interrupted or session.table.match:
+                for check in self.before_timeout(session):
+                    await check
         try:
             await self._tables.change(session, time_out)
         except StoreError:
             clock.restart(session)
             raise
+
+    def _was_interrupted(self, session: Session) -> bool:
+        # A voyage waits a day, and hardly any day passes without a reconnection.
+        since = session.running_since if session.table.mode.timed else None
+        return not self._is_connected(session.table.guild_id, since)
