@@ -60,6 +60,8 @@ class ShipBot(commands.AutoShardedBot):
             allowed_mentions=discord.AllowedMentions.none(),
         )
         internals.sweep_buckets_rarely(self)
+        internals.shield_requests(self)
+        internals.return_before_buckets_refill()
         self.shard_count = settings.shard_count or 1
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self.settings = settings

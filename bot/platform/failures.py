@@ -18,6 +18,7 @@ THREAD_CLOSED = (50083, 160005)  # archived, locked
 
 
 async def with_timeout(request: Awaitable[T]) -> T:
+    """Give up on a request after a while. What was sent by then may land, but no more is sent."""
     async with asyncio.timeout(REQUEST_SECONDS):
         return await request
 

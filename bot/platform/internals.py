@@ -7,19 +7,23 @@ tests/platform, and `make bench PARTS=tuning` measures the bot without it.
 import asyncio
 import gc
 import time
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
-from discord.http import Route
+from discord.http import Ratelimit, Route
+from discord.webhook.async_ import AsyncDeferredLock
 
 SWEEP_SECONDS = 60
 YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
 NEVER = 1 << 30
 FULL_SECONDS = 3600
+
+_detached: set[asyncio.Task[Any]] = set()  # the event loop holds its tasks only weakly
 
 
 # What discord.py offers no setting for.
@@ -47,6 +51,85 @@ async def gateway_advice(client: discord.Client) -> tuple[int, str, Any]:
 def silence_voice_warnings() -> None:
     """The library warns at each start that voice will not work, and the bot has no voice."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+# What makes it safe to put a time limit on a request.
+
+
+def shield_requests(client: discord.Client) -> None:
+    """Let a caller give up on a request with the bot's token, without cancelling the library.
+
+    Cancelled while it sleeps out a global 429, the library never sends another request.
+    """
+    send = client.http.request
+
+    async def request(route: Route, **options: Any) -> Any:
+        attempts = _Attempts()
+        sending = _detach(send(route, middlewares=(attempts,), **options))
+        try:
+            await asyncio.wait([sending])
+        finally:
+            attempts.stop()
+        return sending.result()
+
+    client.http.request = request  # type: ignore[method-assign]
+
+
+class _Attempts:
+    """The aiohttp middleware of one request, so that one which was given up is not sent later."""
+
+    def __init__(self) -> None:
+        self._stopped = False
+        self._in_flight: asyncio.Timeout | None = None
+
+    async def __call__(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        if self._stopped:
+            raise TimeoutError
+        try:
+            async with asyncio.timeout(None) as self._in_flight:
+                response = await send(request)
+                await response.read()
+                return response
+        finally:
+            self._in_flight = None
+
+    def stop(self) -> None:
+        """Hang up on the attempt in flight, and fail any that follow."""
+        self._stopped = True
+        if self._in_flight:
+            self._in_flight.reschedule(0)
+
+
+def return_before_buckets_refill() -> None:
+    """Have the next request wait for an emptied rate limit, and not the success that emptied it."""
+    discord.http.Ratelimit = _Bucket  # type: ignore[misc]
+    discord.webhook.async_.AsyncDeferredLock = _TokenBucket  # type: ignore[misc]
+
+
+class _Bucket(Ratelimit):
+    __slots__ = ()
+
+    async def __aexit__(self, *error: Any) -> None:
+        _detach(super().__aexit__(*error))
+
+
+class _TokenBucket(AsyncDeferredLock):
+    async def __aexit__(self, *error: Any) -> None:
+        if self.delta:
+            asyncio.get_running_loop().call_later(self.delta, self.lock.release)
+        else:
+            self.lock.release()
+
+
+def _detach(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    """Run work to its end, whether or not anyone waits for it or reads its error."""
+    task = asyncio.create_task(work)
+    _detached.add(task)
+    task.add_done_callback(_detached.discard)
+    task.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return task
 
 
 # Shortcuts for speed.
