@@ -115,9 +115,11 @@ class Audit:
         if (crownings := list(posts).count(crowning)) != 1:
             yield f"{crownings} messages crown the champion"
         ended = [words(message) for message in brackets if crowning in words(message)]
-        if not any(set(re.findall(r"sailor\d+", text)) == {*entrants.values()} for text in ended):
+        if not ended and any(message.id in self._witness.overwritten for message in brackets):
+            self._counts["finished brackets that a late edit and a kill left outdated"] += 1
+        elif not any(set(re.findall(r"sailor\d+", t)) == {*entrants.values()} for t in ended):
             yield "no bracket shows its champion and those who played"
-        if any(buttons(message) for message in brackets):
+        elif any(buttons(message) for message in brackets):
             self._counts["tournaments that left a spare sign-up"] += 1
 
 

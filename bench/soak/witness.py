@@ -25,6 +25,7 @@ class Witness:
         self.boards: dict[int, Message] = {}  # each channel's newest
         self.brackets: dict[int, dict[int, Message]] = defaultdict(dict)  # by tournament and id
         self.running: dict[int, int] = {}  # each channel's tournament, until it is crowned
+        self._seen: set[int] = set()
         server.on_shown = self._note
 
     def _note(self, message: Message) -> None:
@@ -36,8 +37,9 @@ class Witness:
             if words(message).startswith(CROWN):
                 self.running.pop(channel, None)
             return
-        if late := being_served.get():
+        if (late := being_served.get()) and message.id in self._seen:
             self.overwritten[message.id] = late
+        self._seen.add(message.id)
         if cancel := offered.get("cup_cancel"):
             if (id := int(cancel.split(":")[2])) not in self.brackets:
                 self.running[channel] = id
