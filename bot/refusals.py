@@ -60,6 +60,14 @@ WORDS = {
     ),
     Reason.WRONG_CHANNEL: N_("This server plays in {channels}."),
     Reason.SERVER_ONLY: N_("That only works in a server that has added the bot."),
+    Reason.BOT_NOT_ADDED: N_(
+        "This server has my commands but not my bot, which tournaments and threads need. "
+        "An admin can [add the bot]({link})."
+    ),
+    Reason.NOT_IN_THREAD: N_(
+        "I am not in this private thread, so I can only reply here. Mention me to add me."
+    ),
+    Reason.NO_THREADS_HERE: N_("Threads can only be opened in a text or announcement channel."),
     Reason.NOT_ADMIN: N_("That needs the Manage Server permission."),
     Reason.MISSING_PERMISSION: N_("That needs a permission which is missing here: {permissions}."),
     Reason.UNKNOWN_MATCH: N_("This server has no finished match with that id."),

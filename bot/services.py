@@ -14,6 +14,7 @@ from bot.play.timeouts import Timeouts
 from bot.rules.dice import Draw
 from bot.settings import Settings
 from bot.tasks import BackgroundTasks
+from data.commands_only import CommandsOnlyServers
 from data.store import Store
 
 
@@ -35,6 +36,7 @@ class Services:
         self.metrics = Metrics()
         self.tasks = tasks = BackgroundTasks(self.metrics)
         self.store = store = Store(settings.database_url.get_secret_value())
+        self.commands_only = CommandsOnlyServers(store.database)
         self.referee = referee = Referee(draw)
         self.tables = tables = Tables(store, timeouts, now)
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
@@ -48,6 +50,7 @@ class Services:
     async def restore(self) -> None:
         """Load the servers' settings and what was being played, from a store that is open."""
         await self.store.servers.load()
+        await self.commands_only.load()
         await self.tables.restore(self.settings.shards)
         await self.director.restore(self.settings.shards)
 

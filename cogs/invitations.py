@@ -6,7 +6,6 @@ import discord
 from discord import app_commands
 
 from bot.i18n import N_, _, speaking
-from bot.platform.permissions import FOR_THREADS, missing
 from bot.play import seating
 from bot.play.modes import Kind
 from bot.play.session import Session
@@ -17,10 +16,10 @@ from bot.solver.computer import Level
 from cogs.core import options
 from cogs.core.checks import check_channel
 from cogs.core.cog import FeatureCog, answered, anywhere, pressed
+from cogs.delivery.access import obstacle_to_thread
 from cogs.delivery.board import Board
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
-from cogs.views import words
 from cogs.views.board import board_link
 from cogs.views.components import button, clip, jump_url, notice
 from data.records import Player
@@ -137,8 +136,8 @@ class InvitationsCog(FeatureCog):
 
     async def _open_in_thread(self, reply: Reply, terms: Terms, opponent_id: int) -> None:
         check_channel(reply)
-        if lacking := _lacking_for_thread(reply):
-            raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
+        if obstacle := obstacle_to_thread(reply.interaction):
+            raise obstacle
         invited = await self._willing([Player(opponent_id, "", False)]) if opponent_id else []
         self.services.challenge_limit.spend(reply.user_id)
         await reply.defer()
@@ -196,12 +195,12 @@ class InvitationsCog(FeatureCog):
         if session is None:
             return False
         board, table = self.boards[session], session.table
-        # A guest's board that has fallen behind can only be redrawn as an answer.
-        if table.has_in_play(reply.user_id) or (table.guest and board.outdated):
+        # Where the bot is no member, a board that is behind can only be redrawn as an answer.
+        if table.has_in_play(reply.user_id) or (board.outdated and not board.sender.has_channel):
             await board.post(reply)
             return True
         board.refresh()  # which posts it again if it was deleted
-        threads = not reply.guest and not _lacking_for_thread(reply)
+        threads = not obstacle_to_thread(reply.interaction)
         buttons = [
             board_link(jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)),
             button(_("Open my own in a thread"), "thread", _pack(terms), opponent_id)
@@ -258,14 +257,6 @@ def _check_opponent(reply: Reply, opponent: discord.User | discord.Member) -> No
     may = opponent.resolved_permissions if isinstance(opponent, discord.Member) else None
     if not isinstance(opponent, discord.Member) or (may and may.value and not may.view_channel):
         raise Refusal(Reason.OPPONENT_CANNOT_SEE, member=opponent.id)
-
-
-def _lacking_for_thread(reply: Reply) -> list[str]:
-    """What the bot or the member lacks. The bot makes no thread for one who may not."""
-    used = reply.interaction
-    if not isinstance(used.channel, discord.TextChannel) or used.channel.is_news():
-        return ["create_public_threads"]
-    return missing(used.app_permissions & used.permissions, *FOR_THREADS)
 
 
 def _pack(terms: Terms) -> str:

@@ -5,7 +5,6 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.i18n import N_, _
-from bot.platform.permissions import missing_to_post
 from bot.play.director import TournamentSession
 from bot.play.tournament import Stage, Tournament
 from bot.rules import Format, Reason, Refusal, Rules
@@ -13,9 +12,9 @@ from bot.services import Services
 from cogs.core import options
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.brackets import Brackets
 from cogs.delivery.reply import Reply
-from cogs.views import words
 from cogs.views.components import DANGER, button, jump_url, notice
 
 
@@ -87,8 +86,8 @@ class TournamentsCog(FeatureCog):
             link = jump_url(row.guild_id, row.channel_id, row.message_id)
             raise Refusal(Reason.TOURNAMENT_RUNNING, link=link)
         # Its matches are posted with no command to answer.
-        if lacking := missing_to_post(reply.interaction):
-            raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
+        if obstacle := obstacle_to_posting(reply.interaction):
+            raise obstacle
 
     def _find(self, id: int) -> TournamentSession:
         session = self.director.get(id)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import discord
 from discord.ext import commands, tasks
 
+from bot.platform import internals
 from bot.play.table import Ending, Table
 from bot.services import Services
 from bot.tasks import RETRY_SECONDS
@@ -52,12 +53,18 @@ class UpkeepCog(commands.Cog):
             await self._close_channel(update.thread_id, Ending.THREAD_CLOSED, not state["archived"])
 
     @commands.Cog.listener()
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            internals.uncache_thread(thread)
+
+    @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.services.tasks.start(self.store.servers.mark_removed(guild.id, self.services.now()))
         await self._close(lambda table: table.guild_id == guild.id, Ending.NO_ACCESS)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.services.tasks.start(self.services.commands_only.discard(guild.id))
         self.services.tasks.start(self.store.servers.mark_removed(guild.id, None))
 
     @tasks.loop(hours=1)
@@ -66,14 +73,15 @@ class UpkeepCog(commands.Cog):
 
     async def _sweep(self) -> None:
         """Note removals and returns that happened while the bot was off, and erase old data."""
-        servers = self.store.servers
+        servers, commands_only = self.store.servers, self.services.commands_only
+        for guild_id in filter(self._hears, commands_only):
+            unused = commands_only.is_unused(guild_id, self.services.now())
+            if unused or self.client.get_guild(guild_id):
+                await commands_only.discard(guild_id)
         for guild_id, removed_at in (await servers.removals()).items():
-            if not (
-                self.services.settings.shards.own(guild_id)
-                and self.services.is_connected(guild_id, None)
-            ):
+            if not self._hears(guild_id):
                 continue
-            if self.client.get_guild(guild_id):
+            if self.client.get_guild(guild_id) or guild_id in commands_only:
                 if removed_at is not None:
                     await servers.mark_removed(guild_id, None)
             elif removed_at is None:
@@ -81,6 +89,11 @@ class UpkeepCog(commands.Cog):
             elif self.services.now() - removed_at >= KEEP_DAYS * DAY:
                 await servers.erase(guild_id)
                 log.info("Erased the data of server %d, which removed the bot", guild_id)
+
+    def _hears(self, guild_id: int) -> bool:
+        """Whether this process would know it if the bot were in that server."""
+        services = self.services
+        return services.settings.shards.own(guild_id) and services.is_connected(guild_id, None)
 
     async def _close_channel(self, channel_id: int, ending: Ending, editable: bool = False) -> None:
         await self._close(lambda table: table.channel_id == channel_id, ending, editable)

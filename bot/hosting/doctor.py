@@ -1,13 +1,16 @@
 """`shipbot doctor`: finds what would stop the bot, and changes nothing."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from typing import NamedTuple
+
+import discord
 
 from bot.client import ShipBot
 from bot.hosting.connection import NO_TOKEN, PORTAL, CannotConnect, choose_api, explaining_failures
 from bot.platform.emoji import STANDARD
-from bot.platform.registration import invite_link
+from bot.platform.permissions import PERMISSIONS
+from bot.platform.registration import invite_link, lacks_user_install
 from bot.settings import BadSettings, load_settings
 from data import migrations
 from data.errors import Unusable
@@ -84,9 +87,8 @@ async def _application(bot: ShipBot, *, has_notes: bool) -> AsyncIterator[Findin
     if application.bot_require_code_grant:
         mend = f"At {PORTAL}, turn off Bot > Requires OAuth2 Code Grant."
         yield Finding(FAILED, "application", f"The invite link cannot work. {mend}")
-    if application.guild_integration_config and not application.user_integration_config:
-        mend = f"At {PORTAL}, tick Installation > User Install."
-        yield Finding(NOTE, "application", f"Members cannot play in DMs. {mend}")
+    for finding in _installation(application):
+        yield finding
 
     if has_notes and await bot.registration().is_current():
         yield Finding(OK, "commands", "registered and up to date")
@@ -98,3 +100,24 @@ async def _application(bot: ShipBot, *, has_notes: bool) -> AsyncIterator[Findin
     else:
         yield Finding(OK, "emoji", f"all {len(STANDARD)} uploaded")
     yield Finding(OK, "invite link", invite_link(application.id))
+
+
+def _installation(application: discord.AppInfo) -> Iterator[Finding]:
+    """What is amiss on the portal's Installation page."""
+    if lacks_user_install(application):
+        mend = f"At {PORTAL}, tick Installation > User Install, and restart the bot."
+        yield Finding(NOTE, "application", f"Members cannot add the app for themselves. {mend}")
+    for_servers = application.guild_integration_config
+    if for_servers is None:
+        if application.user_integration_config:
+            mend = f"At {PORTAL}, tick Installation > Guild Install."
+            yield Finding(FAILED, "application", f"No server can add the bot. {mend}")
+        return
+    defaults = for_servers.oauth2_install_params
+    where = f"At {PORTAL}, under Installation > Default Install Settings > Guild Install,"
+    if defaults is None or "bot" not in defaults.scopes:
+        fault = "Discord's Add App button would add the commands without the bot."
+        yield Finding(NOTE, "application", f"{fault} {where} add the scope bot.")
+    elif not (defaults.permissions.administrator or defaults.permissions >= PERMISSIONS):
+        fault = "Discord's Add App button would not ask for all of the bot's permissions."
+        yield Finding(NOTE, "application", f"{fault} {where} tick those in docs/setup.md.")

@@ -9,12 +9,17 @@ import discord
 
 T = TypeVar("T")
 
-LOST_ANSWERS = (aiohttp.ClientError, OSError)
+# aiohttp wraps the network's other errors, so a bare OSError is about a file or the like.
+LOST_ANSWERS = (aiohttp.ClientError, ConnectionError, TimeoutError)
 DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, *LOST_ANSWERS)
 REQUEST_SECONDS = 10  # the library sets no timeout, and may retry for 25 s
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
 THREAD_CLOSED = (50083, 160005)  # archived, locked
+UNKNOWN_GUILD, MISSING_ACCESS, MISSING_PERMISSIONS = 10004, 50001, 50013
+OUT_OF_REACH = (UNKNOWN_CHANNEL, UNKNOWN_GUILD, MISSING_ACCESS, MISSING_PERMISSIONS, *THREAD_CLOSED)
+DEAD_TOKEN = (10015, 10062, 50027)  # unknown webhook, unknown interaction, invalid token
+AUTOMOD = (200000, 200001)  # it blocked a message, or a title
 
 
 async def with_timeout(request: Awaitable[T]) -> T:

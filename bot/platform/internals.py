@@ -48,6 +48,16 @@ async def gateway_advice(client: discord.Client) -> tuple[int, str, Any]:
     return await client.http.get_bot_gateway()
 
 
+def has_user_install(interaction: discord.Interaction[Any]) -> bool:
+    """Whether anyone's own install allows this. The library only asks about the presser's."""
+    return discord.app_commands.AppInstallationType.USER in interaction._integration_owners
+
+
+def uncache_thread(thread: discord.Thread) -> None:
+    """The library keeps a private thread in its cache after the bot is removed from it."""
+    thread.guild._remove_thread(thread)
+
+
 def silence_voice_warnings() -> None:
     """The library warns at each start that voice will not work, and the bot has no voice."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False

@@ -38,6 +38,10 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
+def lacks_user_install(application: discord.AppInfo) -> bool:
+    return bool(application.guild_integration_config and not application.user_integration_config)
+
+
 class Registration:
     """The commands of one scope: everywhere, or one development server."""
 
@@ -46,6 +50,8 @@ class Registration:
         self._store = store
         self._guild = discord.Object(guild_id) if guild_id else None
         self._note = f"commands:{bot.application_id}:{guild_id or 'global'}"
+        if bot.application and lacks_user_install(bot.application):
+            self._leave_out_user_install()
 
     async def is_current(self) -> bool:
         """Whether the commands are unchanged since we sent them, and Discord still has them."""
@@ -71,6 +77,14 @@ class Registration:
         finally:
             if self._guild:  # copies would outlast a reload, and the tree falls back to the globals
                 self._tree.clear_commands(guild=self._guild)
+
+    def _leave_out_user_install(self) -> None:
+        """Discord refuses all the commands if one names an install that the app does not offer."""
+        for command in self._ours():
+            command.allowed_installs = app_commands.AppInstallationType(guild=True)
+            command.allowed_contexts = command.allowed_contexts.merge(
+                app_commands.AppCommandContext(private_channel=False)
+            )
 
     def _ours(self) -> list[Any]:
         return list(self._tree.get_commands())

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot.i18n import _, speaking
-from bot.platform.failures import DISCORD_FAILURES, THREAD_CLOSED, error_code
+from bot.platform.failures import DISCORD_FAILURES, MISSING_ACCESS, THREAD_CLOSED, error_code
 from bot.play.session import Session
 from bot.play.standing import standing_after
 from bot.play.table import Ending, Table
@@ -28,9 +28,9 @@ class Board(LiveMessage):
 
     def __init__(self, context: DeliveryContext, session: Session) -> None:
         table = session.table
-        has_channel = not (table.guest or table.mode.private)
-        sender = MessageSender(context, table.channel_id, has_channel=has_channel)
-        super().__init__(context.services, sender)
+        guild_id = None if table.guest or table.mode.private else table.guild_id
+        super().__init__(context.services, MessageSender(context, table.channel_id, guild_id))
+        self._client = context.client
         self.session = session
         self._reminder = Reminder(session, context.services.store.matches)
         self._reposts: list[int] = []  # the version at each
@@ -59,7 +59,7 @@ class Board(LiveMessage):
     async def refuse(self, reply: Reply, refusal: Refusal) -> None:
         """Say why a press is refused, and update the board if that may be what misled them."""
         editable = self.reachable and self.sender.has_channel
-        if self.outdated and (not editable or self.sender.lacking(reply.interaction)):
+        if self.outdated and (not editable or self.sender.obstacle(reply.interaction)):
             await self._show(reply)
         await reply.send_private(explain(refusal))
         if self.outdated and self.message_id:
@@ -77,7 +77,7 @@ class Board(LiveMessage):
                 else:
                     message_id = await reply.send_public(view, _to_ping(shown))
             except DISCORD_FAILURES as error:
-                self.services.metrics.note_failure(error)
+                await reply.note_failure(error)
                 await self.catch_up()
                 return
             if shown.ending:
@@ -104,9 +104,9 @@ class Board(LiveMessage):
             with suppress(StoreError):
                 standing = await standing_after(services.store, table)
         server, deadline = services.store.servers[table.guild_id], self.session.deadline
-        lacking = self.sender.lacking(interaction)
         with speaking(table.language):
-            return Drawing(board_view(table, server, services.dice, deadline, lacking, standing))
+            obstacle = self.sender.obstacle(interaction)
+            return Drawing(board_view(table, server, services.dice, deadline, obstacle, standing))
 
     async def repost(self) -> None:
         shown = self.table
@@ -129,6 +129,10 @@ class Board(LiveMessage):
         self.services.tables.clock.pause(self.session)
 
     async def on_lost(self, error: Exception) -> None:
+        if error_code(error) == MISSING_ACCESS and self._in_unjoined_thread():
+            self.reachable = False  # the next press brings a token that reaches it
+            self.on_stalled()
+            return
         closed = error_code(error) in THREAD_CLOSED
         await self._give_up_table(Ending.THREAD_CLOSED if closed else Ending.NO_ACCESS)
 
@@ -137,6 +141,13 @@ class Board(LiveMessage):
         tables = self.services.tables
         if self.table.ending and self.session in tables:
             await self.finish(self._announce, lambda: tables.retire(self.session))
+
+    def _in_unjoined_thread(self) -> bool:
+        """Whether the channel is one that the gateway withholds, as it does a private thread."""
+        table, guild = self.table, self._client.get_guild(self.table.guild_id)
+        if guild is None or table.mode.assigned:  # a tournament must not wait for a press
+            return False
+        return guild.get_channel_or_thread(table.channel_id) is None
 
     async def _change(self, action: Action) -> None:
         await self.services.tables.change(self.session, action)

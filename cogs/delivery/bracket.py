@@ -20,8 +20,8 @@ class Bracket(LiveMessage):
     """The live message of one tournament: its sign-up, and then its bracket."""
 
     def __init__(self, context: DeliveryContext, session: TournamentSession) -> None:
-        sender = MessageSender(context, session.tournament.row.channel_id, has_channel=True)
-        super().__init__(context.services, sender)
+        row = session.tournament.row
+        super().__init__(context.services, MessageSender(context, row.channel_id, row.guild_id))
         self.session = session
         self._client = context.client
 
@@ -47,7 +47,7 @@ class Bracket(LiveMessage):
                 await self._move_to(await reply.send_public((await self.draw(None)).view))
                 self.outdated = looks_different(self.tournament, shown)
             except DISCORD_FAILURES as error:
-                self.services.metrics.note_failure(error)
+                await reply.note_failure(error)
             await self.catch_up()
 
     async def draw(self, interaction: Interaction | None) -> Drawing:

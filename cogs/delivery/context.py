@@ -17,7 +17,8 @@ class DeliveryContext:
 
     async def new_thread(self, channel: discord.TextChannel, name: str) -> discord.Thread:
         await self.pacer.wait()
-        public = discord.ChannelType.public_thread
+        kinds = discord.ChannelType
+        public = kinds.news_thread if channel.is_news() else kinds.public_thread
         return await with_timeout(
             channel.create_thread(name=name, type=public, auto_archive_duration=60)
         )

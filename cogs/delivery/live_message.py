@@ -1,13 +1,20 @@
 """A message that is edited to follow some state. Boards and brackets are built on it."""
 
 import asyncio
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 import discord
 
-from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final
+from bot.platform.failures import (
+    DISCORD_FAILURES,
+    OUT_OF_REACH,
+    UNKNOWN_MESSAGE,
+    error_code,
+    is_final,
+)
 from bot.services import Services
 from bot.tasks import RETRY_SECONDS
 from cogs.delivery.reply import Interaction, Reply
@@ -17,7 +24,7 @@ from data.errors import StoreError
 
 # An edit whose answer never came may still land this late, on top of a newer one.
 LATE_EDIT_SECONDS = 10
-RETRIED_MS = 1000  # the library waits this long before it quietly repeats a request
+RETRIED_SECONDS = 1  # the library waits this long before it quietly repeats a request
 
 
 class LiveMessage(ABC):
@@ -68,7 +75,7 @@ class LiveMessage(ABC):
                     await reply.update(*await self.draw(reply.interaction))
             self.sender.remember(reply)
         except DISCORD_FAILURES as error:
-            self.services.metrics.note_failure(error)
+            await reply.note_failure(error)
         await self.catch_up()
 
     async def redraw(self) -> None:
@@ -92,6 +99,10 @@ class LiveMessage(ABC):
                 if await self._give_up(error):
                     break
                 return
+            except Exception:  # a bug, which whoever called logs
+                self.on_stalled()
+                self._try_later()
+                raise
         if not (self._editing or self._closed):
             await self.after_edits()
 
@@ -129,7 +140,7 @@ class LiveMessage(ABC):
     @contextmanager
     def _edit(self, *, answering: bool) -> Iterator[None]:
         self._editing, self.outdated = True, False
-        started, unanswered = self.services.now(), False
+        started, unanswered = time.monotonic(), False
         self._overtaken = self._late_edit is not None
         try:
             if answering or self.sender.can_reach():
@@ -142,7 +153,7 @@ class LiveMessage(ABC):
             raise
         finally:
             self._editing = False
-            if unanswered or self.services.now() - started >= RETRIED_MS:
+            if unanswered or time.monotonic() - started >= RETRIED_SECONDS:
                 self._expect_late_edit()
 
     def _expect_late_edit(self) -> None:
@@ -167,17 +178,21 @@ class LiveMessage(ABC):
         await self.repost()
 
     async def _give_up(self, error: Exception) -> bool:
-        """Whether a failed edit is final. If it is not, another try is set."""
+        """Whether Discord refused a failed edit outright. If another try could help, it is set."""
         self.services.metrics.note_failure(error)
-        try:
-            if is_final(error):
+        refused = is_final(error)
+        if error_code(error) in OUT_OF_REACH:
+            try:
                 await self.on_lost(error)
                 return True
-        except StoreError as failure:
-            self.services.metrics.note_failure(failure)
+            except StoreError as failure:
+                self.services.metrics.note_failure(failure)
+                refused = False
         self.on_stalled()
-        self._try_later()
-        return False
+        # Each try puts off the expiry of a stalled table, so a refused edit gets only a few.
+        if not refused or self._failures < len(RETRY_SECONDS):
+            self._try_later()
+        return refused
 
     def _try_later(self) -> None:
         if self._retry:
@@ -200,7 +215,7 @@ class LiveMessage(ABC):
 
     @abstractmethod
     async def on_lost(self, error: Exception) -> None:
-        """Called when Discord refuses for good to show the message."""
+        """Called when the channel is gone, closed or forbidden to the bot."""
 
     @abstractmethod
     async def after_edits(self) -> None:
@@ -211,5 +226,5 @@ class LiveMessage(ABC):
         return
 
     def on_stalled(self) -> None:
-        """Called when the message is out of date, and another try is due."""
+        """Called when the message is out of date, and could not be edited."""
         return

@@ -11,7 +11,8 @@ import discord
 
 from bot.i18n import _, closest_language, speaking
 from bot.metrics import Metrics
-from bot.platform.failures import DISCORD_FAILURES, with_timeout
+from bot.platform.failures import AUTOMOD, DISCORD_FAILURES, error_code, with_timeout
+from bot.platform.origin import Origin, origin_of
 from bot.refusals import explain
 from bot.rules import Refusal
 from bot.services import Services
@@ -45,20 +46,17 @@ class Reply:
         self.user_id = interaction.user.id
         self.channel_id = interaction.channel_id or 0
         self.message_id = interaction.message.id if interaction.message else None
-        self.received_at = services.now()
+        self.origin = origin_of(interaction)
+        self.received_at = time.monotonic()
         self.edits: int | None = None  # the message that the token can edit from here on
-        self._started = time.perf_counter()
         self._first = asyncio.Lock()
         self._answered = False
         self._thinking = False
 
     @property
     def guest(self) -> bool:
-        """Whether this is a DM, or a server that has not added the bot."""
-        used = self.interaction
-        return used.guild_id is None or (
-            used.is_user_integration() and not used.is_guild_integration()
-        )
+        """Whether this is a DM, or a server that has not added the app."""
+        return self.origin is Origin.GUEST
 
     @property
     def alone(self) -> bool:
@@ -138,6 +136,13 @@ class Reply:
                 await self._answer(self.interaction.response.defer(ephemeral=command))
                 self.edits = self.message_id
 
+    async def note_failure(self, error: Exception) -> None:
+        """Count an answer that Discord failed, and tell the member if someone here can mend it."""
+        self._services.metrics.note_failure(error)
+        if error_code(error) in AUTOMOD:
+            with suppress(*DISCORD_FAILURES):
+                await self.send_private(_blocked())
+
     async def _send(self, **content: Any) -> int | None:
         used = self.interaction
         async with self._first:
@@ -160,8 +165,12 @@ class Reply:
 
     async def _answer(self, request: Awaitable[T]) -> T:
         self._answered = True  # after a failure too: it is too late for a second try
-        answer = await with_timeout(request)
-        self._services.metrics.reply_seconds.observe(time.perf_counter() - self._started)
+        try:
+            answer = await with_timeout(request)
+        except discord.HTTPException as error:
+            self._answered = error.code not in AUTOMOD  # that leaves it open for other words
+            raise
+        self._services.metrics.reply_seconds.observe(time.monotonic() - self.received_at)
         return answer
 
 
@@ -170,6 +179,10 @@ async def answering(interaction: Interaction, services: Services) -> AsyncIterat
     """The error boundary: whatever happens inside, the member is answered in time."""
     reply = Reply(interaction, services)
     services.tasks.watch(asyncio.current_task())
+    if reply.origin is Origin.COMMANDS_ONLY:
+        guild_id, now = reply.guild_id, services.now()
+        if services.commands_only.note_use(guild_id, now):
+            services.tasks.start(services.commands_only.save(guild_id, now))
     late = services.tasks.start_after(DEFER_AFTER, lambda: _defer(reply))
     with speaking(reply.language):
         try:
@@ -193,10 +206,17 @@ def _report(metrics: Metrics, error: Exception) -> View | None:
         return notice(words, colour=RED)
     if isinstance(error, DISCORD_FAILURES):
         metrics.note_failure(error)
+        if error_code(error) in AUTOMOD:
+            return _blocked()
         return notice(_("Discord did not take my reply. Please try again."), colour=RED)
     metrics.errors.labels("bug").inc()
     log.error("An interaction failed", exc_info=error)
     return notice(_("Something went wrong on my side. The host's log has the details."), colour=RED)
+
+
+def _blocked() -> View:
+    words = _("This server's AutoMod blocked my message. An admin can exempt me from its rules.")
+    return notice(words, colour=RED)
 
 
 async def _defer(reply: Reply) -> None:

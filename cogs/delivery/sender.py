@@ -1,6 +1,7 @@
 """Sends, edits and deletes messages when no interaction is waiting for its answer."""
 
 import secrets
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -9,58 +10,66 @@ import discord
 
 from bot.platform import internals
 from bot.platform.failures import (
+    DEAD_TOKEN,
     DISCORD_FAILURES,
     LOST_ANSWERS,
-    UNKNOWN_MESSAGE,
-    error_code,
+    OUT_OF_REACH,
     is_final,
     with_timeout,
 )
-from bot.platform.permissions import missing_to_post
+from bot.rules import Refusal
+from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.reply import NO_PINGS, Interaction, Reply, pinging
 from cogs.views.components import View
 
-TOKEN_LIFE = 14 * 60_000  # of Discord's 15 minutes
+TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes
 
 Posted = discord.PartialMessage | discord.WebhookMessage
 
 
 class NoRoute(Exception):
-    """The bot is a guest here, or the message is private, and the last token has expired."""
+    """The bot is no member here, or the message is private, and the last token has expired."""
 
 
 class MessageSender:
     """Reaches one channel: by the latest interaction's token while it lasts, or by the bot's."""
 
-    __slots__ = ("_channel_id", "_context", "_edits", "_expires", "_latest", "has_channel")
+    __slots__ = ("_channel_id", "_context", "_edits", "_expires", "_guild_id", "_latest")
 
-    def __init__(self, context: DeliveryContext, channel_id: int, *, has_channel: bool) -> None:
-        self.has_channel = has_channel  # whether the bot's own token can be used here
+    def __init__(self, context: DeliveryContext, channel_id: int, guild_id: int | None) -> None:
+        """Give no `guild_id` for a guest's or a private message, which only a token reaches."""
+        self._guild_id = guild_id
         self._context = context
         self._channel_id = channel_id
         self._latest: Interaction | None = None
         self._edits: int | None = None
-        self._expires = 0
+        self._expires = 0.0
+
+    @property
+    def has_channel(self) -> bool:
+        """Whether the bot's own token can be used here."""
+        guild_id = self._guild_id
+        return guild_id is not None and guild_id not in self._context.services.commands_only
 
     def remember(self, reply: Reply) -> None:
         """Keep the token of an interaction that has been answered."""
         self._latest, self._edits = reply.interaction, reply.edits
-        self._expires = reply.received_at + TOKEN_LIFE
+        self._expires = reply.received_at + TOKEN_SECONDS
         reply.interaction.message = None  # most of its weight
         internals.break_cycle(reply.interaction)
 
     def fresh(self) -> "MessageSender":
         """A sender for the same channel that remembers no interaction."""
-        return MessageSender(self._context, self._channel_id, has_channel=self.has_channel)
+        return MessageSender(self._context, self._channel_id, self._guild_id)
 
     def can_reach(self) -> bool:
         return self.has_channel or self._token() is not None
 
-    def lacking(self, interaction: Interaction | None = None) -> list[str]:
-        """The permissions that the channel route needed and lacked at the latest interaction."""
+    def obstacle(self, interaction: Interaction | None = None) -> Refusal | None:
+        """What kept the bot's own token from the channel at the latest interaction."""
         used = interaction or self._latest
-        return missing_to_post(used) if used and self.has_channel else []
+        return obstacle_to_posting(used) if used and self._guild_id else None
 
     async def wait_for_pacer(self, message_id: int | None) -> None:
         """Wait for the pacer if `edit` would need it. It is apart so that it holds up no press."""
@@ -76,7 +85,7 @@ class MessageSender:
                 await with_timeout(token.edit_original_response(**content))
                 return
             except discord.HTTPException as error:
-                if not is_final(error) or error_code(error) == UNKNOWN_MESSAGE:
+                if error.status != 401 and error.code not in (*DEAD_TOKEN, *OUT_OF_REACH):
                     raise
                 self._expires = 0
                 for file in files:
@@ -100,7 +109,7 @@ class MessageSender:
             "files": list(files),
         }
         token = self._token()
-        if self.has_channel and not (token and (self.lacking() or self._context.pacer.backlog)):
+        if self.has_channel and not (token and (self.obstacle() or self._context.pacer.backlog)):
             nonce = nonce or secrets.token_hex(12)
             try:
                 with suppress(*LOST_ANSWERS):
@@ -159,7 +168,7 @@ class MessageSender:
         return self._context.client.get_partial_messageable(self._channel_id)
 
     def _token(self) -> Interaction | None:
-        return self._latest if self._context.services.now() < self._expires else None
+        return self._latest if time.monotonic() < self._expires else None
 
     def _token_for(self, message_id: int | None) -> Interaction | None:
         return self._token() if message_id and message_id == self._edits else None

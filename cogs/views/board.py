@@ -1,10 +1,10 @@
 """A table's board, whatever its stage: before, during or after the match."""
 
-from collections.abc import Sequence
-
 from bot.i18n import _
 from bot.play.standing import Standing
 from bot.play.table import Ending, Table
+from bot.refusals import explain
+from bot.rules import Reason, Refusal
 from bot.rules.dice import commitment
 from cogs.views import words
 from cogs.views.components import (
@@ -33,7 +33,7 @@ def board_view(
     server: Server,
     emoji: Emoji,
     deadline: int | None,
-    lacking: Sequence[str],
+    obstacle: Refusal | None,
     standing: Standing | None,
 ) -> View:
     digest = commitment(table.seed)
@@ -43,11 +43,7 @@ def board_view(
         footer = text(small(sealed), small(revealed)) if table.match else None
         colour = GOLD if table.ending is Ending.WON else GREY
         return card(*ended(table, emoji, standing), footer, colour=colour)
-    warning = None
-    if lacking:
-        warning = "⚠️ " + _("I lack {permissions} here. An admin can grant that.").format(
-            permissions=words.permission_names(lacking)
-        )
+    warning = _warning(obstacle) if obstacle else None
     if table.match and table.match.rounds:  # it has been seen whole, and one line will do
         sealed = f"🔒 {digest[:24]}…"
     if table.match:
@@ -55,6 +51,13 @@ def board_view(
     else:
         body = lobby(table, deadline)
     return card(*body, text(small(warning), small(sealed)), colour=SEA)
+
+
+def _warning(obstacle: Refusal) -> str:
+    if obstacle.reason is not Reason.MISSING_PERMISSION:
+        return "⚠️ " + explain(obstacle)
+    lacking = _("I lack {permissions} here. An admin can grant that.")
+    return "⚠️ " + lacking.format(**obstacle.details)
 
 
 def reminder_view(table: Table, mover: Player, deadline: int) -> View:

@@ -6,8 +6,8 @@ import pytest
 
 from bot.platform import failures
 from bot.platform.failures import with_timeout
-from tests.support.loopback import answer
 from tests.support.players import Duel, buttons, command, reply_to
+from tests.support.wire import answer
 from tests.support.world import eventually
 
 
