@@ -68,6 +68,7 @@ async def test_the_second_player_of_a_user_install_is_a_guest(server, bot, monke
 async def test_a_server_without_the_bot_plays_through_tokens_and_is_told_how_to_add_it(server, bot):
     place = server.new_place(NO_BOT)
     assert invite_link(BOT_ID) in words(await reply_to(await command(server, 1, place, "ship")))
+    await eventually(lambda: bot.services.tables.at(place.channel_id).table.message_id)
     busy = await reply_to(await command(server, 2, place, "ship"))
     assert list(buttons(busy)) == ["solo"]
     refused = await reply_to(await command(server, 1, place, "tournament"))
@@ -112,7 +113,9 @@ async def test_once_the_bot_is_added_the_warning_goes_and_its_token_is_used(serv
     duel = await Duel.begin(server, server.new_place(NO_BOT), format="single")
     await eventually(bot.is_ready)
     server.gateway.guilds.add(NO_BOT)
-    await server.gateway.dispatch(NO_BOT, "GUILD_CREATE", payloads.guild(NO_BOT, []))
+    joined = payloads.guild(NO_BOT, [])
+    del joined["unavailable"]
+    await server.gateway.dispatch(NO_BOT, "GUILD_CREATE", joined)
     await eventually(lambda: NO_BOT not in bot.services.commands_only)
     assert "⚠️" not in words(await reply_to(await duel.move()))
     await duel.play_out()
