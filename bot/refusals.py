@@ -23,6 +23,7 @@ WORDS = {
     Reason.ALREADY_SEATED: N_("You are already in."),
     Reason.ALREADY_STARTED: N_("This match has already started."),
     Reason.NOT_HOST: N_("Only the host, {host}, can do that."),
+    Reason.WAIT_FOR_HOST: N_("Only the host, {host}, can start just now. You can too {when}."),
     Reason.TOO_FEW_PLAYERS: N_("It takes at least {needed} players to start."),
     Reason.NOT_ALONE: N_("Someone has joined you, so the computer sits this one out."),
     Reason.CHANNEL_BUSY: N_("This channel already has a table. Type `/ship` to find it."),
@@ -44,6 +45,14 @@ WORDS = {
     Reason.IMPOSSIBLE_ROUND: N_(
         "Round {round} is impossible in a match of this format and length."
     ),
+    Reason.NEEDS_FORMAT: N_(
+        "Scores, rounds and a length need a `format`: `total`, `wins` or `target`. "
+        "With `total`, give the `round` too."
+    ),
+    Reason.NEEDS_HIGH_DIE: N_(
+        "Under the house rule, give the `high_die` too. "
+        "For a cargo of {cargo} it is one of: {faces}."
+    ),
     Reason.NEEDS_ROUND: N_("Those scores are impossible in round 1. Give the `round` too."),
     Reason.IMPOSSIBLE_SCORE: N_(
         "`{name}` of {score} is impossible: before this round it can be 0 to {most}, "
@@ -60,6 +69,14 @@ WORDS = {
     ),
     Reason.WRONG_CHANNEL: N_("This server plays in {channels}."),
     Reason.SERVER_ONLY: N_("That only works in a server that has added the bot."),
+    Reason.BOT_NOT_ADDED: N_(
+        "This server has my commands but not my bot, which tournaments and threads need. "
+        "An admin can [add the bot]({link})."
+    ),
+    Reason.NOT_IN_THREAD: N_(
+        "I am not in this private thread, so I can only reply here. Mention me to add me."
+    ),
+    Reason.NO_THREADS_HERE: N_("Threads can only be opened in a text or announcement channel."),
     Reason.NOT_ADMIN: N_("That needs the Manage Server permission."),
     Reason.MISSING_PERMISSION: N_("That needs a permission which is missing here: {permissions}."),
     Reason.UNKNOWN_MATCH: N_("This server has no finished match with that id."),
@@ -68,6 +85,9 @@ WORDS = {
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The draw has been made, so the sign-up is closed."),
     Reason.NOT_SIGNED_UP: N_("You have not signed up."),
+    Reason.WAIT_FOR_ORGANISER: N_(
+        "Only the organiser or an admin can start just now. You can too {when}."
+    ),
     Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),
 }
 # How a user id or a time in seconds is shown, by the name of its placeholder.

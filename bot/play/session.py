@@ -1,6 +1,7 @@
 """A table in memory, with its lock and its timer."""
 
 import asyncio
+import time
 from dataclasses import dataclass, field
 
 from bot.play.table import Table
@@ -18,3 +19,4 @@ class Session:
     deadline: int | None = None  # None while the clock is paused
     timer: asyncio.TimerHandle | None = None
     running_since: float = 0  # `started_at` by time.monotonic, which no host can set
+    changed_at: float = field(default_factory=lambda: time.monotonic())  # its seats or terms

@@ -1,28 +1,26 @@
 """A table's board, whatever its stage: before, during or after the match."""
 
-from collections.abc import Sequence
-
 from bot.i18n import _
 from bot.play.standing import Standing
 from bot.play.table import Ending, Table
+from bot.refusals import explain
+from bot.rules import Reason, Refusal
 from bot.rules.dice import commitment
 from cogs.views import words
 from cogs.views.components import (
     GOLD,
     GREY,
     SEA,
-    Item,
     View,
     card,
     jump_url,
-    link,
     notice,
     small,
     text,
     timestamp,
 )
 from cogs.views.dice import Emoji
-from cogs.views.lobby import lobby
+from cogs.views.lobby import board_link, lobby
 from cogs.views.match import in_play
 from cogs.views.result import ended
 from data.records import Player, Server
@@ -33,7 +31,7 @@ def board_view(
     server: Server,
     emoji: Emoji,
     deadline: int | None,
-    lacking: Sequence[str],
+    obstacle: Refusal | None,
     standing: Standing | None,
 ) -> View:
     digest = commitment(table.seed)
@@ -43,11 +41,7 @@ def board_view(
         footer = text(small(sealed), small(revealed)) if table.match else None
         colour = GOLD if table.ending is Ending.WON else GREY
         return card(*ended(table, emoji, standing), footer, colour=colour)
-    warning = None
-    if lacking:
-        warning = "⚠️ " + _("I lack {permissions} here. An admin can grant that.").format(
-            permissions=words.permission_names(lacking)
-        )
+    warning = _warning(obstacle) if obstacle else None
     if table.match and table.match.rounds:  # it has been seen whole, and one line will do
         sealed = f"🔒 {digest[:24]}…"
     if table.match:
@@ -57,6 +51,13 @@ def board_view(
     return card(*body, text(small(warning), small(sealed)), colour=SEA)
 
 
+def _warning(obstacle: Refusal) -> str:
+    if obstacle.reason is not Reason.MISSING_PERMISSION:
+        return "⚠️ " + explain(obstacle)
+    lacking = _("I lack {permissions} here. An admin can grant that.")
+    return "⚠️ " + lacking.format(**obstacle.details)
+
+
 def reminder_view(table: Table, mover: Player, deadline: int) -> View:
     call = _("{player}, it is your turn. Time runs out {when}.")
     url = jump_url(table.guild_id, table.channel_id, table.message_id)
@@ -64,7 +65,3 @@ def reminder_view(table: Table, mover: Player, deadline: int) -> View:
         "⏰ " + call.format(player=words.mention(mover), when=timestamp(deadline)),
         buttons=[] if table.guest else [board_link(url)],
     )
-
-
-def board_link(url: str) -> Item:
-    return link(_("Go to the table"), url)
