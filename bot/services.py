@@ -1,5 +1,7 @@
 """Everything that the cogs are given, put together in one place."""
 
+import time
+
 import discord
 
 from bot.metrics import Metrics
@@ -14,12 +16,18 @@ from bot.play.timeouts import Timeouts
 from bot.rules.dice import Draw
 from bot.settings import Settings
 from bot.tasks import BackgroundTasks
+from data.commands_only import CommandsOnlyServers
 from data.store import Store
 
 
 def now() -> int:
     """The time in epoch milliseconds, by the clock that SimCord can advance."""
     return int(discord.utils.utcnow().timestamp() * 1000)
+
+
+def ticks() -> int:
+    """Milliseconds for measuring a duration: setting the host's clock does not move them."""
+    return round(time.monotonic() * 1000)
 
 
 class Services:
@@ -35,19 +43,21 @@ class Services:
         self.metrics = Metrics()
         self.tasks = tasks = BackgroundTasks(self.metrics)
         self.store = store = Store(settings.database_url.get_secret_value())
+        self.commands_only = CommandsOnlyServers(store.database)
         self.referee = referee = Referee(draw)
         self.tables = tables = Tables(store, timeouts, now)
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
         self.director = TournamentDirector(store, tables, tasks, now)
         self.forgetting = Forgetting(store, tables, self.director, referee, tasks)
-        self.command_limit = Throttle(20, 30, now)
-        self.challenge_limit = Throttle(3, 120, now)
+        self.command_limit = Throttle(20, 30, now, ticks)
+        self.challenge_limit = Throttle(3, 120, now, ticks)
         self.command_limit.enabled = self.challenge_limit.enabled = timeouts is not None
         self.metrics.open_tables.set_function(lambda: len(tables))
 
     async def restore(self) -> None:
         """Load the servers' settings and what was being played, from a store that is open."""
         await self.store.servers.load()
+        await self.commands_only.load()
         await self.tables.restore(self.settings.shards)
         await self.director.restore(self.settings.shards)
 

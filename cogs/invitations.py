@@ -6,7 +6,6 @@ import discord
 from discord import app_commands
 
 from bot.i18n import N_, _, speaking
-from bot.platform.permissions import FOR_THREADS, missing
 from bot.play import seating
 from bot.play.modes import Kind, Sequel
 from bot.play.session import Session
@@ -17,10 +16,10 @@ from cogs.core import options
 from cogs.core.checks import check_channel
 from cogs.core.cog import FeatureCog, answered, anywhere, pressed
 from cogs.core.options import PackedTerms
+from cogs.delivery.access import obstacle_to_thread
 from cogs.delivery.board import Board
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
-from cogs.views import words
 from cogs.views.components import jump_url, notice
 from cogs.views.lobby import board_link, channel_taken
 from cogs.views.result import NO_RESULT
@@ -128,8 +127,8 @@ class InvitationsCog(FeatureCog):
 
     async def _open_in_thread(self, reply: Reply, terms: Terms, opponent_id: int) -> None:
         check_channel(reply)
-        if lacking := _lacking_for_thread(reply):
-            raise Refusal(Reason.MISSING_PERMISSION, permissions=words.permission_names(lacking))
+        if obstacle := obstacle_to_thread(reply.interaction):
+            raise obstacle
         if opponent_id == reply.user_id:
             raise Refusal(Reason.CHALLENGE_SELF)
         invited = await self._willing([Player(opponent_id, "", False)]) if opponent_id else []
@@ -209,7 +208,7 @@ class InvitationsCog(FeatureCog):
             if kind is Kind.REMATCH:  # both pressed Rematch, which is as good as an Accept
                 await self._accept(reply, session)
             await board.post(reply)
-        elif table.guest and board.outdated:  # it can only be redrawn as an answer
+        elif board.outdated and not board.sender.has_channel:  # only an answer can redraw it
             await board.post(reply)
             await self._say_taken(reply, session, invited, terms)
         else:
@@ -232,7 +231,7 @@ class InvitationsCog(FeatureCog):
         table = session.table
         url = jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)
         # A thread's button has room for one opponent.
-        threads = len(invited) < 2 and not reply.guest and not _lacking_for_thread(reply)
+        threads = len(invited) < 2 and not obstacle_to_thread(reply.interaction)
         opponent_id = (invited[0].id or 0) if invited else 0
         seated = table.has_in_play(reply.user_id)
         await reply.send_private(
@@ -289,11 +288,3 @@ def _check_opponent(reply: Reply, opponent: discord.User | discord.Member) -> No
     may = opponent.resolved_permissions if isinstance(opponent, discord.Member) else None
     if not isinstance(opponent, discord.Member) or (may and may.value and not may.view_channel):
         raise Refusal(Reason.OPPONENT_CANNOT_SEE, member=opponent.id)
-
-
-def _lacking_for_thread(reply: Reply) -> list[str]:
-    """What the bot or the member lacks. The bot makes no thread for one who may not."""
-    used = reply.interaction
-    if not isinstance(used.channel, discord.TextChannel) or used.channel.is_news():
-        return ["create_public_threads"]
-    return missing(used.app_permissions & used.permissions, *FOR_THREADS)
