@@ -1,9 +1,11 @@
 """Everything that the cogs are given, put together in one place."""
 
 import time
+from dataclasses import replace
 
 import discord
 
+from bot.i18n import LANGUAGES
 from bot.metrics import Metrics
 from bot.platform.emoji import STANDARD
 from bot.play.director import TournamentDirector
@@ -12,11 +14,13 @@ from bot.play.referee import Referee
 from bot.play.tables import Tables
 from bot.play.throttle import Throttle
 from bot.play.timekeeper import IsConnected, Timekeeper
-from bot.play.timeouts import Timeouts
+from bot.play.timeouts import TURN_SECONDS, Timeouts
+from bot.rules import Format
 from bot.rules.dice import Draw
 from bot.settings import Settings
 from bot.tasks import BackgroundTasks
 from data.commands_only import CommandsOnlyServers
+from data.records import Server
 from data.store import Store
 
 
@@ -56,7 +60,7 @@ class Services:
 
     async def restore(self) -> None:
         """Load the servers' settings and what was being played, from a store that is open."""
-        await self.store.servers.load()
+        await self.store.servers.load(_usable)
         await self.commands_only.load()
         await self.tables.restore(self.settings.shards)
         await self.director.restore(self.settings.shards)
@@ -65,3 +69,14 @@ class Services:
         for session in self.tables:
             self.tables.clock.cancel(session)
         await self.store.database.close()
+
+
+def _usable(server: Server) -> Server:
+    """Put the default in place of any setting that an earlier release stored unchecked."""
+    seconds = server.turn_seconds or 0
+    return replace(
+        server,
+        format=server.format if server.format in list(Format) else None,
+        language=server.language if server.language in LANGUAGES else None,
+        turn_seconds=seconds if TURN_SECONDS[0] <= seconds <= TURN_SECONDS[-1] else None,
+    )

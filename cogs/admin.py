@@ -1,19 +1,23 @@
 """/shipadmin: a server's settings, and corrections to its tables and standings."""
 
 import asyncio
-from typing import Any
+from typing import Annotated, Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
+from pydantic import Field
 
-from bot.i18n import N_, _
+from bot.i18n import LANGUAGES, N_, _
 from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_CHANNEL, error_code, with_timeout
+from bot.play.session import Session
 from bot.play.table import Ending, Table
+from bot.play.timeouts import TURN_SECONDS
 from bot.rules import Reason, Refusal
 from bot.services import Services
 from cogs.core.checks import check_server
-from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.core.cog import FeatureCog, Number, answered, pressed, servers_only
+from cogs.core.options import FormatChoice
 from cogs.delivery.reply import Reply
 from cogs.views import admin as admin_view
 from cogs.views import words
@@ -21,6 +25,10 @@ from cogs.views.admin import AUTOMATIC, MENU_SIZE, question
 from cogs.views.components import View
 from cogs.views.lobby import USUAL
 from data.records import StoredMatch
+
+Channels = Annotated[list[Number], Field(max_length=MENU_SIZE)]
+TurnSeconds = Annotated[int, Field(ge=TURN_SECONDS[0], le=TURN_SECONDS[-1])]
+Language = Annotated[str, Field(pattern=f"^({'|'.join((AUTOMATIC, *LANGUAGES))})$")]
 
 
 class AdminCog(FeatureCog):
@@ -79,28 +87,28 @@ class AdminCog(FeatureCog):
         await self._done(reply)
 
     @pressed("admin_channels")
-    async def channels(self, reply: Reply) -> None:
-        await self._set(reply, channels=tuple(map(int, reply.values)))
+    async def channels(self, reply: Reply, *, chosen: Channels) -> None:
+        await self._set(reply, channels=tuple(dict.fromkeys(chosen)))
 
     @pressed("admin_format")
-    async def format(self, reply: Reply) -> None:
-        await self._set(reply, format=None if reply.values[0] == USUAL else reply.values[0])
+    async def format(self, reply: Reply, *, chosen: FormatChoice) -> None:
+        await self._set(reply, format=None if chosen == USUAL else str(chosen))
 
     @pressed("admin_clock")
-    async def clock(self, reply: Reply) -> None:
-        await self._set(reply, turn_seconds=int(reply.values[0]))
+    async def clock(self, reply: Reply, *, chosen: TurnSeconds) -> None:
+        await self._set(reply, turn_seconds=chosen)
 
     @pressed("admin_language")
-    async def language(self, reply: Reply) -> None:
-        await self._set(reply, language=None if reply.values[0] == AUTOMATIC else reply.values[0])
+    async def language(self, reply: Reply, *, chosen: Language) -> None:
+        await self._set(reply, language=None if chosen == AUTOMATIC else chosen)
 
     @pressed("admin_hints")
-    async def hints(self, reply: Reply, on: int) -> None:
-        await self._set(reply, hints=bool(on))
+    async def hints(self, reply: Reply, on: bool) -> None:
+        await self._set(reply, hints=on)
 
     @pressed("admin_house_rule")
-    async def house_rule(self, reply: Reply, on: int) -> None:
-        await self._set(reply, house_rule=bool(on))
+    async def house_rule(self, reply: Reply, on: bool) -> None:
+        await self._set(reply, house_rule=on)
 
     @pressed("admin_end")
     async def ask_to_end(self, reply: Reply) -> None:
@@ -112,8 +120,7 @@ class AdminCog(FeatureCog):
         await reply.update(question(asked, _("Yes, end it"), "admin_end_yes", session.table.id))
 
     @pressed("admin_end_yes")
-    async def end(self, reply: Reply, match_id: int) -> None:
-        session = await self.services.tables.find(match_id)
+    async def end(self, reply: Reply, session: Session) -> None:
         await self.services.tables.change(session, _end)
         await self._done(reply, _("The table is closed."))
 
@@ -123,8 +130,8 @@ class AdminCog(FeatureCog):
         await reply.update(admin_view.match_picker(latest))
 
     @pressed("admin_void_pick")
-    async def ask_to_void(self, reply: Reply) -> None:
-        await reply.update(_void_question(await self._finished(reply, reply.values[0])))
+    async def ask_to_void(self, reply: Reply, *, chosen: str) -> None:
+        await reply.update(_void_question(await self._finished(reply, chosen)))
 
     @pressed("admin_void_yes")
     async def void(self, reply: Reply, match_id: str) -> None:
@@ -148,12 +155,12 @@ class AdminCog(FeatureCog):
         await reply.update(admin_view.member_picker(hidden, page))
 
     @pressed("admin_hide")
-    async def hide(self, reply: Reply) -> None:
-        await self._done(reply, await self._hide(reply, int(reply.values[0]), True))
+    async def hide(self, reply: Reply, *, chosen: Number) -> None:
+        await self._done(reply, await self._hide(reply, chosen, True))
 
     @pressed("admin_unhide")
-    async def unhide(self, reply: Reply) -> None:
-        await self._done(reply, await self._hide(reply, int(reply.values[0]), False))
+    async def unhide(self, reply: Reply, *, chosen: Number) -> None:
+        await self._done(reply, await self._hide(reply, chosen, False))
 
     @pressed("admin_reset")
     async def ask_to_reset(self, reply: Reply) -> None:

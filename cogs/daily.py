@@ -1,9 +1,10 @@
-"""/daily: a voyage is a table with one seat, on a board that only its player sees."""
+"""/daily: the solo match of the day, called a voyage, on a board that only its player sees."""
 
 from discord import app_commands
 
 from bot.i18n import N_, _, speaking
-from bot.play.modes import Kind
+from bot.play.modes import Kind, Sequel
+from bot.play.session import Session
 from bot.play.standing import standing_after
 from bot.play.table import Ending, Terms
 from bot.rules import Format, Reason, Refusal
@@ -44,11 +45,15 @@ class DailyCog(FeatureCog):
         await board.post(reply)
 
     @pressed("share")
-    async def share(self, reply: Reply, match_id: int) -> None:
+    async def share(self, reply: Reply, session: Session) -> None:
         check_channel(reply)
-        table = (await self.services.tables.find(match_id)).table
+        table = session.table
         if table.ending is Ending.VOID:
             raise Refusal(Reason.VOYAGE_VOID)
+        if table.seat_of(reply.user_id) is None:
+            raise Refusal(Reason.SPECTATOR)
+        if table.mode.sequel is not Sequel.SHARE or table.ending is not Ending.WON:
+            raise Refusal(Reason.UNKNOWN_CONTROL)
         self.services.challenge_limit.spend(reply.user_id)
         standing = await standing_after(self.store, table)
         with speaking(reply.server_language):

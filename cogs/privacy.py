@@ -32,8 +32,8 @@ class PrivacyCog(FeatureCog):
         await reply.update(await self._card(reply))
 
     @pressed("refuse")
-    async def refuse_challenges(self, reply: Reply, refuse: int) -> None:
-        await self.store.members.refuse_challenges(reply.user_id, bool(refuse))
+    async def refuse_challenges(self, reply: Reply, refuse: bool) -> None:
+        await self.store.members.refuse_challenges(reply.user_id, refuse)
         await self.back(reply)
 
     @pressed("download")

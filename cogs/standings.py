@@ -1,9 +1,11 @@
 """/leaderboard and /stats, and the menus that switch a leaderboard."""
 
 import asyncio
+from typing import Annotated
 
 import discord
 from discord import app_commands
+from pydantic import Field
 
 from bot.i18n import N_, speaking
 from bot.solver.computer import Level
@@ -19,6 +21,11 @@ from data.leaderboards import Ranking
 from data.records import DAY
 
 RECENT = 5
+
+Period = Annotated[
+    str, Field(pattern=rf"^({'|'.join(boards.PERIODS)}|m-[2-9][0-9]{{3}}-(0[1-9]|1[0-2]))$")
+]
+PageNumber = Annotated[int, Field(ge=0, lt=1_000_000)]
 
 
 class StandingsCog(FeatureCog):
@@ -59,19 +66,24 @@ class StandingsCog(FeatureCog):
         await reply.send_private(*await asyncio.to_thread(stats_view, profile))
 
     @pressed("board")
-    async def switch_board(self, reply: Reply, reader: int, period: str) -> None:
+    async def switch_board(
+        self, reply: Reply, reader: int, period: Period, *, chosen: Ranking
+    ) -> None:
         period = boards.MONTH if period == boards.PAST else period
-        await self.turn_page(reply, reader, Ranking(reply.values[0]), period, 0)
+        await self.turn_page(reply, reader, chosen, period, 0)
 
     @pressed("period")
-    async def switch_period(self, reply: Reply, reader: int, board: Ranking) -> None:
-        await self.turn_page(reply, reader, board, reply.values[0], 0)
+    async def switch_period(
+        self, reply: Reply, reader: int, board: Ranking, *, chosen: Period
+    ) -> None:
+        await self.turn_page(reply, reader, board, chosen, 0)
 
     @pressed("standings")
     async def turn_page(
-        self, reply: Reply, reader: int, board: Ranking, period: str, page: int
+        self, reply: Reply, reader: int, board: Ranking, period: Period, page: PageNumber
     ) -> None:
         """Show another page. Anyone but the reader gets a private copy, with their own row."""
+        check_server(reply)
         message = reply.interaction.message
         public = reply.user_id == reader and not (message and message.flags.ephemeral)
         with speaking(reply.server_language if public else reply.language):

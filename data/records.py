@@ -135,6 +135,7 @@ class BoutRow(NamedTuple):
     channel_id: int
     ending: str | None
     winner: int | None
+    rolled: bool = True  # whether anyone has
 
 
 class StoredTournament(NamedTuple):

@@ -1,5 +1,6 @@
 """Each server's settings, and the end of its data."""
 
+from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any
 
@@ -19,10 +20,11 @@ class Servers:
         self._db = database
         self._settings: dict[int, Server] = {}
 
-    async def load(self) -> None:
+    async def load(self, mend: Callable[[Server], Server] = lambda server: server) -> None:
+        """Read every server's settings, each through `mend`."""
         query = select(*(servers.c[field.name] for field in fields(Server)))
         for guild_id, channels, *rest in await self._db.rows(query):
-            self._settings[guild_id] = Server(guild_id, tuple(channels or ()), *rest)
+            self._settings[guild_id] = mend(Server(guild_id, tuple(channels or ()), *rest))
 
     def __contains__(self, guild_id: int) -> bool:
         return guild_id in self._settings

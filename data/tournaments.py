@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import Database, upsert
 from data.members import name_of, store_names
 from data.records import BoutRow, Player, Shards, StoredTournament, TournamentRow
-from data.schema import entrants, matches, servers, tournaments
+from data.schema import entrants, events, matches, servers, tournaments
 
 
 class Tournaments:
@@ -44,7 +44,9 @@ class Tournaments:
 
     async def bouts(self, tournament_id: int) -> list[BoutRow]:
         """Every match of a tournament, oldest first."""
-        query = select(*(matches.c[name] for name in BoutRow._fields))
+        m, e = matches.c, events.c
+        rolled = exists().where(e.match_id == m.id, e.kind == "roll")
+        query = select(m.bout, m.channel_id, m.ending, m.winner, rolled)
         query = query.where(matches.c.tournament_id == tournament_id).order_by(matches.c.id)
         return [BoutRow(*row) for row in await self._db.rows(query)]
 

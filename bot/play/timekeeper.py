@@ -49,7 +49,7 @@ class Timekeeper:
         try:
             await self._tables.change(session, time_out)
         except StoreError:
-            clock.restart(session)
+            (clock.pause if session.deadline is None else clock.restart)(session)
             raise
 
     def _was_interrupted(self, session: Session) -> bool:

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+TURN_SECONDS = (30, 45, 60, 90, 120, 180, 300)  # that an admin can choose from
 HOST_SECONDS = 60  # with nobody joining or leaving, after which others may start for a host
 
 

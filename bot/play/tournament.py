@@ -155,8 +155,11 @@ class Tournament(NamedTuple):
                 bouts[number] = Bout(number, sides, State.WAITING)
             if bouts[number].decided:
                 through[number] = bouts[number].winner
-        earned = {bouts[m.bout].winner for m in latest.values() if m.winner is not None}
-        if bouts[FINAL].winner not in earned:  # byes and walkovers alone win no title
+        # A title rests on its champion's last win: byes and walkovers alone earn none.
+        champion = bouts[FINAL].winner
+        wins = [latest[n] for n in sorted(latest) if bouts[n].winner == champion]
+        wins = [match for match in wins if match.winner is not None]
+        if not any(match.rolled for match in wins) or wins[0].ending == Ending.VOID:
             bouts[FINAL] = bouts[FINAL]._replace(winner=None)
         return bouts
 

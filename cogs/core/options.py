@@ -49,8 +49,7 @@ def terms_from(
 
     A length with no format goes with the `usual` one.
     """
-    default = server.format if server.format in list(Format) else None  # once stored unchecked
-    chosen = format or default or (usual if length is not None else None)
+    chosen = format or server.format or (usual if length is not None else None)
     terms = Terms(
         Format(chosen) if chosen else None,
         length,

@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections.abc import Awaitable, Callable, Sequence
 from types import GenericAlias
-from typing import Annotated, Any, NamedTuple, get_origin
+from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 import discord
 from discord import app_commands
@@ -110,8 +110,12 @@ def _route_to(cog: FeatureCog, handler: Callable[..., Awaitable[None]]) -> Route
         handler,
         kinds,
         TypeAdapter(sent),
-        chosen and TypeAdapter(chosen if get_origin(chosen) is list else _only(chosen)),
+        chosen and TypeAdapter(chosen if _is_list(chosen) else _only(chosen)),
     )
+
+
+def _is_list(kind: Any) -> bool:
+    return get_origin(get_args(kind)[0] if get_origin(kind) is Annotated else kind) is list
 
 
 def _only(kind: Any) -> Any:

@@ -90,11 +90,6 @@ class Reply:
         return self.server.language or (closest_language(locale.value) if locale else self.language)
 
     @property
-    def values(self) -> list[str]:
-        data: Any = self.interaction.data
-        return list(data.get("values", ()))
-
-    @property
     def player(self) -> Player:
         return self.seated(self.interaction.user)
 

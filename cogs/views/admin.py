@@ -3,8 +3,7 @@
 from discord import ChannelType, ComponentType
 
 from bot.i18n import LANGUAGES, _, language_name
-from bot.play.timeouts import Timeouts
-from bot.rules import Format
+from bot.play.timeouts import TURN_SECONDS, Timeouts
 from cogs.views import words
 from cogs.views.components import (
     DANGER,
@@ -27,7 +26,6 @@ from data.records import Player, Server, StoredMatch
 
 AUTOMATIC = "auto"
 MENU_SIZE = 25  # the most that Discord lists
-CLOCKS = (30, 45, 60, 90, 120, 180, 300)
 PLAYABLE = ("text", "news", "voice", "stage_voice", "forum", "public_thread")
 
 
@@ -41,13 +39,10 @@ def panel(server: Server, done: str | None = None) -> View:
         min_values=0,
         max_values=MENU_SIZE,
     )
-    # A stored value that means nothing shows as the default, which applies in its place.
-    format = server.format if server.format in tuple(Format) else None
-    language = server.language if server.language in LANGUAGES else AUTOMATIC
     seconds = server.turn_seconds or Timeouts.turn
-    clocks = (option(_("Turn clock: {n} seconds").format(n=n), n, seconds) for n in CLOCKS)
+    clocks = (option(_("Turn clock: {n} seconds").format(n=n), n, seconds) for n in TURN_SECONDS)
     languages = [
-        option(_("Language: {name}").format(name=name), code, language)
+        option(_("Language: {name}").format(name=name), code, server.language or AUTOMATIC)
         for code, name in {
             AUTOMATIC: _("the server's"),
             **{c: language_name(c) for c in LANGUAGES},
@@ -58,7 +53,7 @@ def panel(server: Server, done: str | None = None) -> View:
     return card(
         text("### ⚙️ " + _("Server settings"), small(_("Changes are saved at once.")), done),
         channels,
-        menu(format_options(format), "admin_format"),
+        menu(format_options(server.format), "admin_format"),
         menu(clocks, "admin_clock"),
         menu(languages, "admin_language"),
         row(

@@ -3,6 +3,7 @@
 from itertools import groupby
 
 from bot.i18n import _
+from bot.play.table import Ending
 from bot.play.tournament import FINAL, MAX_ENTRANTS, MIN_ENTRANTS, Bout, Stage, State, Tournament
 from cogs.views import words
 from cogs.views.charts.bracket import bracket_chart
@@ -93,12 +94,17 @@ def _sign_up(tournament: Tournament, deadline: int | None) -> list[str | None]:
 def _champion(tournament: Tournament) -> str:
     final = tournament.bracket()[FINAL]
     slot = final.winner
-    if slot is None and final.state is State.WALKOVER and final.sides != (None, None):
-        return _("A title takes at least one match played, so the tournament has no champion.")
+    absent = final.sides == (None, None) or _both_absent(tournament, final)
+    if slot is None and not absent:
+        return _("A title takes a win that was played and stands, so there is no champion.")
     if slot is None:
         return _("Nobody came to the final, so the tournament has no champion.")
     name = words.name(tournament.entrants[slot])
     return "👑 " + _("**{name}** wins the tournament!").format(name=name)
+
+
+def _both_absent(tournament: Tournament, bout: Bout) -> bool:
+    return any(m.bout == bout.number and m.ending == Ending.ABSENT for m in tournament.matches)
 
 
 def _rounds(tournament: Tournament, longest_name: int) -> list[str]:
@@ -119,6 +125,6 @@ def _bout(tournament: Tournament, bout: Bout, longest_name: int) -> str:
     note = None
     if bout.state is State.LIVE:
         note = f"<#{bout.channel_id}>"
-    elif bout.state is State.PLAYED and bout.winner is None:
+    elif _both_absent(tournament, bout):
         note = _("both absent")
     return " – ".join(map(side, bout.sides)) + (f"\n-# {note}" if note else "")

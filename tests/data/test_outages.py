@@ -17,7 +17,7 @@ from data.records import Player, Shards
 from data.schema import notes
 from data.store import Store
 from tests.play.conftest import CHANNEL, GUILD, Game
-from tests.support.players import Duel, buttons, command, press, reply_to, words
+from tests.support.players import Duel, buttons, press, reply_to, words
 from tests.support.world import cargo, eventually
 
 pytest.importorskip("asyncpg")

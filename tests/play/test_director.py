@@ -6,9 +6,10 @@ from bot.play import seating
 from bot.play.modes import Kind
 from bot.play.table import Ending
 from bot.play.tournament import Stage, Tournament, first_round
-from bot.rules import Format, Rules
+from bot.rules import KEEP, REROLL, Format, Rules
 from data.records import Player
 from tests.play.conftest import CHANNEL, GUILD
+from tests.support.world import cargo
 
 
 async def hold(game, count):
@@ -84,3 +85,25 @@ async def test_cancelling_ends_its_matches_and_no_others(game):
     await game.settle()
     assert [session.table.ending for session in live] == [Ending.CANCELLED] * 2
     assert list(game.tables) == [other]
+
+
+@pytest.mark.parametrize("flaw", ["nobody rolled", "the final is void"])
+async def test_a_title_takes_a_win_that_was_played_and_stands(game, flaw):
+    offer_threads(game)
+    cup = await hold(game, 4)
+    for final in (False, False, True):
+        session = bouts(game)[0]
+        async with cup.advancing:
+            if flaw == "nobody rolled":
+                await game.tables.change(
+                    session, lambda t: game.referee.forfeit(t, t.players[1].id)
+                )
+            else:
+                for score in (12, 2):
+                    game.loaded.load(cargo(score))
+                    await game.move(session, REROLL)
+                    await game.move(session, KEEP)
+                if final:
+                    await game.tables.void(session)
+        await game.settle()
+    assert (cup.tournament.stage, cup.tournament.row.champion_id) == (Stage.FINISHED, None)

@@ -72,3 +72,13 @@ async def test_a_change_found_by_reading_the_store_again_is_signalled(game):
     game.tables.on_changed.subscribe(lambda session, before: versions.append(session.table.version))
     await game.tables.change(session, lambda table: table)
     assert versions == [1]
+
+
+async def test_a_failed_write_does_not_start_a_paused_clock(game):
+    session = await game.open(1, 2)
+    game.tables.clock.pause(session)
+    fault = "CREATE TRIGGER fault BEFORE UPDATE ON matches BEGIN SELECT RAISE(FAIL, 'no'); END"
+    await game.store.database.write(lambda connection: connection.exec_driver_sql(fault))
+    await game.run_out(session)
+    assert (session.table.ending, session.deadline) == (None, None)
+    assert not session.timer.cancelled()
