@@ -60,7 +60,7 @@ def _questions() -> list[str]:
             share=percent(turn_solver(False).bust)
         ),
         _("**A tie?** The tied leaders roll off. In `wins` the round counts for nobody."),
-        _("**Can I hold one cargo die?** Only with the house separator, an option at the table."),
+        _("**Can I hold one cargo die?** Only with the house rule, an option at the table."),
         _("**Out of time?** The clock rolls for you, and twice in a row forfeits."),
         _("**Are the dice fair?** The computer rolls the same ones. Press Verify after a match."),
     ]
