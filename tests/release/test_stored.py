@@ -13,6 +13,8 @@ from data.records import Shards
 from tests.release.server import FIXTURES, fixture
 
 RECORDS = fixture("records.jsonl")
+# The release left out a 3 that was kept just before a forfeit.
+CORRECTED = [r | {"scores": [11, 8]} if r["scores"] == [11, 5] else r for r in RECORDS]
 
 everywhere = pytest.mark.parametrize(
     "released_url", ["as it is", "copied to SQLite", "copied to PostgreSQL"], indirect=True
@@ -48,13 +50,7 @@ def test_the_records_verify(shipbot):
 
 def test_export_gives_the_same_records(shipbot, released_url):
     exported = shipbot("export", "--all", DATABASE_URL=released_url).splitlines()
-    # The release left out a 3 that was kept just before a forfeit.
-    (wrong,) = (each for each in RECORDS if each["scores"] == [11, 5])
-    kept = wrong["turns"][-1]
-    scores = [sum(t["score"] for t in wrong["turns"] if t["player"] == p) for p in wrong["players"]]
-    assert (kept["score"], sum(scores)) == (3, 19)
-    corrected = [each | {"scores": scores} if each is wrong else each for each in RECORDS]
-    assert as_released(list(map(json.loads, exported)), RECORDS) == corrected
+    assert as_released(list(map(json.loads, exported)), RECORDS) == CORRECTED
 
 
 @everywhere
@@ -67,7 +63,7 @@ async def test_the_database_opens_whole_and_plays_on(server):
     assert await store.members.refusing(list(server.handles)) == [server.members["Sailor 8"].id]
     assert [player.name for player in await store.members.hidden(guild_id)] == ["Sailor 7"]
     ended = [record(read_table(stored)) async for stored in store.matches.ended()]
-    assert as_released(ended, RECORDS) == RECORDS
+    assert as_released(ended, RECORDS) == CORRECTED
 
     *begun, _long = (table for table in await server.live_tables() if table.match)
     semifinal, voyage, duel = [await play_out(server, table) for table in begun]
