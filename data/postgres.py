@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 import asyncpg
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 # The first halves of our advisory lock keys.
 ALONE, CLAIMING, SHARD, SHARD_COUNT = range(654_001, 654_005)
 RECLAIM_SECONDS = 1  # between tries
+REGROUP_SECONDS = 3  # for the other processes to listen again, when all have been cut off
 FORGET = "shipbot_forget"
 # Providers add these for other drivers, and the server would reject them as settings.
 FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer", "supa", "schema"}
@@ -97,14 +98,14 @@ class Postgres(Backend):
             connection.terminate()
 
     async def spread_forget(self, user_id: int) -> None:
-        async with self._notifying:
-            # The member is gone from the store by now, so the others must hear, however late.
-            while self._shards:
-                try:
-                    await self._holder.execute(f"NOTIFY {FORGET}, '{user_id:d}'")
-                    return
-                except self.outages:
-                    await asyncio.sleep(RECLAIM_SECONDS)
+        # The member is gone from the store by now, so the others must hear, however late.
+        while self._shards:
+            with suppress(*self.outages):
+                async with self._notifying:
+                    if not self._watch or self._watch.done():
+                        await self._holder.execute(f"NOTIFY {FORGET}, '{user_id:d}'")
+                        return
+            await asyncio.sleep(RECLAIM_SECONDS)
         raise StoreError(f"{self.name} is not claimed")
 
     async def _connect(self, **options: object) -> Any:
@@ -133,6 +134,8 @@ class Postgres(Backend):
         connection.add_termination_listener(self._dropped)
 
     def _dropped(self, connection: Any) -> None:
+        if self._watch:
+            self._watch.cancel()
         if self._shards:
             self._watch = asyncio.create_task(self._claim_again(self._shards))
 
@@ -143,6 +146,7 @@ class Postgres(Backend):
             try:
                 await self._hold(shards)
                 log.info("Connected to %s again", self.name)
+                await asyncio.sleep(REGROUP_SECONDS)
             except self.outages:
                 continue
             except Unusable:

@@ -17,7 +17,7 @@ from data.records import Player, Shards
 from data.schema import notes
 from data.store import Store
 from tests.play.conftest import CHANNEL, GUILD, Game
-from tests.support.players import Duel, buttons, command, press, reply_to, words
+from tests.support.players import Duel, buttons, press, reply_to, words
 from tests.support.world import cargo, eventually
 
 pytest.importorskip("asyncpg")
@@ -168,7 +168,8 @@ async def test_a_setting(game, unanswered):
     assert game.store.servers[GUILD].turn_seconds == 30
 
 
-async def test_forgetting(game, unanswered):
+async def test_forgetting(game, unanswered, monkeypatch):
+    monkeypatch.setattr("data.postgres.REGROUP_SECONDS", 0)
     session = await game.open(1, kind=Kind.OPEN)
     await game.tables.change(session, lambda table: seating.join(table, sailor(2)))
     assert await unanswered(game.forgetting.forget(2)) >= 2
@@ -262,6 +263,24 @@ async def test_members_forget_at_once_in_several_processes(new_game):
         assert game.metrics.errors.labels("database")._value.get() == 0
     for id in members:
         assert not any((await games[0].store.members.everything(id)).values())
+
+
+async def test_a_forgetting_reaches_a_process_that_reconnects_later(
+    cluster, new_game, line, database_url, caplog
+):
+    caplog.set_level("INFO")
+    here = await new_game(shards=Shards(2, (0,)))
+    there = await new_game(line.to(database_url), Shards(2, (1,)))
+    session = await there.open(1, 2)
+    async with cluster.crashed():
+        line.up = False
+    forgetting = asyncio.create_task(here.forgetting.forget(2))
+    await eventually(lambda: "Connected to" in caplog.text)
+    while any((await here.store.members.everything(2)).values()):
+        await asyncio.sleep(0.01)
+    line.up = True
+    await forgetting
+    await eventually(lambda: session.table.seat_of(2) is None)
 
 
 async def test_the_loser_of_a_deadlock_tries_again(new_game):
