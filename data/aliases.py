@@ -31,6 +31,7 @@ NAMES = {
     "bot.doctor:Visitor": "bot.hosting.doctor:ReadOnlyBot",
     "bot.failures:promptly": "bot.platform.failures:with_timeout",
     "bot.play.clock:Patience": "bot.play.timeouts:Timeouts",
+    "bot.play.tables:SERIAL_BITS": "bot.play.stamps:SERIAL_BITS",
     "bot.play.tables:made_at": "bot.play.stamps:made_at",
     "bot.runner:new_loop": "bot.hosting.loop:new_loop",
     "data.leaderboards:Board": "data.leaderboards:Ranking",

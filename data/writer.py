@@ -38,6 +38,7 @@ class Writer:
         self.receipts: Receipts | None = None  # where a commit's answer can be lost
         self._engine = engine
         self._outages = outages
+        self._failures: tuple[type[Exception], ...] = (SQLAlchemyError, *outages)
         self._waiting: list[Write] = []
         self._connection: AsyncConnection | None = None
         self._task: asyncio.Task[None] | None = None
@@ -120,7 +121,7 @@ class Writer:
             await self._disconnect()
             try:
                 return await self.receipts.is_stored(await self._connect(), receipt)
-            except (SQLAlchemyError, *self._outages) as error:
+            except self._failures as error:
                 untried, self._waiting = self._waiting, []
                 self._fail(untried, error)
             await _pause(ASK_SECONDS)
@@ -132,7 +133,7 @@ class Writer:
     async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
-            with suppress(SQLAlchemyError, *self._outages):
+            with suppress(*self._failures):
                 await connection.close()
 
     def _is_outage(self, error: Exception) -> bool:
@@ -142,7 +143,7 @@ class Writer:
         )
 
     def _fail(self, batch: list[Write], error: Exception) -> None:
-        ours = not isinstance(error, (SQLAlchemyError, *self._outages))
+        ours = not isinstance(error, self._failures)
         for write in batch:
             if not write.done.done():
                 write.done.set_exception(error if ours else as_store_error(error))
