@@ -103,12 +103,10 @@ async def test_a_date_that_was_wrong_is_not_followed(host, restart):
 @pytest.mark.parametrize("step", [-HOUR, 3 * HOUR])
 async def test_a_sign_up_lasts_its_real_time(world, monkeypatch, step):
     await world.slash(world.anne, "tournament")
-    director, true_time = world.bot.services.director, discord.utils.utcnow
-    (cup,) = director
+    (cup,), true_time = world.bot.services.director, discord.utils.utcnow
     monkeypatch.setattr(discord.utils, "utcnow", lambda: true_time() + timedelta(milliseconds=step))
-    await world.wait(7000)
-    director.resume()
-    await world.wait(190)
+    await world.beat(world.anne, world.ben)  # a table that leaves has the director look again
+    await world.wait(7190)
     assert cup.tournament.stage is Stage.SIGN_UP
     await world.wait(20)
     assert cup.tournament.stage is Stage.EXPIRED
