@@ -32,6 +32,7 @@ NAMES = {
     "bot.failures:promptly": "bot.platform.failures:with_timeout",
     "bot.play.clock:Patience": "bot.play.timeouts:Timeouts",
     "bot.play.referee:missed_latest_move": "bot.play.absence:missed_latest_move",
+    "bot.play.tables:SERIAL_BITS": "bot.play.stamps:SERIAL_BITS",
     "bot.play.tables:made_at": "bot.play.stamps:made_at",
     "bot.runner:new_loop": "bot.hosting.loop:new_loop",
     "data.leaderboards:Board": "data.leaderboards:Ranking",
