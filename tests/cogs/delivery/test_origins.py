@@ -4,6 +4,7 @@ import pytest
 from discord import ChannelType
 
 from bot.platform.registration import invite_link
+from data.commands_only import CommandsOnlyServers
 from data.records import DAY, NO_SERVER
 from tests.support import payloads
 from tests.support.payloads import BOT_ID, Place
@@ -83,12 +84,12 @@ async def test_a_server_without_the_bot_plays_through_tokens_and_is_told_how_to_
     assert not with_bot_token(server)
 
 
+@pytest.mark.both_databases
 async def test_a_server_without_the_bot_keeps_its_data_until_a_year_without_use(server, bot):
     await finished(server, bot, server.new_place(NO_BOT))
     servers = bot.services.store.servers
-    after_a_restart = type(bot.services.commands_only)(bot.services.store.database)
-    await after_a_restart.load()
-    bot.services.commands_only = after_a_restart
+    bot.services.commands_only = CommandsOnlyServers(bot.services.store.database)
+    await bot.services.restore()  # as a restart does
     for days in (0, 31, 333):
         await sweep(bot, days)
         assert await servers.removals() == {NO_BOT: None}
