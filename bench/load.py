@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bench.report import percentile, report, report_time
 from tests.support.loopback import Loopback
-from tests.support.payloads import Place
+from tests.support.payloads import Message, Place
 from tests.support.players import Duel, reply_to
 from tests.support.process import Process
 
@@ -38,6 +38,17 @@ async def steady_presses(duels: Sequence[Duel], rate: int, seconds: float) -> li
     return [call.answered.result() if call.answered.done() else None for call in calls]
 
 
+async def set_turn_clocks(server: Loopback, seconds: int) -> None:
+    """Have each server's admin choose a turn clock. It applies from each table's next move."""
+
+    async def choose(number: int) -> None:
+        place = server.new_place(GUILDS[number])
+        data = {"custom_id": "ship:admin_clock", "component_type": 3, "values": [str(seconds)]}
+        await reply_to(await server.interact(1, place, data, Message(server.new_id(), place)))
+
+    await side_by_side(len(GUILDS), choose)
+
+
 async def open_tables(server: Loopback, **options: object) -> list[Duel]:
     duels: list[Duel] = []
 
@@ -45,6 +56,7 @@ async def open_tables(server: Loopback, **options: object) -> list[Duel]:
         place = server.new_place(GUILDS[number % len(GUILDS)])
         duels.append(await Duel.begin(server, place, format="total", **options))
 
+    await set_turn_clocks(server, 300)  # or on a slow machine the first would time out meanwhile
     await side_by_side(TABLES, open_table)
     return duels
 
@@ -62,7 +74,9 @@ async def measure(folder: Path) -> None:
         await side_by_side(100, lambda _: _whole_match(server))
         empty = bot.memory
         duels = await open_tables(server)
-        await press_each(duels, 12)  # to the middle of a five-round match
+        await press_each(duels, 5)
+        await set_turn_clocks(server, 60)
+        await press_each(duels, 1)  # about two turns in, and on the usual clock
         report("Memory with no open table", empty / 1e6, "MB")
         report("Memory per open table", (bot.memory - empty) / TABLES / 1000, "KB", 20)
 

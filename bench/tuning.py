@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from statistics import median
 
-from bench.load import GUILDS, RATE, open_tables, press_each, steady_presses
+from bench.load import GUILDS, RATE, open_tables, press_each, set_turn_clocks, steady_presses
 from bench.report import percentile, report
 from tests.support.loopback import Loopback
 from tests.support.players import Duel
@@ -12,7 +12,7 @@ from tests.support.process import Process
 
 FOR_CPU = ("JsonView", "collect_fully_once_an_hour")
 FOR_LOAD = (None, "collect_fully_once_an_hour", "sweep_buckets_rarely", "break_cycle")
-SECONDS = 30
+SECONDS = 20
 
 
 async def measure(folder: Path) -> None:
@@ -21,6 +21,7 @@ async def measure(folder: Path) -> None:
     async with Loopback(GUILDS) as server:
         async with _process(server, folder, None):
             duels = await open_tables(server, length=20)
+            await set_turn_clocks(server, 60)
         for shortcut in FOR_LOAD:
             async with _process(server, folder, shortcut) as bot:
                 await press_each(duels, 1)  # so that every table has a token and a running clock
@@ -47,7 +48,7 @@ async def _cpu(folder: Path, name: str) -> float:
         _process(other, folder / f"without-{name}", name) as plain,
     ):
         ratios = []
-        for _ in range(12):
+        for _ in range(8):
             ours, theirs = [
                 [await Duel.begin(server, format="total", length=20) for _ in range(50)]
                 for server in (one, other)

@@ -51,7 +51,7 @@ class Services:
         self.referee = referee = Referee(draw)
         self.tables = tables = Tables(store, timeouts, now)
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
-        self.director = TournamentDirector(store, tables, tasks, now)
+        self.director = TournamentDirector(store, tables, tasks, now, is_connected)
         self.forgetting = Forgetting(store, tables, self.director, referee, tasks)
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)

@@ -127,7 +127,7 @@ def _scores_as_first_released(rules: Rules, seats: int, events: list[Event]) -> 
     last = matches[-1]
     scores = list(last.standings if last.counts_totals else last.scores)
     for before, event, after in zip(matches, events[1:], matches[1:], strict=False):
-        if isinstance(event, Forfeit) and not before.roll_off:
+        if isinstance(event, Forfeit) and not (before.roll_off or before.over):
             for seat in (event.seat, *after.playing) if len(after.playing) == 1 else (event.seat,):
                 scores[seat] -= rules.gain(before.cargoes.get(seat, 0), took_round=False)
     return scores

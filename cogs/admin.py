@@ -173,7 +173,8 @@ class AdminCog(FeatureCog):
 
     @pressed("admin_reset_yes")
     async def reset(self, reply: Reply) -> None:
-        await self.store.results.reset(reply.guild_id)
+        with self.in_several_writes():
+            await self.store.results.reset(reply.guild_id)
         await self._done(reply, _("The boards are reset."))
 
     async def _set(self, reply: Reply, **changes: Any) -> None:

@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot import verify
 from bot.i18n import N_
+from bot.play.absence import as_contested
 from bot.play.session import Session
 from bot.play.table import Table
 from bot.record import record
@@ -93,7 +94,7 @@ class CoachCog(FeatureCog):
         except Refusal as refusal:
             await board.refuse(reply, refusal)
         else:
-            await reply.send_private(hint_view(board.table.live_match()))
+            await reply.send_private(hint_view(as_contested(board.table)))
 
     @pressed("review")
     async def review(self, reply: Reply, session: Session) -> None:

@@ -105,8 +105,12 @@ class InvitationsCog(FeatureCog):
             return
         if reply.alone:
             raise Refusal(Reason.COMPUTER_ONLY)
+        offer = self.services.tables.at(reply.channel_id)
+        if offer and offer.rematch_of == old.id and offer.table.has_in_play(reply.user_id):
+            await self._accept(reply, offer)
+            return
         others = [p._replace(ready=False) for p in old.players if p.id not in (None, reply.user_id)]
-        await self._ask_for(reply, Kind.REMATCH, await self._willing(others), old.terms)
+        await self._ask_for(reply, Kind.REMATCH, await self._willing(others), old.terms, old.id)
 
     @pressed("solo")
     async def solo(self, reply: Reply, terms: PackedTerms) -> None:
@@ -175,7 +179,8 @@ class InvitationsCog(FeatureCog):
             await (await self._computer_table(reply, terms)).post(reply)
         elif opponent:
             invited = await self._willing([reply.seated(opponent, ready=False)])
-            if await self._ask_for(reply, Kind.CHALLENGE, invited, terms) and level:
+            await self._ask_for(reply, Kind.CHALLENGE, invited, terms)
+            if level:
                 await reply.send_private(_("`level` is for the computer, so I left it out."))
         else:
             await self._ask_for(reply, Kind.OPEN, [], terms)
@@ -192,31 +197,40 @@ class InvitationsCog(FeatureCog):
             return self.services.tables.at(reply.channel_id, reply.user_id)
         return None
 
-    async def _ask_for(self, reply: Reply, kind: Kind, invited: list[Player], terms: Terms) -> bool:
-        """Open a table in the channel, or say why not. Returns whether a new one was opened."""
+    async def _ask_for(
+        self,
+        reply: Reply,
+        kind: Kind,
+        invited: list[Player],
+        terms: Terms,
+        rematch_of: int | None = None,
+    ) -> None:
+        """Open a table in the channel, or say why not."""
         # Nothing is awaited between this look and the opening, so two who ask at once meet here.
         session = self.services.tables.at(reply.channel_id)
         if session is None:
             if invited:
                 self.services.challenge_limit.spend(reply.user_id)
-            await (await self._open(reply, kind, invited, terms)).post(reply)
-            return True
+            board = await self._open(reply, kind, invited, terms)
+            board.session.rematch_of = rematch_of
+            await board.post(reply)
+            return
         board, table = self.boards[session], session.table
         lineup = {reply.user_id, *(player.id for player in invited)}
         same_players = {player.id for player in table.players} == lineup
         if same_players and _has_terms(table, terms) and table.kind is kind:
-            if kind is Kind.REMATCH:  # both pressed Rematch, which is as good as an Accept
-                await self._accept(reply, session)
-            await board.post(reply)
+            # Both pressed Rematch, which is as good as an Accept.
+            await (self._accept(reply, session) if rematch_of else board.post(reply))
         elif board.outdated and not board.sender.has_channel:  # only an answer can redraw it
             await board.post(reply)
             await self._say_taken(reply, session, invited, terms)
         else:
             board.refresh()  # which posts it again if it was deleted
             await self._say_taken(reply, session, invited, terms)
-        return False
 
     async def _accept(self, reply: Reply, offer: Session) -> None:
+        """Accept for a member who is invited, and bring the board down."""
+
         def accept(table: Table) -> Table:
             if reply.user_id not in table.invited:
                 return table
@@ -224,6 +238,7 @@ class InvitationsCog(FeatureCog):
             return self.services.referee.begin(seating.accept(table, reply.player))
 
         await self.services.tables.change(offer, accept)
+        await self.boards[offer].post(reply)
 
     async def _say_taken(
         self, reply: Reply, session: Session, invited: list[Player], terms: Terms
@@ -273,7 +288,8 @@ class InvitationsCog(FeatureCog):
 
 def _has_terms(table: Table, terms: Terms) -> bool:
     asked = table._replace(terms=terms, match=None)
-    return (asked.rules, asked.level) == (table.rules, table.level)
+    level_matters = table.mode.computer or (table.mode.open_seats and not table.match)
+    return asked.rules == table.rules and (terms.level is table.terms.level or not level_matters)
 
 
 def _check_opponent(reply: Reply, opponent: discord.User | discord.Member) -> None:

@@ -57,7 +57,8 @@ class PrivacyCog(FeatureCog):
 
     @pressed("forget_yes")
     async def forget(self, reply: Reply) -> None:
-        await self.services.forgetting.forget(reply.user_id)
+        with self.in_several_writes():
+            await self.services.forgetting.forget(reply.user_id)
         await reply.update(notice(_("You are forgotten. If you play again, you start afresh.")))
 
     async def _card(self, reply: Reply) -> View:

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from bot.play.table import Ending, Table
-from bot.rules import Event, Forfeit, Keep, Match, Roll
+from bot.rules import Event, Forfeit, Keep, Match, Roll, Turn
+
+NO_CARGO = Turn()
 
 
 def play(table: Table, event: Event) -> Table:
     """Play an event, without letting the clock's dice carry a no-show past someone who came.
 
-    No-shows whom it would leave alone at the top forfeit first. If only no-shows are left, there
-    is no result.
+    No-shows whom it leaves alone at the top forfeit. If only no-shows are left, there is no
+    result.
     """
     before, after = table.live_match(), table.play(event)
     assert after.match is not None
@@ -20,8 +22,13 @@ def play(table: Table, event: Event) -> Table:
     staying = set(before.playing) - set(after.match.forfeited)
     if all(is_no_show(after.events, seat) for seat in staying):
         return after._replace(ending=Ending.ABSENT)
-    table = play(table, Forfeit(top[0], by_clock=True))
-    return play(table, event) if not table.ending and event.seat != top[0] else table
+    forfeit = Forfeit(top[0], by_clock=True)
+    if after.match.over and not after.match.roll_off:
+        return play(after._replace(ending=None), forfeit)
+    # Before the event, as a roll-off would put out those who came.
+    table = play(table, forfeit)
+    stands = not table.ending and event.seat in table.live_match().playing
+    return play(table, event) if stands else table
 
 
 def end_if_deserted(table: Table) -> Table:
@@ -40,6 +47,21 @@ def end_if_deserted(table: Table) -> Table:
         if not table.ending and seat in table.live_match().playing:
             table = play(table, Forfeit(seat, by_clock=True))
     return table
+
+
+def as_contested(table: Table) -> Match:
+    """The position to give odds and a score to beat for.
+
+    In a match of one round a no-show cannot win, so their cargo counts as none.
+    """
+    match = table.live_match()
+    if match.round > 1 or match.rules.length > 1:
+        return match
+    turns = (
+        played._replace(turn=NO_CARGO) if is_no_show(table.events, played.seat) else played
+        for played in match.turns
+    )
+    return match._replace(turns=tuple(turns))
 
 
 def is_no_show(events: Sequence[Event], seat: int) -> bool:

@@ -12,6 +12,7 @@ from bot.play.rows import Unreadable
 from bot.play.session import Session
 from bot.play.table import Ending, Table
 from bot.play.tables import Tables
+from bot.play.timekeeper import IsConnected
 from bot.play.tournament import Bout, Stage, State, Tournament
 from bot.rules import Refusal, Rules
 from bot.tasks import RETRY_SECONDS, BackgroundTasks
@@ -21,6 +22,8 @@ from data.signals import Signal
 from data.store import Store
 
 log = logging.getLogger(__name__)
+
+LAST_CALL_SECONDS = 600  # at the end of a sign-up, in which members must be able to press
 
 
 @dataclass(eq=False)
@@ -41,9 +44,14 @@ class TournamentDirector:
     """Keeps the live tournaments, and advances each whenever one of its tables lets it."""
 
     def __init__(
-        self, store: Store, tables: Tables, tasks: BackgroundTasks, now: Callable[[], int]
+        self,
+        store: Store,
+        tables: Tables,
+        tasks: BackgroundTasks,
+        now: Callable[[], int],
+        is_connected: IsConnected,
     ) -> None:
-        # With the tournament as it was, or None if it has just opened.
+        # With the tournament as it was, or None if it is new or has a new deadline.
         self.on_changed: Signal[[TournamentSession, Tournament | None], None] = Signal()
         self.on_closed: Signal[[TournamentSession], None] = Signal()  # it has left memory
         # A subscriber may answer with a thread for the bout. Otherwise it is played at home.
@@ -52,6 +60,7 @@ class TournamentDirector:
         self._tables = tables
         self._tasks = tasks
         self._now = now
+        self._is_connected = is_connected
         self._sessions: dict[int, TournamentSession] = {}
         tables.on_changed.subscribe(self._table_changed)
         tables.on_closed.subscribe(self._table_left)
@@ -130,13 +139,24 @@ class TournamentDirector:
         session = self._sessions[tournament.row.id] = TournamentSession(tournament)
         if (timeouts := self._tables.clock.timeouts) and tournament.stage is Stage.SIGN_UP:
             seconds = timeouts.sign_up - self._tables.stamps.age(tournament.row.id) / 1000
-            session.deadline = self._now() + round(seconds * 1000)
-            self._tasks.start_after(seconds, lambda: self._close_sign_up(session))
+            self._close_sign_up_in(session, seconds)
         return session
 
+    def _close_sign_up_in(self, session: TournamentSession, seconds: float) -> None:
+        session.deadline = self._now() + round(seconds * 1000)
+        self._tasks.start_after(seconds, lambda: self._close_sign_up(session))
+
     async def _close_sign_up(self, session: TournamentSession) -> None:
-        session.overdue = True
-        await self._advance(session)
+        """Expire a sign-up, unless its last minutes fell in an outage."""
+        tournament, since = session.tournament, time.monotonic() - LAST_CALL_SECONDS
+        if tournament.stage is not Stage.SIGN_UP:
+            return
+        if self._is_connected(tournament.row.guild_id, since):
+            session.overdue = True
+            await self._advance(session)
+        else:
+            self._close_sign_up_in(session, LAST_CALL_SECONDS)
+            self.on_changed(session, None)
 
     def _table_changed(self, session: Session, before: Table | None) -> None:
         # One that has ended counts once it is closed, so that its result is shown first.

@@ -110,7 +110,8 @@ class Match(NamedTuple):
 
     def apply(self, event: Event) -> "Match":
         if isinstance(event, Forfeit):
-            return self._drop(event.seat)
+            decided = self.over and event.by_clock and len(self.playing) > 1
+            return self._disqualify(event.seat) if decided else self._drop(event.seat)
         self.check_turn(event.seat)
         match event:
             case Roll(dice=dice, hold=hold):
@@ -157,6 +158,17 @@ class Match(NamedTuple):
             rest = rest._replace(turn=FRESH_TURN, hinted=False)
         return rest._go_on()
 
+    def _disqualify(self, seat: int) -> "Match":
+        """Drop a player from a match that has just been decided, and decide it again."""
+        if seat not in self.playing or self.roll_off:
+            raise Refusal(Reason.MATCH_OVER)
+        return self._replace(
+            playing=tuple(other for other in self.playing if other != seat),
+            forfeited=(*self.forfeited, seat),
+            winner=None,
+            version=self.version + 1,
+        )._after_round()
+
     def _scores_with(self, cargoes: dict[int, int]) -> tuple[int, ...]:
         """The scores with some cargoes of an unfinished round, where cargo adds up."""
         if self.roll_off or self.rules.format is Format.WINS:
@@ -176,11 +188,14 @@ class Match(NamedTuple):
             score + self.rules.gain(cargoes.get(seat, 0), took_round=top == (seat,))
             for seat, score in enumerate(self.scores)
         )
-        closed = closed._replace(scores=scores)
-        ahead = _highest({seat: scores[seat] for seat in self.playing})
-        if self.rules.ends_after(self.round, scores[ahead[0]]):
-            return closed._decide(ahead)
-        return closed._next_round()
+        return closed._replace(scores=scores)._after_round()
+
+    def _after_round(self) -> "Match":
+        ahead = _highest({seat: self.scores[seat] for seat in self.playing})
+        alone = len(self.playing) == 1 and bool(self.forfeited)
+        if alone or self.rules.ends_after(self.round, self.scores[ahead[0]]):
+            return self._decide(ahead)
+        return self._next_round()
 
     def _decide(self, best: tuple[int, ...]) -> "Match":
         if len(best) == 1:

@@ -51,6 +51,7 @@ class Reason(Enum):
     # Servers
     SLOW_DOWN = auto()
     RESTARTING = auto()
+    CUT_SHORT = auto()
     UNKNOWN_CONTROL = auto()
     WRONG_CHANNEL = auto()
     SERVER_ONLY = auto()

@@ -1,7 +1,8 @@
 """The base of every feature's cog, and the decorators that mark its commands and buttons."""
 
 import functools
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 from discord import app_commands
@@ -11,6 +12,7 @@ from pydantic import Field
 from bot.rules import Reason, Refusal
 from bot.services import Services
 from cogs.delivery.reply import Interaction, Reply, answering
+from data.errors import StoreError
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 Command = TypeVar("Command")
@@ -31,6 +33,15 @@ class FeatureCog(commands.Cog):
         """Raise a refusal to keep a member from all of this cog's commands and buttons."""
         if self.services.tasks.closing:
             raise Refusal(Reason.RESTARTING)
+
+    @contextmanager
+    def in_several_writes(self) -> Iterator[None]:
+        """If the store fails inside, say that the work is incomplete: some may have been done."""
+        try:
+            yield
+        except StoreError as error:
+            self.services.metrics.note_failure(error)
+            raise Refusal(Reason.CUT_SHORT) from error
 
 
 def answered(

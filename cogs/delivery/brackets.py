@@ -49,7 +49,7 @@ class Brackets:
             bracket.close()
 
     def _changed(self, session: TournamentSession, before: Tournament | None) -> None:
-        if before is None:
+        if before is None and session not in self._brackets:
             self._brackets[session] = Bracket(self._context, session)
         bracket = self._brackets.get(session)
         if bracket and (before is None or looks_different(session.tournament, before)):

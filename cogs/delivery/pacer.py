@@ -6,6 +6,7 @@ import time
 INTERVAL = 1 / 25  # half of Discord's global limit of 50 requests a second
 BURST = 5  # may go at once, so that a quiet bot never waits
 BACKLOG_SECONDS = 2
+LATE_SECONDS = 0.5
 
 
 class Pacer:
@@ -30,3 +31,5 @@ class Pacer:
         self._next = turn + INTERVAL
         if turn > now:
             await asyncio.sleep(turn - now)
+            if time.monotonic() - turn > LATE_SECONDS:  # after a stall, all would go at once
+                await self.wait()

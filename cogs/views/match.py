@@ -1,6 +1,7 @@
 """The board while a match is played: who has what, the latest news, and the turn in hand."""
 
 from bot.i18n import _, ngettext
+from bot.play.absence import as_contested
 from bot.play.table import Table
 from bot.rules import Format, Match, PlayedTurn
 from bot.rules.turn import SLOTS
@@ -39,7 +40,7 @@ def players(table: Table, match: Match, emoji: dice.Emoji) -> list[str]:
     if table.mode.solo:
         total = _("Total **{total}**").format(total=match.standings[0])
         return [*(dice.ending_line(emoji, played.turn) for played in match.turns), total]
-    chances = win_chances(match) if not table.ending and is_exact(match) else None
+    chances = win_chances(as_contested(table)) if not table.ending and is_exact(match) else None
     standings, lines = match.standings, []
     for seat, player in enumerate(table.players):
         name = f"**{words.seat_name(table, seat)}**"
@@ -141,7 +142,9 @@ def _turn(table: Table, match: Match, emoji: dice.Emoji, deadline: int | None) -
         _("Free dice {dice} · Cargo {cargo}").format(
             dice=dice.numbers(turn.free) or "–", cargo=f"**{turn.cargo}**" if turn.cargo else "–"
         ),
-        words.dotted(_("Rolls left **{rolls}**").format(rolls=turn.rolls_left), _to_beat(match)),
+        words.dotted(
+            _("Rolls left **{rolls}**").format(rolls=turn.rolls_left), _to_beat(as_contested(table))
+        ),
     ]
 
 

@@ -162,6 +162,7 @@ async def test_an_unreadable_match_breaks_nothing_and_can_be_voided(world, damag
 
 async def test_the_panel_shows_the_default_for_a_stored_value_that_means_nothing(world):
     await world.store.servers.change(world.guild.id, format="poker", language="../xx")
+    await world.restart()
     screen = await panel(world)
     for action, default in (("admin_format", "usual"), ("admin_language", "auto")):
         assert [o["value"] for o in screen.menu(action)["options"] if o["default"]] == [default]
@@ -202,3 +203,21 @@ async def test_an_archived_thread_stays_the_only_allowed_channel(world):
     assert world.bot.get_channel(thread.id) is None
     await panel(world)
     assert refused(await world.slash(world.anne, "ship"), thread.mention)
+
+
+async def test_a_reset_or_a_forgetting_that_is_cut_short_says_so_and_can_be_finished(world):
+    async def run(statement):
+        await world.store.database.write(lambda connection: connection.exec_driver_sql(statement))
+
+    await world.beat(world.anne, world.ben)
+    await world.beat(world.cleo, world.dev)
+    card = await world.slash(world.anne, "privacy")
+    for member, question, yes in (
+        (world.anne, await world.press(world.anne, card, "Forget me"), "Yes, forget me"),
+        (world.admin, await panel(world, "Reset the boards"), "Yes, reset"),
+    ):
+        await run("CREATE TRIGGER no BEFORE DELETE ON tallies BEGIN SELECT RAISE(FAIL, 'no'); END")
+        assert refused(await world.press(member, question, yes), "before that was complete")
+        await run("DROP TRIGGER no")
+        await world.press(member, question, yes)
+    assert "Nobody is on this board" in await world.slash(world.ben, "leaderboard")

@@ -55,6 +55,16 @@ async def test_so_does_the_wait_for_players(world, challenge, seconds):
     assert "expired" in board
 
 
+async def test_a_sign_up_that_runs_out_in_an_outage_is_given_more_time(world):
+    bracket = await world.slash(world.anne, "tournament")
+    await world.wait(2 * HOUR - 60)
+    await outage(world, 120)
+    await world.wait(600)
+    assert "Join" in bracket.buttons
+    await world.wait(600)
+    assert "expired" in bracket
+
+
 async def test_a_reconnection_does_not_keep_a_voyage_for_another_day(world):
     await world.slash(world.anne, "daily")
     await world.wait(HOUR)

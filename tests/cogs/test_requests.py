@@ -39,6 +39,19 @@ async def test_a_level_for_a_person_is_pointed_out(world):
     assert "challenges you" in world.posts()[0]
 
 
+async def test_another_level_at_ones_own_open_table_is_not_dropped(world):
+    await world.slash(world.anne, "ship")
+    assert refused(await world.slash(world.anne, "ship", level="mate"), "already have a table")
+
+
+async def test_rematch_accepts_though_one_has_declined_and_the_host_takes_no_challenges(world):
+    board = await world.table(world.anne, world.ben, world.cleo)
+    await world.turns(board, 5, 6, 7)
+    await world.press(world.anne, await world.slash(world.anne, "privacy"), "Refuse challenges")
+    await world.press(world.cleo, await world.press(world.anne, board, "Rematch"), "Decline")
+    assert "Roll" in (await world.press(world.ben, board, "Rematch")).buttons
+
+
 async def test_rematch_accepts_only_the_same_players_offer(world):
     old = await world.beat(world.ben, world.cleo)
     offer = await world.press(world.anne, await world.beat(world.anne, world.ben), "Rematch")

@@ -26,9 +26,9 @@ from tests.support.cluster import HELD, Cluster, Line, find_programs
 
 @pytest.fixture(scope="session")
 def cluster():
-    if not (programs := find_programs()):
+    if not (os.environ.get("TEST_POSTGRES_URL") and (programs := find_programs())):
         assert not os.environ.get("CI"), "CI must install PostgreSQL"
-        pytest.skip("install PostgreSQL to test its crashes")
+        pytest.skip("install PostgreSQL and set TEST_POSTGRES_URL to test its crashes")
     with Cluster(programs) as cluster:
         yield cluster
 

@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot import verify
-from bot.play.absence import is_no_show
+from bot.play.absence import as_contested, is_no_show
 from bot.play.modes import Kind
 from bot.play.referee import Referee
 from bot.play.table import Ending, Table, Terms
 from bot.record import record
-from bot.rules import KEEP, REROLL, Format
+from bot.rules import KEEP, REROLL, Format, Roll
 from bot.rules.dice import fair_draw
+from bot.solver.coach import advise
 from data.records import Player
 from tests.support.playouts import any_rules
 from tests.support.world import BUST, LoadedDice, cargo
@@ -55,6 +56,18 @@ def played(seats, format, *turns):
 def test_a_single_round_goes_to_the_best_of_those_who_came(turns, winner):
     table = played(len(turns), Format.SINGLE, *turns)
     assert (table.winner, table.ending) == (winner, Ending.ABSENT if winner is None else Ending.WON)
+
+
+@pytest.mark.parametrize("no_shows", [(11,), (11, 12), (11, 11), (12, 11, 11)])
+def test_the_winners_last_move_stands_when_no_shows_forfeit(no_shows):
+    table = played(len(no_shows) + 1, Format.SINGLE, *((CLOCK, n) for n in no_shows), (PLAYS, 9))
+    assert (table.winner, table.match.standings) == (len(no_shows), (*no_shows, 9))
+
+
+def test_a_hint_does_not_chase_a_no_shows_cargo():
+    table = played(3, Format.SINGLE, (CLOCK, 11), (PLAYS, 5)).play(Roll(2, cargo(9)))
+    match = as_contested(table)
+    assert (match.to_beat, advise(match).chances[KEEP]) == (5, 1)
 
 
 def test_someone_who_rolled_once_beats_someone_who_never_came():

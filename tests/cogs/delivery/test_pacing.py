@@ -1,7 +1,7 @@
 import asyncio
 import time
 
-from cogs.delivery.pacer import BACKLOG_SECONDS, BURST, INTERVAL
+from cogs.delivery.pacer import BACKLOG_SECONDS, BURST, INTERVAL, LATE_SECONDS, Pacer
 from tests.support.players import Duel
 from tests.support.world import eventually
 
@@ -27,3 +27,17 @@ async def test_a_reminder_is_dropped_under_a_backlog(server, bot_in_process):
     await bot.services.tasks.finish(5)
     _, _, reminder = server.messages.values()
     assert (reminder.place, reminder.pings) == (prompt.board.place, [prompt.mover])
+
+
+async def test_those_who_waited_through_a_stall_do_not_all_go_at_once():
+    pacer, went = Pacer(), []
+
+    async def request():
+        await pacer.wait()
+        went.append(time.monotonic())
+
+    waiting = asyncio.gather(*(request() for _ in range(BURST + 21)))
+    await asyncio.sleep(0)
+    time.sleep(20 * INTERVAL + LATE_SECONDS + 0.1)
+    await waiting
+    assert went[-1] - went[-20] > (20 - BURST) * INTERVAL / 2
