@@ -10,6 +10,9 @@ from bot.play.timeouts import Timeouts, Wait
 from data.servers import Servers
 from data.signals import Signal
 
+# A timer that fires this late shows that the process is overloaded, and so reminders rest a while.
+LATE_SECONDS, REST_SECONDS = 0.1, 10
+
 
 class Clock:
     """Starts and stops the tables' timers. With no `timeouts`, it starts none.
@@ -23,6 +26,7 @@ class Clock:
         self.on_run_out: Signal[[Session], None] = Signal()
         self._servers = servers
         self._now = now
+        self._resting_until = 0.0
 
     def restart(self, session: Session) -> None:
         """Give the table the whole of its time."""
@@ -61,7 +65,11 @@ class Clock:
 
     def _halfway(self, session: Session, rest: float) -> None:
         _set(session, rest, self.on_run_out)
-        self.on_halfway(session)
+        now = time.monotonic()
+        if now - session.running_since - rest > LATE_SECONDS:
+            self._resting_until = now + REST_SECONDS
+        if now >= self._resting_until:
+            self.on_halfway(session)
 
 
 def _set(session: Session, seconds: float, alarm: Callable[..., object], *args: object) -> None:

@@ -76,6 +76,10 @@ class Boards:
         self._boards.pop(table.id, None)
 
     def _remind(self, session: Session) -> None:
-        busy = self._restored or self.context.pacer.backlog
-        if not busy and self._services.is_connected(session.table.guild_id, None):
-            self._services.tasks.start(self[session].remind())
+        if not self._restored and self._services.is_connected(session.table.guild_id, None):
+            self._services.tasks.start(self._remind_if_room(session))
+
+    async def _remind_if_room(self, session: Session) -> None:
+        # Looked at only now, as many reminders can fall due before the first takes its place.
+        if not self.context.pacer.backlog:
+            await self[session].remind()

@@ -1,10 +1,14 @@
+import time
+
 import pytest
 
 from bot.play import seating
+from bot.play.clock import LATE_SECONDS
 from bot.play.modes import MODES, Kind
 from bot.play.table import Ending
+from bot.play.timeouts import Timeouts
 from bot.rules import REROLL, Forfeit
-from tests.support.world import cargo
+from tests.support.world import cargo, eventually
 
 
 def test_every_kind_has_a_mode():
@@ -82,3 +86,16 @@ async def test_a_failed_write_does_not_start_a_paused_clock(game):
     await game.run_out(session)
     assert (session.table.ending, session.deadline) == (None, None)
     assert not session.timer.cancelled()
+
+
+async def test_reminders_rest_once_a_timer_has_fired_late(game):
+    session, reminded = await game.open(1, 2), []
+    clock = game.tables.clock
+    clock.on_halfway.subscribe(reminded.append)
+    clock.timeouts = Timeouts(turn=0.4)
+    for stall in (0.2 + 2 * LATE_SECONDS, 0):
+        clock.restart(session)
+        first = session.timer
+        time.sleep(stall)
+        await eventually(lambda first=first: session.timer is not first)
+    assert reminded == []
