@@ -11,7 +11,7 @@ from tests.support.players import Duel
 from tests.support.process import Process
 
 FOR_CPU = ("JsonView", "collect_fully_once_an_hour")
-FOR_LOAD = (None, "collect_fully_once_an_hour", "sweep_buckets_rarely", "break_cycle")
+FOR_LOAD = (None, "collect_fully_once_an_hour", "break_cycle")
 SECONDS = 20
 
 

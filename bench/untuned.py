@@ -9,7 +9,6 @@ from bot.platform import internals
 WITHOUT = {
     "JsonView": as_view,
     "collect_fully_once_an_hour": lambda: None,
-    "sweep_buckets_rarely": lambda client: None,
     "break_cycle": lambda interaction: None,
 }
 

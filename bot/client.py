@@ -59,7 +59,6 @@ class ShipBot(commands.AutoShardedBot):
             chunk_guilds_at_startup=False,
             allowed_mentions=discord.AllowedMentions.none(),
         )
-        internals.sweep_buckets_rarely(self)
         internals.shield_requests(self)
         internals.return_before_buckets_refill()
         self.shard_count = settings.shard_count or 1

@@ -6,7 +6,6 @@ tests/platform, and `make bench PARTS=tuning` measures the bot without it.
 
 import asyncio
 import gc
-import time
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -18,7 +17,6 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Ratelimit, Route
 from discord.webhook.async_ import AsyncDeferredLock
 
-SWEEP_SECONDS = 60
 YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
 NEVER = 1 << 30
 FULL_SECONDS = 3600
@@ -158,19 +156,6 @@ class JsonView(discord.ui.LayoutView):
 
     def to_components(self) -> list[dict[str, Any]]:
         return self._components
-
-
-def sweep_buckets_rarely(client: discord.Client) -> None:
-    """Keep the library from walking every channel's rate limit for each new channel."""
-    sweep, due = client.http._try_clear_expired_ratelimits, 0.0
-
-    def sweep_if_due() -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + SWEEP_SECONDS
-            sweep()
-
-    client.http._try_clear_expired_ratelimits = sweep_if_due  # type: ignore[method-assign]
 
 
 def collect_fully_once_an_hour() -> None:

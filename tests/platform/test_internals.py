@@ -1,12 +1,10 @@
 import gc
-import time
 
 import discord
 import pytest
-from discord.http import Ratelimit
 from matplotlib.figure import Figure
 
-from bot.platform.internals import SWEEP_SECONDS, collect_fully_once_an_hour
+from bot.platform.internals import collect_fully_once_an_hour
 from cogs.views.components import button, notice
 from tests.support.players import Duel, reply_to
 
@@ -28,18 +26,6 @@ def test_a_screen_is_the_json_that_the_librarys_items_would_make():
     row = discord.ui.ActionRow(discord.ui.Button(label="Roll", custom_id="ship:roll:1"))
     its = discord.ui.Container(discord.ui.TextDisplay("Ahoy"), row, accent_colour=5)
     assert [ours.to_components()[0] | {"spoiler": False}] == [its.to_component_dict()]
-
-
-async def test_old_rate_limits_are_swept_in_time_and_not_for_each_new_channel(bot, monkeypatch):
-    monkeypatch.setattr(Ratelimit, "is_inactive", lambda bucket: True)
-    for channel in range(1000):
-        bot.http.get_ratelimit(f"channel {channel}")
-    assert len(bot.http._buckets) >= 1000
-    later = time.monotonic() + SWEEP_SECONDS
-    with monkeypatch.context() as patch:
-        patch.setattr(time, "monotonic", lambda: later)
-        bot.http.get_ratelimit("one more")
-    assert not bot.http._buckets
 
 
 async def test_no_full_collection_comes_by_itself(thresholds):
