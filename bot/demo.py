@@ -78,20 +78,17 @@ async def transcript(write: Callable[[str], None]) -> None:
         assert board is not None
         player, label = ben, "Accept"
         while True:
-            write(
-                f"{_plain(board.components, anne, ben)}\n\n--- {player.name} presses {label} ---\n"
-            )
+            write(f"{_plain(board, anne, ben)}\n\n--- {player.name} presses {label} ---\n")
             await player.click(board, label=label)
-            words, labels = text_of(board.components), labels_of(board.components)
+            labels = labels_of(board.components)
             if "Rematch" in labels:
                 break
-            player = anne if anne.mention in words else ben
-            cargo = re.search(r"Cargo \*\*(\d+)", words)
-            label = "Roll" if not cargo else "Keep" if int(cargo[1]) >= 7 else "Reroll"
+            player = anne if anne.mention in text_of(board.components) else ben
+            keep = next((each for each in labels if each.startswith("Keep ")), None)
+            label = "Quick roll" if not keep else keep if int(keep.split()[1]) >= 7 else "Reroll"
         await anne.slash(channel, "leaderboard")
         for message in channel.history():
-            components = env.backend.get_message(channel.id, message.id).components
-            write(_plain(components, anne, ben) + "\n")
+            write(_plain(env.backend.get_message(channel.id, message.id), anne, ben) + "\n")
 
 
 def artwork(env: simcord.Env) -> dict[str, tuple[str, bytes]]:
@@ -116,8 +113,13 @@ def labels_of(components: list[Component]) -> list[str]:
     return [c["label"] for c in walk(components) if "label" in c and not c.get("disabled")]
 
 
-def _plain(components: list[Component], *members: simcord.MemberActor) -> str:
-    words = text_of(components)
+def words_of(message: Any) -> str:
+    """The text of a card, or of a plain message."""
+    return message.content or text_of(message.components)
+
+
+def _plain(message: Any, *members: simcord.MemberActor) -> str:
+    words, components = words_of(message), message.components
     for member in members:
         words = words.replace(member.mention, f"@{member.name}")
     for markup, plain in (

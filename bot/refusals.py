@@ -31,6 +31,10 @@ WORDS = {
         "You already have a match against the computer here. Finish or forfeit it first."
     ),
     Reason.NOT_INVITED: N_("Only the member who was challenged can answer."),
+    Reason.CHANNEL_TAKEN: N_(
+        "Another table has taken this channel, and I cannot open a thread here. "
+        "Accept again when that table is done."
+    ),
     Reason.CHALLENGE_SELF: N_("You cannot challenge yourself. Challenge me to play the computer."),
     Reason.CHALLENGE_BOT: N_("Other bots do not play. Challenge me to play the computer."),
     Reason.REFUSES_CHALLENGES: N_("{member} does not take challenges."),

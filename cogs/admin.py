@@ -23,7 +23,7 @@ from cogs.views import admin as admin_view
 from cogs.views import words
 from cogs.views.admin import AUTOMATIC, MENU_SIZE, question
 from cogs.views.components import View
-from cogs.views.lobby import USUAL
+from cogs.views.terms import USUAL
 from data.records import StoredMatch
 
 Channels = Annotated[list[Number], Field(max_length=MENU_SIZE)]
@@ -112,7 +112,9 @@ class AdminCog(FeatureCog):
 
     @pressed("admin_end")
     async def ask_to_end(self, reply: Reply) -> None:
-        session = self.services.tables.at(reply.channel_id)
+        tables = self.services.tables
+        offers = (each for each in tables.in_channel(reply.channel_id) if each.table.is_offer)
+        session = tables.at(reply.channel_id) or next(offers, None)
         if session is None:
             raise Refusal(Reason.NO_TABLE)
         asked = _("End the table of {names}? Nobody wins or loses.")

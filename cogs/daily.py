@@ -14,7 +14,7 @@ from cogs.core.cog import FeatureCog, answered, pressed, servers_only
 from cogs.delivery.board import Board
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
-from cogs.views.result import shared_voyage
+from cogs.views.voyage import shared_voyage
 from data.errors import StoreError
 from data.records import DAY
 
@@ -30,6 +30,14 @@ class DailyCog(FeatureCog):
     @servers_only
     @answered
     async def daily(self, reply: Reply) -> None:
+        await self._sail(reply)
+
+    @pressed("voyage")
+    async def voyage(self, reply: Reply) -> None:
+        self.services.command_limit.spend(reply.user_id)
+        await self._sail(reply)
+
+    async def _sail(self, reply: Reply) -> None:
         check_server(reply)
         try:
             board = await self._voyage(reply)

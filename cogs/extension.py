@@ -5,12 +5,14 @@ from discord.ext import commands
 from bot.client import ShipBot
 from cogs.admin import AdminCog
 from cogs.coach import CoachCog
+from cogs.core.opener import TableOpener
 from cogs.core.router import ComponentRouter
 from cogs.daily import DailyCog
 from cogs.delivery.boards import Boards
 from cogs.delivery.brackets import Brackets
 from cogs.delivery.context import DeliveryContext
 from cogs.invitations import InvitationsCog
+from cogs.lobby import LobbyCog
 from cogs.play import PlayCog
 from cogs.privacy import PrivacyCog
 from cogs.standings import StandingsCog
@@ -23,8 +25,10 @@ async def setup(bot: ShipBot) -> None:
     services = bot.services
     context = DeliveryContext(bot, services)
     boards, brackets = Boards(context), Brackets(context)
+    opener = TableOpener(boards)
     features = [
-        InvitationsCog(services, boards, bot.tree),
+        InvitationsCog(services, boards, opener, bot.tree),
+        LobbyCog(services, boards, opener),
         PlayCog(services, boards),
         CoachCog(services, boards),
         StandingsCog(services),

@@ -5,24 +5,19 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.i18n import N_, _, speaking
-from bot.play import seating
+from bot.i18n import N_, _
 from bot.play.modes import Kind, Sequel
 from bot.play.session import Session
-from bot.play.table import THE_COMPUTER, Table, Terms
+from bot.play.table import Table
 from bot.rules import Format, Reason, Refusal
 from bot.services import Services
 from cogs.core import options
 from cogs.core.checks import check_channel
 from cogs.core.cog import FeatureCog, answered, anywhere, pressed
+from cogs.core.opener import TableOpener
 from cogs.core.options import PackedTerms
-from cogs.delivery.access import obstacle_to_thread
-from cogs.delivery.board import Board
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
-from cogs.views.components import jump_url, notice
-from cogs.views.lobby import board_link, channel_taken
-from cogs.views.result import NO_RESULT
 from data.records import Player
 
 OPPONENT = N_("A member to challenge, or this bot to play the computer")
@@ -30,12 +25,16 @@ OPPONENT = N_("A member to challenge, or this bot to play the computer")
 
 class InvitationsCog(FeatureCog):
     def __init__(
-        self, services: Services, boards: Boards, tree: app_commands.CommandTree[Any]
+        self,
+        services: Services,
+        boards: Boards,
+        opener: TableOpener,
+        tree: app_commands.CommandTree[Any],
     ) -> None:
         super().__init__(services)
         self.boards = boards
         self._tree = tree
-        self._making_threads: set[int | None] = set()  # by the message pressed
+        self._opener = opener
         # The library has no decorator for a context menu inside a cog.
         self._menu = app_commands.ContextMenu(name="Challenge", callback=self.challenge_from_menu)
 
@@ -91,6 +90,11 @@ class InvitationsCog(FeatureCog):
     async def challenge_from_menu(self, reply: Reply, opponent: discord.User) -> None:
         await self._ship(reply, opponent)
 
+    @pressed("play")
+    async def play(self, reply: Reply) -> None:
+        self.services.command_limit.spend(reply.user_id)
+        await self._ship(reply, None)
+
     @pressed("rematch")
     async def rematch(self, reply: Reply, finished: Session) -> None:
         old = finished.table
@@ -98,59 +102,52 @@ class InvitationsCog(FeatureCog):
             raise Refusal(Reason.SPECTATOR)
         if not old.ending or old.mode.sequel is not Sequel.REMATCH:
             raise Refusal(Reason.UNKNOWN_CONTROL)
-        check_channel(reply)
-        self.services.command_limit.spend(reply.user_id)
+        self._check_may_post(reply)
         if old.mode.computer:
-            await self._play_computer(reply, old.terms)
+            await self._opener.play_computer(reply, old.terms)
             return
         if reply.alone:
             raise Refusal(Reason.COMPUTER_ONLY)
-        offer = self.services.tables.at(reply.channel_id)
-        if offer and offer.rematch_of == old.id and offer.table.has_in_play(reply.user_id):
-            await self._accept(reply, offer)
-            return
+        for offer in self.services.tables.in_channel(reply.channel_id):
+            table = offer.table
+            if offer.rematch_of == old.id and (
+                table.mode.open_seats or table.has_in_play(reply.user_id)
+            ):
+                await self._opener.take_up(reply, offer)
+                return
         others = [p._replace(ready=False) for p in old.players if p.id not in (None, reply.user_id)]
-        await self._ask_for(reply, Kind.REMATCH, await self._willing(others), old.terms, old.id)
+        kind = Kind.GROUP_REMATCH if len(old.players) > 2 else Kind.REMATCH
+        invited = await self._opener.willing(others)
+        await self._opener.ask_for(reply, kind, invited, old.terms, old.id)
+
+    @pressed("back")
+    async def challenge_back(self, reply: Reply, terms: PackedTerms, one: int, other: int) -> None:
+        """Renew a challenge that expired. Its table is gone, so the button names its players."""
+        if one == other or reply.user_id not in (one, other):
+            raise Refusal(Reason.NOT_INVITED)
+        self._check_may_post(reply)
+        if reply.alone:
+            raise Refusal(Reason.COMPUTER_ONLY)
+        opponent = Player(one if reply.user_id == other else other, "", False)
+        await self._opener.ask_for(
+            reply, Kind.CHALLENGE, await self._opener.willing([opponent]), terms
+        )
 
     @pressed("solo")
     async def solo(self, reply: Reply, terms: PackedTerms) -> None:
-        check_channel(reply)
-        self.services.command_limit.spend(reply.user_id)
-        await self._play_computer(reply, terms)
+        self._check_may_post(reply)
+        await self._opener.play_computer(reply, terms)
 
     @pressed("thread")
     async def thread(self, reply: Reply, terms: PackedTerms, opponent_id: int) -> None:
-        if reply.message_id in self._making_threads:  # a double tap
-            await reply.defer()
-            return
-        self._making_threads.add(reply.message_id)
-        try:
-            await self._open_in_thread(reply, terms, opponent_id)
-        finally:
-            self._making_threads.remove(reply.message_id)
-
-    async def _open_in_thread(self, reply: Reply, terms: Terms, opponent_id: int) -> None:
         check_channel(reply)
-        if obstacle := obstacle_to_thread(reply.interaction):
-            raise obstacle
         if opponent_id == reply.user_id:
             raise Refusal(Reason.CHALLENGE_SELF)
-        invited = await self._willing([Player(opponent_id, "", False)]) if opponent_id else []
-        self.services.challenge_limit.spend(reply.user_id)
-        await reply.defer()
-        channel = reply.interaction.channel
-        assert isinstance(channel, discord.TextChannel)
-        with speaking(reply.server_language):
-            name = "🎲 " + _(
-                "Ship, Captain, Crew"
-            )  # a member's name would outlast their forgetting
-        thread = await self.boards.context.new_thread(channel, name)
-        kind = Kind.CHALLENGE if invited else Kind.OPEN
-        board = await self._open(reply, kind, invited, terms, thread.id)
-        await board.catch_up()  # for the link
-        url = jump_url(reply.guild_id, thread.id, board.message_id)
-        said = _(NO_RESULT[ending]) if (ending := board.table.ending) else _("Your table is ready.")
-        await reply.update(notice(said, buttons=[board_link(url)]))
+        await self._opener.open_in_thread(reply, terms, opponent_id)
+
+    def _check_may_post(self, reply: Reply) -> None:
+        check_channel(reply)
+        self.services.command_limit.spend(reply.user_id)
 
     async def _ship(
         self,
@@ -176,120 +173,31 @@ class InvitationsCog(FeatureCog):
             return
         check_channel(reply)
         if computer:
-            await (await self._computer_table(reply, terms)).post(reply)
+            await (await self._opener.computer_table(reply, terms)).post(reply)
         elif opponent:
-            invited = await self._willing([reply.seated(opponent, ready=False)])
-            await self._ask_for(reply, Kind.CHALLENGE, invited, terms)
+            invited = await self._opener.willing([reply.seated(opponent, ready=False)])
+            await self._opener.ask_for(reply, Kind.CHALLENGE, invited, terms)
             if level:
                 await reply.send_private(_("`level` is for the computer, so I left it out."))
         else:
-            await self._ask_for(reply, Kind.OPEN, [], terms)
+            await self._opener.ask_for(reply, Kind.OPEN, [], terms)
 
     def _seated_at(
         self, reply: Reply, opponent: discord.abc.User | None, computer: bool
     ) -> Session | None:
         """The member's table in this channel, if it is against the opponent that they named."""
-        shared = None if computer else self.services.tables.at(reply.channel_id)
-        wanted = (reply.user_id, *([opponent.id] if opponent else []))
-        if shared and all(map(shared.table.has_in_play, wanted)):
-            return shared
-        if computer or not opponent:
-            return self.services.tables.at(reply.channel_id, reply.user_id)
-        return None
+        tables, user_id = self.services.tables, reply.user_id
+        if computer:
+            return tables.at(reply.channel_id, user_id)
 
-    async def _ask_for(
-        self,
-        reply: Reply,
-        kind: Kind,
-        invited: list[Player],
-        terms: Terms,
-        rematch_of: int | None = None,
-    ) -> None:
-        """Open a table in the channel, or say why not."""
-        # Nothing is awaited between this look and the opening, so two who ask at once meet here.
-        session = self.services.tables.at(reply.channel_id)
-        if session is None:
-            if invited:
-                self.services.challenge_limit.spend(reply.user_id)
-            board = await self._open(reply, kind, invited, terms)
-            board.session.rematch_of = rematch_of
-            await board.post(reply)
-            return
-        board, table = self.boards[session], session.table
-        lineup = {reply.user_id, *(player.id for player in invited)}
-        same_players = {player.id for player in table.players} == lineup
-        if same_players and _has_terms(table, terms) and table.kind is kind:
-            # Both pressed Rematch, which is as good as an Accept.
-            await (self._accept(reply, session) if rematch_of else board.post(reply))
-        elif board.outdated and not board.sender.has_channel:  # only an answer can redraw it
-            await board.post(reply)
-            await self._say_taken(reply, session, invited, terms)
-        else:
-            board.refresh()  # which posts it again if it was deleted
-            await self._say_taken(reply, session, invited, terms)
+        def is_wanted(table: Table) -> bool:
+            if opponent:
+                return table.has_in_play(user_id) and table.has_in_play(opponent.id)
+            # Being challenged keeps nobody from opening a table.
+            return table.has_in_play(user_id) and not (table.is_offer and user_id in table.invited)
 
-    async def _accept(self, reply: Reply, offer: Session) -> None:
-        """Accept for a member who is invited, and bring the board down."""
-
-        def accept(table: Table) -> Table:
-            if reply.user_id not in table.invited:
-                return table
-            self.services.challenge_limit.forgive(table.players[0].id)
-            return self.services.referee.begin(seating.accept(table, reply.player))
-
-        await self.services.tables.change(offer, accept)
-        await self.boards[offer].post(reply)
-
-    async def _say_taken(
-        self, reply: Reply, session: Session, invited: list[Player], terms: Terms
-    ) -> None:
-        table = session.table
-        url = jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)
-        # A thread's button has room for one opponent.
-        threads = len(invited) < 2 and not obstacle_to_thread(reply.interaction)
-        opponent_id = (invited[0].id or 0) if invited else 0
-        seated = table.has_in_play(reply.user_id)
-        await reply.send_private(
-            channel_taken(url, terms, opponent_id, seated=seated, threads=threads)
-        )
-
-    async def _computer_table(self, reply: Reply, terms: Terms) -> Board:
-        """A new table against the computer, or the member's own if it has these terms."""
-        own = self.services.tables.at(reply.channel_id, reply.user_id)
-        if own and _has_terms(own.table, terms):
-            return self.boards[own]
-        return await self._open(reply, Kind.COMPUTER, [THE_COMPUTER], terms)
-
-    async def _play_computer(self, reply: Reply, terms: Terms) -> None:
-        board = await self._computer_table(reply, terms)
-        await board.post(reply)
-        await self.services.tables.change(board.session, self.services.referee.begin)
-
-    async def _willing(self, invited: list[Player]) -> list[Player]:
-        refusing = await self.store.members.refusing([player.id or 0 for player in invited])
-        if willing := [player for player in invited if player.id not in refusing]:
-            return willing
-        if refusing:
-            raise Refusal(Reason.REFUSES_CHALLENGES, member=refusing[0])
-        raise Refusal(Reason.NO_REMATCH)
-
-    async def _open(
-        self, reply: Reply, kind: Kind, others: list[Player], terms: Terms, channel_id: int = 0
-    ) -> Board:
-        return await self.boards.open(
-            kind=kind,
-            guild_id=reply.guild_id,
-            channel_id=channel_id or reply.channel_id,
-            language=reply.server_language,
-            players=(reply.player, *others),
-            terms=terms,
-        )
-
-
-def _has_terms(table: Table, terms: Terms) -> bool:
-    asked = table._replace(terms=terms, match=None)
-    level_matters = table.mode.computer or (table.mode.open_seats and not table.match)
-    return asked.rules == table.rules and (terms.level is table.terms.level or not level_matters)
+        mine = [each for each in tables.in_channel(reply.channel_id) if is_wanted(each.table)]
+        return min(mine, key=lambda s: (s.table.is_offer, s.table.mode.computer), default=None)
 
 
 def _check_opponent(reply: Reply, opponent: discord.User | discord.Member) -> None:

@@ -1,26 +1,22 @@
-"""The buttons on a board: taking a seat, setting the terms, moving and forfeiting."""
+"""The buttons on a match's board: the moves, More, and forfeiting."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from bot.i18n import _
-from bot.play import seating
 from bot.play.referee import seat_in_match
 from bot.play.session import Session
 from bot.play.table import Table
-from bot.play.tables import Action
-from bot.play.timeouts import wait_for_host
 from bot.refusals import explain
 from bot.rules import KEEP, REROLL, Choice, Reason, Refusal
 from bot.services import Services
-from bot.solver.computer import Level
-from cogs.core.cog import FeatureCog, Number, pressed
-from cogs.core.options import FormatChoice
+from cogs.core.cog import FeatureCog, pressed
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
-from cogs.views.components import DANGER, button, notice
-from cogs.views.lobby import USUAL
+from cogs.views.components import notice
+from cogs.views.more import fair_dice_view, forfeit_question, more_view
+from cogs.views.turns import turns_view
 
 Face = Annotated[int, Field(ge=1, le=6)]
 
@@ -30,65 +26,16 @@ class PlayCog(FeatureCog):
         super().__init__(services)
         self.boards = boards
 
-    @pressed("join")
-    async def join(self, reply: Reply, session: Session) -> None:
-        await self._press(reply, session, lambda table: seating.join(table, reply.player))
-
-    @pressed("leave")
-    async def leave(self, reply: Reply, session: Session) -> None:
-        await self._press(reply, session, lambda table: seating.leave(table, reply.user_id))
-
-    @pressed("withdraw")
-    async def withdraw(self, reply: Reply, session: Session) -> None:
-        await self._begin(reply, session, lambda table: seating.withdraw(table, reply.user_id))
-
-    @pressed("start")
-    async def start(self, reply: Reply, session: Session) -> None:
-        def close_seats(table: Table) -> Table:
-            for_host = reply.is_admin and not table.mode.computer
-            if not (for_host or table.match or table.ending) and seating.has_accepted(
-                table, reply.user_id
-            ):
-                if when := wait_for_host(session.changed_at, self.services.now()):
-                    raise Refusal(Reason.WAIT_FOR_HOST, host=table.players[0].id, when=when)
-                for_host = True
-            return seating.close_seats(table, reply.user_id, for_host=for_host)
-
-        await self._begin(reply, session, close_seats)
-
-    @pressed("computer")
-    async def computer(self, reply: Reply, session: Session) -> None:
-        await self._begin(reply, session, lambda table: seating.seat_computer(table, reply.user_id))
-
-    @pressed("accept")
-    async def accept(self, reply: Reply, session: Session) -> None:
-        await self._begin(reply, session, lambda table: seating.accept(table, reply.player))
-
-    @pressed("decline")
-    async def decline(self, reply: Reply, session: Session) -> None:
-        await self._begin(reply, session, lambda table: seating.decline(table, reply.user_id))
-
-    @pressed("format")
-    async def format(self, reply: Reply, session: Session, *, chosen: FormatChoice) -> None:
-        await self._set(reply, session, format=None if chosen == USUAL else chosen, length=None)
-
-    @pressed("length")
-    async def length(self, reply: Reply, session: Session, *, chosen: Number) -> None:
-        await self._set(reply, session, length=chosen)
-
-    @pressed("level")
-    async def level(self, reply: Reply, session: Session, *, chosen: Level) -> None:
-        await self._set(reply, session, level=chosen)
-
-    @pressed("house_rule")
-    async def house_rule(self, reply: Reply, session: Session, on: bool) -> None:
-        await self._set(reply, session, house_rule=on)
-
     @pressed("roll")
     @pressed("reroll")
     async def roll(self, reply: Reply, session: Session, version: int) -> None:
         """Throw every die that is not set aside, which is the same move for both buttons."""
         await self._move(reply, session, version, REROLL)
+
+    @pressed("quick")
+    async def quick_roll(self, reply: Reply, session: Session, version: int) -> None:
+        roll = self.services.referee.quick_roll
+        await self.boards[session].press(reply, lambda table: roll(table, reply.user_id, version))
 
     @pressed("hold")
     async def hold(self, reply: Reply, session: Session, version: int, face: Face) -> None:
@@ -98,22 +45,52 @@ class PlayCog(FeatureCog):
     async def keep(self, reply: Reply, session: Session, version: int) -> None:
         await self._move(reply, session, version, KEEP)
 
-    @pressed("forfeit")
+    @pressed("more")
+    async def more(self, reply: Reply, session: Session) -> None:
+        self.boards[session].pings.note_press(reply.user_id)
+        await reply.send_private(more_view(session.table, reply.user_id))
+
+    @pressed("more_page")
+    async def back_to_more(self, reply: Reply, session: Session) -> None:
+        await reply.update(more_view(session.table, reply.user_id))
+
+    @pressed("fair")
+    async def fair_dice(self, reply: Reply, session: Session) -> None:
+        await reply.update(fair_dice_view(session.table))
+
+    @pressed("turns")
+    async def turns(self, reply: Reply, session: Session, page: int) -> None:
+        table = session.table
+        if not table.match:
+            raise Refusal(Reason.UNKNOWN_CONTROL)
+        await reply.update(turns_view(table, table.match, self.services.dice, page))
+
+    @pressed("down")
+    async def bring_down(self, reply: Reply, session: Session) -> None:
+        """Post the board again at the foot of the channel."""
+        table, board = session.table, self.boards[session]
+        if table.match or table.ending:
+            seat_in_match(table, reply.user_id)
+        elif not table.has_in_play(reply.user_id):
+            raise Refusal(Reason.SPECTATOR)
+        self.services.command_limit.spend(reply.user_id)
+        await board.post(reply)
+        await board.pings.dismiss(board.sender, reply.user_id)
+
+    @pressed("give_up")
     async def ask_to_forfeit(self, reply: Reply, session: Session) -> None:
-        board = self.boards[session]
+        seat_in_match(session.table, reply.user_id)
+        await reply.update(forfeit_question(session.table))
+
+    @pressed("forfeit")
+    async def ask_to_forfeit_from_board(self, reply: Reply, session: Session) -> None:
+        """Boards that version 1.1 and earlier posted have the button themselves."""
         try:
-            seat_in_match(board.table, reply.user_id)
+            seat_in_match(session.table, reply.user_id)
         except Refusal as refusal:
-            await board.refuse(reply, refusal)
-            return
-        # The safe answer comes first, where a second tap would land.
-        answers = [
-            button(_("Play on"), "stay", session.table.id),
-            button(_("Yes, forfeit"), "concede", session.table.id, style=DANGER),
-        ]
-        await reply.send_private(
-            notice(_("Forfeit this match? You cannot take it back."), buttons=answers)
-        )
+            await self.boards[session].refuse(reply, refusal)
+        else:
+            await reply.send_private(forfeit_question(session.table))
 
     @pressed("stay")
     async def stay(self, reply: Reply, session: Session) -> None:
@@ -145,25 +122,8 @@ class PlayCog(FeatureCog):
         await tables.change(session, lambda table: referee.forfeit(table, reply.user_id))
         await reply.update(notice(_("You have forfeited.")))
 
-    async def _press(self, reply: Reply, session: Session, action: Action) -> None:
-        await self.boards[session].press(reply, action)
-
-    async def _begin(self, reply: Reply, session: Session, seat: Action) -> None:
-        def begin(table: Table) -> Table:
-            table = self.services.referee.begin(seat(table))
-            if table.match and table.players[1].id:  # an invitation that was taken up is no spam
-                self.services.challenge_limit.forgive(table.players[0].id)
-            return table
-
-        await self._press(reply, session, begin)
-
-    async def _set(self, reply: Reply, session: Session, **changes: Any) -> None:
-        await self._press(
-            reply,
-            session,
-            lambda table: seating.set_terms(table, reply.user_id, table.terms._replace(**changes)),
-        )
-
     async def _move(self, reply: Reply, session: Session, version: int, choice: Choice) -> None:
         move = self.services.referee.move
-        await self._press(reply, session, lambda table: move(table, reply.user_id, version, choice))
+        await self.boards[session].press(
+            reply, lambda table: move(table, reply.user_id, version, choice)
+        )

@@ -5,6 +5,7 @@ from types import TracebackType
 from sqlalchemy import select
 
 from data.database import Database, backend_for
+from data.history import History
 from data.leaderboards import Leaderboards
 from data.matches import Matches
 from data.members import Members
@@ -25,6 +26,7 @@ class Store:
         self.results = Results(database)
         self.leaderboards = Leaderboards(database)
         self.stats = Stats(database)
+        self.history = History(database)
         self.members = Members(database)
         self.tournaments = Tournaments(database)
 

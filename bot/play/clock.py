@@ -10,7 +10,7 @@ from bot.play.timeouts import Timeouts, Wait
 from data.servers import Servers
 from data.signals import Signal
 
-# A timer that fires this late shows that the process is overloaded, and so reminders rest a while.
+# A timer that fires this late shows that the process is overloaded, and so pings rest a while.
 LATE_SECONDS, REST_SECONDS = 0.1, 10
 
 
@@ -26,7 +26,12 @@ class Clock:
         self.on_run_out: Signal[[Session], None] = Signal()
         self._servers = servers
         self._now = now
-        self._resting_until = 0.0
+        self._overloaded_until = 0.0
+
+    @property
+    def overloaded(self) -> bool:
+        """Whether a timer has lately fired late."""
+        return time.monotonic() < self._overloaded_until
 
     def restart(self, session: Session) -> None:
         """Give the table the whole of its time."""
@@ -67,8 +72,8 @@ class Clock:
         _set(session, rest, self.on_run_out)
         now = time.monotonic()
         if now - session.running_since - rest > LATE_SECONDS:
-            self._resting_until = now + REST_SECONDS
-        if now >= self._resting_until:
+            self._overloaded_until = now + REST_SECONDS
+        if not self.overloaded:
             self.on_halfway(session)
 
 

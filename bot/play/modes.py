@@ -14,6 +14,7 @@ class Kind(StrEnum):
     OPEN = "open"
     CHALLENGE = "challenge"
     REMATCH = "rematch"
+    GROUP_REMATCH = "group_rematch"  # until it begins
     COMPUTER = "computer"
     BOUT = "tournament"
     VOYAGE = "daily"
@@ -58,6 +59,8 @@ class Mode:
     seats: int = 2  # at most
     open_seats: bool = False  # anyone may join, and a host who leaves hands the table on
     host_starts: bool = False  # otherwise it begins once it is shown and all have accepted
+    offer: bool = False  # it occupies nothing until it has been accepted
+    played_as: Kind | None = None  # the kind that it takes on when it begins
     assigned: bool = False  # its seats cannot be left, and it is kept though it never began
     computer: bool = False  # has the second seat
     private: bool = False  # only its player sees the board
@@ -91,8 +94,16 @@ MODES = {
         host_starts=True,
         lobby_wait=Wait.OPEN_TABLE,
     ),
-    Kind.CHALLENGE: Mode("⚔️", N_("Challenge")),
-    Kind.REMATCH: Mode("⚔️", N_("Rematch"), seats=MAX_PLAYERS),
+    Kind.CHALLENGE: Mode("⚔️", N_("Challenge"), offer=True),
+    Kind.REMATCH: Mode("⚔️", N_("Rematch"), seats=MAX_PLAYERS, offer=True),
+    Kind.GROUP_REMATCH: Mode(
+        "⚔️",
+        N_("Rematch"),
+        seats=MAX_PLAYERS,
+        open_seats=True,
+        host_starts=True,
+        played_as=Kind.REMATCH,
+    ),
     Kind.COMPUTER: Mode(
         "⚓",
         N_("Ship, Captain, Crew"),

@@ -46,6 +46,7 @@ class Referee:
         leader = lead_off(self._draw, table.seed, table.anchor_id, seats)
         length = None if rules.format is Format.SINGLE else rules.length
         table = table._replace(
+            kind=table.mode.played_as or table.kind,
             terms=table.terms._replace(format=rules.format, length=length),
             events=(Begin(leader),),
             match=Match.begin(rules, seats, leader),
@@ -56,6 +57,15 @@ class Referee:
         """Roll or keep for a member, who pressed a button that was drawn for `version`."""
         _check_move(table, user_id, version)
         return self._play_on(self._choose(table, choice))
+
+    def quick_roll(self, table: Table, user_id: int, version: int) -> Table:
+        """Roll for a member until they have a choice or their turn ends."""
+        turns = len(_check_move(table, user_id, version).turns)
+        while not table.ending and len((now := table.live_match()).turns) == turns:
+            if now.choices:
+                break
+            table = self._choose(table, REROLL)
+        return self._play_on(table)
 
     def hint(self, table: Table, user_id: int, version: int) -> Table:
         match = _check_move(table, user_id, version)

@@ -74,9 +74,12 @@ def read_table(stored: StoredMatch) -> Table:
 def _read_table(stored: StoredMatch) -> Table:
     row = stored.row
     format = Format(row.format) if row.format else None
+    kind = Kind(row.kind)
+    if kind is Kind.REMATCH and len(stored.players) > 2 and not stored.events:
+        kind = Kind.GROUP_REMATCH  # versions up to 1.1 stored both as one kind
     table = Table(
         id=row.id,
-        kind=Kind(row.kind),
+        kind=kind,
         guild_id=row.guild_id,
         channel_id=row.channel_id,
         language=row.language,

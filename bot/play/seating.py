@@ -15,7 +15,12 @@ def check_terms(terms: Terms) -> Terms:
 
 
 def join(table: Table, player: Player) -> Table:
+    """Take a free seat, or the one that was kept for this player."""
     _check_open(table)
+    if player.id in table.invited:
+        return accept(table, player)
+    if not table.mode.open_seats:
+        raise Refusal(Reason.NOT_INVITED)
     if any(seated.id == player.id for seated in table.players):
         raise Refusal(Reason.ALREADY_SEATED)
     if len(table.players) == table.mode.seats:
@@ -30,9 +35,8 @@ def leave(table: Table, user_id: int) -> Table:
     if seat is None:
         raise Refusal(Reason.SPECTATOR)
     rest = table.players[:seat] + table.players[seat + 1 :]
-    if table.mode.open_seats:
-        return table._replace(players=rest) if rest else table.call_off(Ending.WITHDRAWN)
-    if len(rest) < 2 or not any(player.ready for player in rest):
+    too_few = len(rest) < 2 and not table.mode.open_seats
+    if too_few or not any(player.ready for player in rest):
         return table.call_off(Ending.DECLINED if seat else Ending.WITHDRAWN)
     return table._replace(players=tuple(sorted(rest, key=lambda player: not player.ready)))
 
@@ -54,12 +58,12 @@ def decline(table: Table, user_id: int) -> Table:
 def withdraw(table: Table, user_id: int) -> Table:
     """Take back an invitation, or back out of one that was accepted."""
     if not has_accepted(table, user_id):
-        _check_host(table, user_id)
+        check_host(table, user_id)
     return leave(table, user_id)
 
 
 def set_terms(table: Table, user_id: int, terms: Terms) -> Table:
-    _check_host(table, user_id)
+    check_host(table, user_id)
     return table._replace(terms=check_terms(terms))
 
 
@@ -67,7 +71,7 @@ def close_seats(table: Table, user_id: int, *, for_host: bool = False) -> Table:
     """Keep only those who are ready. The host does this, or someone else `for_host`."""
     _check_open(table)
     if not for_host:
-        _check_host(table, user_id)
+        check_host(table, user_id)
     ready = tuple(player for player in table.players if player.ready)
     if len(ready) < 2:
         raise Refusal(Reason.TOO_FEW_PLAYERS, needed=2)
@@ -75,7 +79,7 @@ def close_seats(table: Table, user_id: int, *, for_host: bool = False) -> Table:
 
 
 def seat_computer(table: Table, user_id: int) -> Table:
-    _check_host(table, user_id)
+    check_host(table, user_id)
     if len(table.players) > 1:
         raise Refusal(Reason.NOT_ALONE)
     return table._replace(kind=Kind.COMPUTER, players=(*table.players, THE_COMPUTER))
@@ -93,7 +97,7 @@ def _check_open(table: Table) -> None:
         raise Refusal(Reason.ALREADY_STARTED)
 
 
-def _check_host(table: Table, user_id: int) -> None:
+def check_host(table: Table, user_id: int) -> None:
     _check_open(table)
     if table.players[0].id != user_id:
         raise Refusal(Reason.NOT_HOST, host=table.players[0].id)

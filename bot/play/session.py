@@ -20,4 +20,5 @@ class Session:
     timer: asyncio.TimerHandle | None = None
     running_since: float = 0  # `started_at` by time.monotonic, which no host can set
     changed_at: float = field(default_factory=lambda: time.monotonic())  # its seats or terms
-    rematch_of: int | None = None  # a table's id. It is not stored.
+    rematch_of: int | None = None  # a table's id. It is not stored, nor is the next.
+    moved_to: int | None = None  # a thread's id

@@ -2,8 +2,14 @@
 
 from typing import NamedTuple
 
+from bot.play.rows import match_row
+from bot.play.stamps import SERIAL_BITS
 from bot.play.table import Ending, Table
+from bot.rules import Format
 from data.store import Store
+
+EVENING = 6 * 3600 * 1000
+GOOD_TURN = 5  # on average. A total below that is not worth calling a personal best.
 
 
 class Standing(NamedTuple):
@@ -13,6 +19,7 @@ class Standing(NamedTuple):
     lost: int = 0
     counted: bool = False  # this match, on the leaderboards
     streak: int = 0  # in days
+    old_best: int | None = None  # the winner's personal best, if this match beat it
 
 
 async def standing_after(store: Store, table: Table) -> Standing | None:
@@ -20,10 +27,31 @@ async def standing_after(store: Store, table: Table) -> Standing | None:
     first = table.players[0].id
     if table.ending is not Ending.WON or not first:
         return None
+    old_best = await _beaten_best(store, table)
     if table.day is not None:
-        return Standing(streak=await store.stats.voyage_streak(table.guild_id, first, table.day))
+        streak = await store.stats.voyage_streak(table.guild_id, first, table.day)
+        return Standing(streak=streak, old_best=old_best)
     if level := table.level:
         totals = (await store.stats.totals(table.guild_id, first, [level]))[level]
-        return Standing(totals.won, totals.lost)
+        return Standing(totals.won, totals.lost, old_best=old_best)
     lineup = [player.id for player in table.players]
-    return Standing(*await store.stats.verdict(table.guild_id, lineup, table.id))
+    return Standing(*await store.stats.verdict(table.guild_id, lineup, table.id), old_best=old_best)
+
+
+async def evening_tally(store: Store, table: Table) -> dict[int, int]:
+    """Each member's wins in the table's channel, in the hours before it opened."""
+    first_id = (table.opened_at - EVENING) << SERIAL_BITS
+    return await store.history.wins_in_channel(table.guild_id, table.channel_id, first_id)
+
+
+async def _beaten_best(store: Store, table: Table) -> int | None:
+    assert table.match is not None and table.winner is not None
+    winner, total = table.players[table.winner].id, table.match.scores[table.winner]
+    rules = table.rules
+    if not winner or rules.format is not Format.TOTAL or total < GOOD_TURN * rules.length:
+        return None
+    if table.day is not None:
+        best = await store.history.best_voyage(table.guild_id, winner, table.day)
+    else:
+        best = await store.history.best_total(winner, match_row(table))
+    return best if best is not None and total > best else None

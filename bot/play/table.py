@@ -1,7 +1,7 @@
 """A table: who sits where, under which rules, and the match once it has begun."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from bot.play.modes import MODES, Kind, Mode, Occupies
 from bot.rules import Event, Format, Match, Reason, Refusal, Rules
@@ -11,7 +11,8 @@ from data.records import COMPUTER, NO_SERVER, Player
 THE_COMPUTER = Player(COMPUTER, "")
 FORGOTTEN = Player(None, "")
 
-Place = tuple[int, int | None]  # a channel, and the member if the place is theirs alone
+# A channel, and the member if the place is theirs alone. Each may also have one offer there.
+Place = tuple[int, int | None] | tuple[int, int | None, Literal["offer"]]
 
 
 class Ending(StrEnum):
@@ -24,6 +25,7 @@ class Ending(StrEnum):
     EXPIRED = "expired"
     DECLINED = "declined"
     WITHDRAWN = "withdrawn"
+    MOVED = "moved"  # to a thread, where a new table took its place
     BY_ADMIN = "by_admin"
     CANCELLED = "cancelled"
     THREAD_CLOSED = "thread_closed"
@@ -98,7 +100,14 @@ class Table(NamedTuple):
         occupies = self.mode.occupies
         if self.ending or occupies is Occupies.NOTHING:
             return None
+        if self.is_offer:
+            return self.channel_id, self.players[0].id, "offer"
         return self.channel_id, self.players[0].id if occupies is Occupies.OWN_PLACE else None
+
+    @property
+    def is_offer(self) -> bool:
+        """Whether it is a challenge, or a duel's rematch, that has not begun."""
+        return not self.match and self.mode.offer
 
     @property
     def invited(self) -> list[int]:

@@ -38,7 +38,7 @@ class Tables:
         self._results = store.results
         self._now = now
         self._sessions: dict[int, Session] = {}
-        self._places: dict[Place, Session] = {}
+        self._places: dict[int, dict[Place, Session]] = {}  # by channel
 
     def __iter__(self) -> Iterator[Session]:
         return iter(list(self._sessions.values()))
@@ -51,7 +51,11 @@ class Tables:
 
     def at(self, channel_id: int, user_id: int | None = None) -> Session | None:
         """A channel's table between people, or a member's match against the computer there."""
-        return self._places.get((channel_id, user_id))
+        return self._places.get(channel_id, {}).get((channel_id, user_id))
+
+    def in_channel(self, channel_id: int) -> list[Session]:
+        """Every live table that has a place in a channel, offers included."""
+        return list(self._places.get(channel_id, {}).values())
 
     def new_id(self) -> int:
         """Make an id that is higher than every earlier one."""
@@ -165,26 +169,37 @@ class Tables:
     async def _reread(self, session: Session) -> None:
         if stored := await self._matches.get(session.table.id):
             table = read_table(stored)
-            if table.place:
-                self._places.setdefault(table.place, session)
+            self._claim(table.place, session)
             self._become(session, table)
         session.unconfirmed = False
 
     def _adopt(self, session: Session) -> Session:
         session = self._sessions.setdefault(session.table.id, session)
-        if place := session.table.place:
-            self._places.setdefault(place, session)
+        self._claim(session.table.place, session)
         if not session.timer:
             self.clock.pause(session)
         return session
 
+    def _claim(self, place: Place | None, session: Session) -> bool:
+        """Take a place if it is free, and return whether the table has what it needs."""
+        return (
+            not place or self._places.setdefault(place[0], {}).setdefault(place, session) is session
+        )
+
     def _occupy(self, place: Place | None, session: Session) -> None:
-        if place and self._places.setdefault(place, session) is not session:
-            raise Refusal(Reason.CHANNEL_BUSY if place[1] is None else Reason.PLAYING_COMPUTER)
+        if not self._claim(place, session):
+            own_place = place and len(place) == 2 and place[1]
+            raise Refusal(Reason.PLAYING_COMPUTER if own_place else Reason.CHANNEL_BUSY)
 
     def _vacate(self, place: Place | None, session: Session, keep: Place | None = None) -> None:
-        if place and place != keep and self._places.get(place) is session:
-            del self._places[place]
+        if (
+            place
+            and place != keep
+            and (here := self._places.get(place[0], {})).get(place) is session
+        ):
+            del here[place]
+            if not here:
+                del self._places[place[0]]
 
     def _drop(self, session: Session) -> None:
         self._vacate(session.table.place, session)

@@ -31,6 +31,7 @@ class Reason(Enum):
     PLAYING_COMPUTER = auto()
     # Challenges
     NOT_INVITED = auto()
+    CHANNEL_TAKEN = auto()
     CHALLENGE_SELF = auto()
     CHALLENGE_BOT = auto()
     REFUSES_CHALLENGES = auto()

@@ -67,4 +67,4 @@ def _unpack(packed: str) -> Terms:
     )
 
 
-PackedTerms = Annotated[Terms, PlainValidator(_unpack)]  # as `channel_taken` puts them into an id
+PackedTerms = Annotated[Terms, PlainValidator(_unpack)]  # as `pack` puts them into an id

@@ -4,18 +4,19 @@ from contextlib import suppress
 
 from bot.i18n import _, speaking
 from bot.platform.failures import DISCORD_FAILURES, MISSING_ACCESS, THREAD_CLOSED, error_code
+from bot.play.modes import Kind
 from bot.play.session import Session
-from bot.play.standing import standing_after
+from bot.play.standing import evening_tally, standing_after
 from bot.play.table import Ending, Table
 from bot.play.tables import Action
 from bot.refusals import explain
 from bot.rules import Reason, Refusal
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.live_message import LiveMessage
-from cogs.delivery.reminder import Reminder
+from cogs.delivery.pings import Pings
 from cogs.delivery.reply import Interaction, Reply
 from cogs.delivery.sender import MessageSender
-from cogs.views.board import board_view
+from cogs.views.board import Circumstances, board_view
 from cogs.views.components import Drawing, jump_url, notice
 from cogs.views.lobby import board_link
 from cogs.views.result import announcement
@@ -33,7 +34,8 @@ class Board(LiveMessage):
         super().__init__(context.services, MessageSender(context, table.channel_id, guild_id))
         self._client = context.client
         self.session = session
-        self._reminder = Reminder(session, context.services.store.matches)
+        self.pings = Pings(context, session)
+        self.began_at_once = False
         self._reposts: list[int] = []  # the version at each
 
     @property
@@ -47,6 +49,7 @@ class Board(LiveMessage):
     async def press(self, reply: Reply, action: Action) -> None:
         """Apply the action of one of the board's buttons, and answer with the new board."""
         pressed, referee = reply.message_id or 0, self.services.referee
+        self.pings.note_press(reply.user_id)
         with self.replying():
             try:
                 # The press may be the first we hear of this message, if its posting was cut short.
@@ -68,6 +71,7 @@ class Board(LiveMessage):
 
     async def post(self, reply: Reply) -> None:
         """Answer with the board as a new message, and take down the old one."""
+        self.pings.note_press(reply.user_id)
         with self.replying():
             shown = self.table
             self.before_showing()
@@ -94,20 +98,30 @@ class Board(LiveMessage):
 
     async def remind(self) -> None:
         if not self.outdated:
-            await self._reminder.send(self.sender)
+            await self.pings.remind(self.sender)
 
     async def draw(self, interaction: Interaction | None) -> Drawing:
-        services, table, standing = self.services, self.table, None
-        if table.match and self.session not in services.tables:
+        services, session, table = self.services, self.session, self.table
+        if table.match and session not in services.tables:
             with suppress(Refusal):  # it may have been voided since, or a player forgotten
                 table = (await services.tables.find(table.id)).table
-        if table.ending:
-            with suppress(StoreError):
+        standing, tally = None, {}
+        with suppress(StoreError):
+            if table.ending:
                 standing = await standing_after(services.store, table)
-        server, deadline = services.store.servers[table.guild_id], self.session.deadline
+            elif table.kind is Kind.GROUP_REMATCH:
+                tally = await evening_tally(services.store, table)
         with speaking(table.language):
-            obstacle = self.sender.obstacle(interaction)
-            return Drawing(board_view(table, server, services.dice, deadline, obstacle, standing))
+            now = Circumstances(
+                hints=services.store.servers[table.guild_id].hints,
+                deadline=session.deadline,
+                obstacle=self.sender.obstacle(interaction),
+                began_at_once=self.began_at_once,
+                standing=standing,
+                tally=tally,
+                moved_to=session.moved_to,
+            )
+            return Drawing(board_view(table, services.dice, now))
 
     async def repost(self) -> None:
         shown = self.table
@@ -138,7 +152,7 @@ class Board(LiveMessage):
         await self._give_up_table(Ending.THREAD_CLOSED if closed else Ending.NO_ACCESS)
 
     async def after_edits(self) -> None:
-        await self._reminder.clear(self.sender)
+        await self.pings.follow(self.sender, shown=not self.outdated)
         tables = self.services.tables
         if self.table.ending and self.session in tables:
             await self.finish(self._announce, lambda: tables.retire(self.session))
@@ -169,9 +183,10 @@ class Board(LiveMessage):
 
     async def _announce(self) -> None:
         table = self.table
-        if table.ending is Ending.WON and not table.mode.private:
+        if table.ending is Ending.WON and not (table.mode.private or table.mode.computer):
             with speaking(table.language):
-                await self.sender.announce(announcement(table), f"w{table.id}")
+                view = announcement(table, self.sender.link_to(table.message_id))
+            await self.sender.announce(view, f"w{table.id}")
 
     async def _move_to(self, message_id: int, shown: Table) -> int | None:
         """Make a new message the board. Return the one left over: the old one, or else this."""
@@ -182,6 +197,7 @@ class Board(LiveMessage):
             old = table.message_id
             return self.services.referee.show_in(table, message_id)
 
+        self.began_at_once |= not (shown.match or shown.invited or shown.mode.host_starts)
         await self._change(move)
         if self.message_id != message_id:
             return message_id
@@ -200,4 +216,6 @@ def _to_ping(table: Table) -> list[int]:
     """Who a table's first message pings: those who did not ask for it."""
     if table.message_id:
         return []
-    return [p.id for p in table.players if p.id] if table.mode.assigned else table.invited
+    if table.invited or table.mode.host_starts:
+        return table.invited
+    return [player.id for player in table.players if player.id]

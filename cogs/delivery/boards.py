@@ -77,9 +77,4 @@ class Boards:
 
     def _remind(self, session: Session) -> None:
         if not self._restored and self._services.is_connected(session.table.guild_id, None):
-            self._services.tasks.start(self._remind_if_room(session))
-
-    async def _remind_if_room(self, session: Session) -> None:
-        # Looked at only now, as many reminders can fall due before the first takes its place.
-        if not self.context.pacer.backlog:
-            await self[session].remind()
+            self._services.tasks.start(self[session].remind())

@@ -15,6 +15,11 @@ class DeliveryContext:
     services: Services
     pacer: Pacer = field(default_factory=Pacer)
 
+    @property
+    def busy(self) -> bool:
+        """Whether requests or timers are running so late that pings should be dropped."""
+        return self.pacer.backlog or self.services.tables.clock.overloaded
+
     async def new_thread(self, channel: discord.TextChannel, name: str) -> discord.Thread:
         await self.pacer.wait()
         kinds = discord.ChannelType

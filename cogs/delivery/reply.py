@@ -17,6 +17,7 @@ from bot.refusals import explain
 from bot.rules import Refusal
 from bot.services import Services
 from cogs.views.components import RED, View, notice
+from cogs.views.pings import as_plain_text
 from data.errors import StoreError
 from data.records import NO_SERVER, Player, Server
 
@@ -29,9 +30,20 @@ DEFER_AFTER = 1.8  # of Discord's 3 seconds
 NO_PINGS = discord.AllowedMentions.none()
 
 
-def pinging(user_ids: Sequence[int]) -> discord.AllowedMentions:
-    users = [discord.Object(user_id) for user_id in user_ids]
-    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+def posting(view: View, pings: Sequence[int], files: Sequence[discord.File]) -> dict[str, Any]:
+    """The library's arguments for a new public message. One that pings goes as plain text."""
+    users = [discord.Object(user_id) for user_id in pings]
+    allowed = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+    shown = as_plain_text(view) if pings else {"view": view}
+    return {**shown, "allowed_mentions": allowed, "files": list(files)}
+
+
+def editing(view: View, files: Sequence[discord.File]) -> dict[str, Any]:
+    """The library's arguments for an edit. Plain text must be cleared to make way for a card."""
+    content: dict[str, Any] = {"view": view, "content": None, "allowed_mentions": NO_PINGS}
+    if files:
+        content["attachments"] = files
+    return content
 
 
 class Reply:
@@ -81,6 +93,11 @@ class Reply:
         )
 
     @property
+    def on_private_message(self) -> bool:
+        """Whether this is a press on a message that only this member sees."""
+        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
+
+    @property
     def language(self) -> str:
         return closest_language(self.interaction.locale.value)
 
@@ -109,13 +126,11 @@ class Reply:
         self, view: View, pings: Sequence[int] = (), files: Sequence[discord.File] = ()
     ) -> int | None:
         """Answer for all to see, and return the message's id."""
-        return await self._send(view=view, files=list(files), allowed_mentions=pinging(pings))
+        return await self._send(**posting(view, pings, files))
 
     async def update(self, view: View, files: Sequence[discord.File] = ()) -> None:
         """Answer a press by changing its message."""
-        content: dict[str, Any] = {"view": view, "allowed_mentions": NO_PINGS}
-        if files:
-            content["attachments"] = files
+        content = editing(view, files)
         async with self._first:
             if self._answered:
                 await with_timeout(self.interaction.edit_original_response(**content))

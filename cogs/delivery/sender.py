@@ -20,8 +20,8 @@ from bot.platform.failures import (
 from bot.rules import Refusal
 from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.context import DeliveryContext
-from cogs.delivery.reply import NO_PINGS, Interaction, Reply, pinging
-from cogs.views.components import View
+from cogs.delivery.reply import Interaction, Reply, editing, posting
+from cogs.views.components import View, jump_url
 
 TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes
 
@@ -63,6 +63,11 @@ class MessageSender:
         """A sender for the same channel that remembers no interaction."""
         return MessageSender(self._context, self._channel_id, self._guild_id)
 
+    def link_to(self, message_id: int | None) -> str:
+        """A guest's table does not know its server, so that comes from the latest interaction."""
+        guild_id = self._latest.guild_id if self._latest else self._guild_id
+        return jump_url(guild_id, self._channel_id, message_id)
+
     def can_reach(self) -> bool:
         return self.has_channel or self._token() is not None
 
@@ -77,9 +82,7 @@ class MessageSender:
             await self._context.pacer.wait()
 
     async def edit(self, message_id: int, view: View, files: Sequence[discord.File] = ()) -> None:
-        content: dict[str, Any] = {"view": view, "allowed_mentions": NO_PINGS}
-        if files:
-            content["attachments"] = files
+        content = editing(view, files)
         if token := self._token_for(message_id):
             try:
                 await with_timeout(token.edit_original_response(**content))
@@ -103,11 +106,7 @@ class MessageSender:
         once: bool = False,
     ) -> Posted:
         """Post a message, by the bot's token if possible: with a nonce, Discord drops a repeat."""
-        content: dict[str, Any] = {
-            "view": view,
-            "allowed_mentions": pinging(pings),
-            "files": list(files),
-        }
+        content = posting(view, pings, files)
         token = self._token()
         if self.has_channel and not (token and (self.obstacle() or self._context.pacer.backlog)):
             nonce = nonce or secrets.token_hex(12)

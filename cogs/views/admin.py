@@ -20,7 +20,7 @@ from cogs.views.components import (
     small,
     text,
 )
-from cogs.views.lobby import format_options
+from cogs.views.terms import format_options
 from data.periods import moment
 from data.records import Player, Server, StoredMatch
 

@@ -1,54 +1,55 @@
 """A table's board, whatever its stage: before, during or after the match."""
 
+from collections.abc import Mapping
+from typing import NamedTuple
+
 from bot.i18n import _
 from bot.play.standing import Standing
 from bot.play.table import Ending, Table
 from bot.refusals import explain
-from bot.rules import Reason, Refusal
+from bot.rules import Reason, Refusal, Roll
 from bot.rules.dice import commitment
-from cogs.views import words
-from cogs.views.components import (
-    GOLD,
-    GREY,
-    SEA,
-    View,
-    card,
-    jump_url,
-    notice,
-    small,
-    text,
-    timestamp,
-)
+from cogs.views.closed import closed
+from cogs.views.components import GOLD, GREY, View, card, small, text
 from cogs.views.dice import Emoji
-from cogs.views.lobby import board_link, lobby
+from cogs.views.lobby import lobby
 from cogs.views.match import in_play
-from cogs.views.result import ended
-from data.records import Player, Server
+from cogs.views.result import result
+from data.records import COMPUTER
+
+SEAL_DIGITS = 24
 
 
-def board_view(
-    table: Table,
-    server: Server,
-    emoji: Emoji,
-    deadline: int | None,
-    obstacle: Refusal | None,
-    standing: Standing | None,
-) -> View:
-    digest = commitment(table.seed)
-    sealed = "🔒 " + _("Dice commitment {digest}").format(digest=digest)
+class Circumstances(NamedTuple):
+    """What a board shows that its table does not hold."""
+
+    hints: bool  # whether the server allows them
+    deadline: int | None
+    obstacle: Refusal | None
+    began_at_once: bool  # so nobody has had time to read the first message
+    standing: Standing | None
+    tally: Mapping[int, int]  # the evening's wins
+    moved_to: int | None
+
+
+def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
+    match = table.match
     if table.ending:
-        revealed = "🔓 " + _("Dice seed {seed}").format(seed=table.seed.hex())
-        footer = text(small(sealed), small(revealed)) if table.match else None
-        colour = GOLD if table.ending is Ending.WON else GREY
-        return card(*ended(table, emoji, standing), footer, colour=colour)
-    warning = _warning(obstacle) if obstacle else None
-    if table.match and table.match.rounds:  # it has been seen whole, and one line will do
-        sealed = f"🔒 {digest[:24]}…"
-    if table.match:
-        body = in_play(table, emoji, deadline, table.mode.allows_hints(server.hints))
+        body = result(table, match, emoji, now.standing) if match else closed(table, now.moved_to)
+        return card(*body, colour=GOLD if table.ending is Ending.WON else GREY)
+    if match:
+        body = in_play(table, emoji, now.deadline, table.mode.allows_hints(now.hints))
     else:
-        body = lobby(table, deadline)
-    return card(*body, text(small(warning), small(sealed)), colour=SEA)
+        body = lobby(table, now.deadline, now.tally)
+    warning, seal = _warning(now.obstacle) if now.obstacle else None, None
+    if not match or ((now.began_at_once or table.mode.assigned) and not _anyone_rolled(table)):
+        seal = f"🔒 {commitment(table.seed)[:SEAL_DIGITS]}"
+    return card(*body, text(small(warning), small(seal)))
+
+
+def _anyone_rolled(table: Table) -> bool:
+    """Whether a person has, as the computer may lead off before its opponent sees anything."""
+    return any(isinstance(e, Roll) and table.players[e.seat].id != COMPUTER for e in table.events)
 
 
 def _warning(obstacle: Refusal) -> str:
@@ -56,12 +57,3 @@ def _warning(obstacle: Refusal) -> str:
         return "⚠️ " + explain(obstacle)
     lacking = _("I lack {permissions} here. An admin can grant that.")
     return "⚠️ " + lacking.format(**obstacle.details)
-
-
-def reminder_view(table: Table, mover: Player, deadline: int) -> View:
-    call = _("{player}, it is your turn. Time runs out {when}.")
-    url = jump_url(table.guild_id, table.channel_id, table.message_id)
-    return notice(
-        "⏰ " + call.format(player=words.mention(mover), when=timestamp(deadline)),
-        buttons=[] if table.guest else [board_link(url)],
-    )

@@ -7,6 +7,7 @@ from bot.play.table import Ending
 from bot.play.tournament import FINAL, MAX_ENTRANTS, MIN_ENTRANTS, Bout, Stage, State, Tournament
 from cogs.views import words
 from cogs.views.charts.bracket import bracket_chart
+from cogs.views.closed import NO_RESULT
 from cogs.views.components import (
     DANGER,
     GOLD,
@@ -27,7 +28,6 @@ from cogs.views.components import (
     text,
     timestamp,
 )
-from cogs.views.result import NO_RESULT
 
 CHART = "bracket.png"
 ROOM = 3500  # of the 4,000 characters in a message

@@ -1,48 +1,41 @@
-"""Dice as emoji, and as numbers for those who cannot see the emoji."""
+"""Dice as emoji, and what they came to in words."""
 
 from collections.abc import Mapping
 
-from bot.i18n import _
-from bot.rules import Faces, Turn
-from bot.rules.turn import DICE, SLOTS, lay
+from bot.i18n import N_, _
+from bot.rules import Faces, PlayedTurn, Turn
+from bot.rules.turn import SLOTS, lay
 
 Emoji = Mapping[str, str]
 
+LACKING = (N_("no ship, **0**"), N_("no captain, **0**"), N_("no crew, **0**"))
+UNROLLED = (*(f"slot{face}" for face in SLOTS), "die0", "die0")
 
-def roll_line(emoji: Emoji, faces: Faces) -> str:
-    """Set-aside dice first and in bold, then the free ones."""
+
+def roll_line(emoji: Emoji, faces: Faces, between: str = "") -> str:
+    """The dice that are set aside, then the free ones."""
     _faces, held, free, _cargo = lay(faces)
     pictures = [emoji[f"held{face}"] for face in SLOTS[:held]]
-    pictures += [emoji[f"die{face}"] for face in free]
-    aside = f"**{numbers(SLOTS[:held])}** " if held else ""
-    return f"{''.join(pictures)} {aside}{numbers(free)}"
+    return between.join(pictures + [emoji[f"die{face}"] for face in free])
 
 
-def ending_line(emoji: Emoji, turn: Turn) -> str:
-    return f"{roll_line(emoji, turn.rolls[-1])} → {score_words(turn)}"
+def in_hand(emoji: Emoji, turn: Turn) -> str:
+    """The mover's dice as a heading, in which Discord enlarges them."""
+    if turn.rolls:
+        return "# " + roll_line(emoji, turn.rolls[-1], " ")
+    return "# " + " ".join(emoji[name] for name in UNROLLED)
 
 
-def roll_by_roll(emoji: Emoji, turn: Turn) -> list[str]:
-    lines = [
-        roll_line(emoji, faces) + (" → " + _("rerolls") if lay(faces).cargo else "")
-        for faces in turn.rolls[:-1]
-    ]
-    return [*lines, ending_line(emoji, turn)]
+def earlier_rolls(emoji: Emoji, turn: Turn) -> str | None:
+    """Every roll but the latest, on one line."""
+    return " ".join(f"{roll_line(emoji, faces)} ›" for faces in turn.rolls[:-1]) or None
 
 
-def score_words(turn: Turn) -> str:
-    return _("cargo **{cargo}**").format(cargo=turn.cargo) if turn.cargo else _("no cargo")
-
-
-def tray(emoji: Emoji, turn: Turn) -> str:
-    """The three slots, then the free dice."""
-    slots = (
-        emoji[f"held{face}" if slot < turn.held else f"slot{face}"]
-        for slot, face in enumerate(SLOTS)
+def turn_line(emoji: Emoji, played: PlayedTurn, name: str | None) -> str:
+    """How a turn ended. The dice come first, so that several turns line up."""
+    turn = played.turn
+    came_to = (
+        _("cargo **{cargo}**").format(cargo=turn.cargo) if turn.cargo else _(LACKING[turn.held])
     )
-    free = (emoji[f"die{face}"] for face in turn.free or (0,) * DICE)
-    return f"{''.join(slots)} {''.join(free)}"
-
-
-def numbers(faces: Faces) -> str:
-    return " ".join(map(str, faces))
+    who = f"{name}: " if name else ""
+    return f"{roll_line(emoji, turn.rolls[-1])} {who}{came_to}" + " ⏰" * played.by_clock

@@ -1,10 +1,9 @@
-"""The board while a match is played: who has what, the latest news, and the turn in hand."""
+"""The board while a match is played: the score, the latest turn, the dice and the moves."""
 
 from bot.i18n import _, ngettext
 from bot.play.absence import as_contested
 from bot.play.table import Table
-from bot.rules import Format, Match, PlayedTurn
-from bot.rules.turn import SLOTS
+from bot.rules import Format, Match
 from bot.solver.coach import is_exact, win_chances
 from cogs.views import dice, words
 from cogs.views.components import (
@@ -18,149 +17,150 @@ from cogs.views.components import (
     text,
     timestamp,
 )
+from cogs.views.sentence import sentence
+from cogs.views.turns import round_name, round_verdict, since_last_press, turn_lines
 from data.records import COMPUTER
-
-BAR = 5
 
 
 def in_play(
     table: Table, emoji: dice.Emoji, deadline: int | None, hints: bool
 ) -> list[Item | None]:
-    match = table.live_match()
+    match, contested = table.live_match(), as_contested(table)
+    turn = match.turn
     return [
-        text(*_heading(table, match), *players(table, match, emoji)),
+        text(*_heading(table, contested), *_scores(table, match), *_latest(table, match, emoji)),
         separator(),
-        text(_news(table, match), *_turn(table, match, emoji, deadline)),
+        text(
+            # Quick roll may have made a roll that was never seen.
+            small(dice.earlier_rolls(emoji, turn)) if turn.cargo else None,
+            dice.in_hand(emoji, turn),
+            sentence(contested, words.mention(table.players[match.mover])),
+            small(_footer(table, match, deadline)),
+        ),
         *_buttons(table, match, hints),
     ]
 
 
-def players(table: Table, match: Match, emoji: dice.Emoji) -> list[str]:
-    """Each player's score and win chance, and the dice that ended their latest turn."""
-    if table.mode.solo:
-        total = _("Total **{total}**").format(total=match.standings[0])
-        return [*(dice.ending_line(emoji, played.turn) for played in match.turns), total]
-    chances = win_chances(as_contested(table)) if not table.ending and is_exact(match) else None
-    standings, lines = match.standings, []
-    for seat, player in enumerate(table.players):
-        name = f"**{words.seat_name(table, seat)}**"
-        if seat in match.forfeited:
-            lines.append(words.dotted(name, _("forfeited")))
-            continue
-        state = None
-        if seat not in match.playing:
-            state = _("out")
-        elif chances:
-            state = _bar(chances[seat])
-        lines.append(words.dotted(name, _score(match, standings[seat]), state))
-        if player.id == COMPUTER:
-            lines += _computer_turns(match, seat, emoji)
-        elif latest := match.latest_turn(seat):
-            lines.append(dice.ending_line(emoji, latest.turn) + " ⏰" * latest.by_clock)
-    return lines
+def roll_off_news(table: Table, match: Match) -> str:
+    """Who tied and at what, for the latest roll-off."""
+    tied = match.rounds[match.round - 2]
+    score = tied.cargo if match.roll_off > 1 else match.scores[match.playing[0]]
+    names = words.names(table.players[seat] for seat in match.playing)
+    if match.roll_off > 1:
+        return "⚔️ " + _("{names} tied again, at **{score}**.").format(names=names, score=score)
+    return "⚔️ " + _("{names} tied at **{score}**.").format(names=names, score=score)
 
 
-def _heading(table: Table, match: Match) -> tuple[str, str | None]:
-    rules = match.rules
-    if table.mode.solo:
+def _heading(table: Table, match: Match) -> list[str | None]:
+    rules, mode = match.rules, table.mode
+    if mode.solo:
+        if not match.throws:
+            return [
+                f"### {mode.icon} {_(mode.title)}",
+                words.introduction(),
+                small(words.goal(rules)),
+            ]
         turn = _("Turn {number} of {count}").format(number=match.round, count=rules.length)
-        return f"### {table.mode.icon} {turn}", small(_(table.mode.title))
+        return [small(words.dotted(_(mode.title), turn))]
     if match.roll_off:
-        title = _("Roll-off")
+        stage = _("Roll-off")
+    elif rules.format is Format.SINGLE:
+        stage = _("One turn each")
     elif rules.format is Format.TOTAL:
-        title = _("Round {number} of {count}").format(number=match.round, count=rules.length)
+        stage = _("Round {number} of {count}").format(number=match.round, count=rules.length)
     else:
-        title = _("Round {number}").format(number=match.round)
-    return f"### ⚓ {title}", small(words.rules_line(rules))
+        stage = words.goal(rules)
+    return [small(words.dotted(stage, _chance(table, match)))]
 
 
-def _score(match: Match, score: int) -> str | None:
-    if match.rules.format is Format.SINGLE:
+def _chance(table: Table, match: Match) -> str | None:
+    if not is_exact(match):
         return None
-    if match.rules.format is Format.WINS:
-        return ngettext("**{n}** win", "**{n}** wins", score).format(n=score)
-    return f"**{score}**"
+    chance = words.chance(win_chances(match)[match.mover])
+    name = words.seat_name(table, match.mover)
+    return _("{name} {chance} to win").format(name=name, chance=chance)
 
 
-def _bar(chance: float) -> str:
-    filled = round(chance * BAR)
-    return f"{'▰' * filled}{'▱' * (BAR - filled)} {words.chance(chance)}"
-
-
-def _computer_turns(match: Match, seat: int, emoji: dice.Emoji) -> list[str]:
-    """The computer's turns since its opponent's last, roll by roll. There may be two."""
-    fresh: list[PlayedTurn] = []
-    for played in reversed(match.turns):
-        if played.seat != seat:
-            break
-        fresh.insert(0, played)
-    if not fresh:
-        latest = match.latest_turn(seat)
-        return [dice.ending_line(emoji, latest.turn)] if latest else []
-    lines = []
-    for played in fresh:
-        if len(fresh) > 1:
-            lines.append("-# " + _("Round {number}").format(number=played.round))
-        lines += dice.roll_by_roll(emoji, played.turn)
-    return lines
-
-
-def _news(table: Table, match: Match) -> str | None:
-    if not match.rounds:
-        return None
-    last = match.rounds[-1]
+def _scores(table: Table, match: Match) -> list[str | None]:
+    if table.mode.solo:
+        total = _("**Total {total}**").format(total=match.standings[0])
+        return [total if match.turns else None]
+    news = None
     if match.roll_off:
-        score = match.scores[match.playing[0]] if match.roll_off == 1 else last.cargo
-        return "⚔️ " + _("**Roll-off!** {names} tied at **{score}** and roll again.").format(
-            names=words.names(table.players[seat] for seat in match.playing), score=score
-        )
-    if match.rules.format is not Format.WINS:
-        return None
-    if len(last.top) > 1:
-        return "🤝 " + _(
-            "**Tie at {score}!** That round counts for nobody, and everyone rolls again."
-        ).format(score=last.cargo)
-    return _("**{name}** took round {number} with **{score}**.").format(
-        name=words.name(table.players[last.top[0]]), number=last.number, score=last.cargo
-    )
+        news = roll_off_news(table, match) + " " + _("One more turn each decides it.")
+    scores = match.cargoes if match.sudden_death else {s: match.standings[s] for s in match.playing}
+    if match.seats > 2:
+        return [news, *_leaders(table, match, scores)]
+    if match.sudden_death:
+        one, other = (f"**{words.seat_name(table, seat)}**" for seat in match.playing)
+        return [news or _("{one} against {other}").format(one=one, other=other)]
+    both = " · ".join(f"{words.seat_name(table, s)} **{score}**" for s, score in scores.items())
+    return [both if match.counts_totals else _("Rounds won: {scores}").format(scores=both)]
 
 
-def _turn(table: Table, match: Match, emoji: dice.Emoji, deadline: int | None) -> list[str]:
-    turn = match.turn
-    ship, captain, crew = (
-        f"**{face}**" if slot < turn.held else "–" for slot, face in enumerate(SLOTS)
-    )
-    call = _("{player}, your turn").format(player=words.mention(table.players[match.mover]))
-    clock = _("Time runs out {when}").format(when=timestamp(deadline or 0))
-    timed = deadline is not None and table.mode.timed
+def _leaders(table: Table, match: Match, scores: dict[int, int]) -> list[str | None]:
+    """Who leads a table of three or more, and the rest in small print."""
+    best = max(scores.values(), default=0)
+    ranked = sorted(scores, key=lambda seat: -scores[seat])
+    leaders = [table.players[seat] for seat in ranked if scores[seat] == best > 0]
+    rest = [f"{words.seat_name(table, seat)} {scores[seat]}" for seat in ranked[len(leaders) :]]
+    rest += [_("{name} forfeited").format(name=words.seat_name(table, s)) for s in match.forfeited]
+    if not leaders:
+        return [_("Nobody leads yet."), small(words.dotted(*rest))]
+    score = str(best)
+    if match.rules.format is Format.WINS:
+        score = ngettext("{n} round", "{n} rounds", best).format(n=best)
+    lead = ngettext("{names} leads with **{score}**", "{names} lead with **{score}**", len(leaders))
     return [
-        f"{call}\n-# ⏳ {clock}" if timed else call,
-        f"## {dice.tray(emoji, turn)}",
-        _("Ship {ship} · Captain {captain} · Crew {crew}").format(
-            ship=ship, captain=captain, crew=crew
-        ),
-        _("Free dice {dice} · Cargo {cargo}").format(
-            dice=dice.numbers(turn.free) or "–", cargo=f"**{turn.cargo}**" if turn.cargo else "–"
-        ),
-        words.dotted(
-            _("Rolls left **{rolls}**").format(rolls=turn.rolls_left), _to_beat(as_contested(table))
-        ),
+        "👑 " + lead.format(names=words.names(leaders), score=score),
+        small(words.dotted(*rest)),
     ]
 
 
-def _to_beat(match: Match) -> str | None:
-    best = match.to_beat
-    if best is None:
-        return None
-    behind = best - match.scores[match.mover] if match.counts_totals else 0
-    if behind < 0:
-        return _("Ahead by **{lead}**").format(lead=-behind)
-    line = _("To beat **{score}** ({behind} behind)") if behind else _("To beat **{score}**")
-    return line.format(score=best, behind=behind)
+def _latest(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
+    """What happened last. Once the mover has rolled, only this round's news stays, and a tie."""
+    fresh = not match.turn.rolls
+    lines: list[str | None] = []
+    round = match.round
+    for played in since_last_press(table, match):
+        if played.round != round and fresh:
+            round = played.round
+            lines.append(_round_label(table, match, round))
+        if played.round == round:
+            person = table.players[played.seat].id != COMPUTER
+            lines += map(small, turn_lines(table, emoji, played, every_roll=fresh and person))
+    if not lines and match.rounds and len(match.rounds[-1].top) > 1:
+        lines.append(small(round_verdict(table, match, match.round - 1)))
+    return lines
+
+
+def _round_label(table: Table, match: Match, number: int) -> str | None:
+    if number == match.round:
+        return small(_("This round:"))
+    if verdict := round_verdict(table, match, number):
+        return verdict if len(match.rounds[number - 1].top) > 1 else small(verdict)
+    if match.roll_off:
+        return small(_("Before the tie:"))
+    return small(_("{round} ended with:").format(round=round_name(table, match, number)))
+
+
+def _footer(table: Table, match: Match, deadline: int | None) -> str:
+    left = match.turn.rolls_left
+    rolls = ngettext("{n} roll left", "{n} rolls left", left).format(n=left)
+    clock = next_up = None
+    if deadline is not None and table.mode.timed:
+        clock = _("turn ends {when}").format(when=timestamp(deadline))
+    if len(match.playing) > 2:
+        following = match.waiting[1:]
+        next_up = _("Last of this round")
+        if following:
+            names = ", ".join(words.seat_name(table, seat) for seat in following[:2])
+            next_up = _("Next: {names}").format(names=names)
+    return words.dotted(rolls, clock) + (f"\n{small(next_up)}" if next_up else "")
 
 
 def _buttons(table: Table, match: Match, hints: bool) -> list[Item | None]:
-    """The moves. Each keeps its place, so a second tap on Roll cannot land on Keep or Reroll."""
+    """The moves. Each keeps its place, so a second tap on a roll cannot land on a choice."""
     at, choices = (table.id, match.version), match.choices
     deciding = bool(choices)
     holds = [
@@ -170,15 +170,17 @@ def _buttons(table: Table, match: Match, hints: bool) -> list[Item | None]:
     ]
     if match.rules.house_rule and not holds:
         holds = [button(_("Reroll one die"), "hold", *at, 0, enabled=False)]
+    keep = _("Keep {cargo}").format(cargo=match.turn.cargo) if deciding else _("Keep")
     return [
         row(
             button(_("Roll"), "roll", *at, style=PRIMARY, enabled=not deciding),
-            button(_("Keep"), "keep", *at, style=SUCCESS, enabled=deciding),
+            button(keep, "keep", *at, style=SUCCESS, enabled=deciding),
             button(_("Reroll"), "reroll", *at, style=PRIMARY, enabled=deciding),
         ),
         row(*holds),
         row(
+            button(_("Quick roll"), "quick", *at, enabled=not deciding),
             button(_("Hint"), "hint", *at, enabled=deciding) if hints else None,
-            None if table.mode.solo else button(_("Forfeit"), "forfeit", table.id),
+            button(_("More"), "more", table.id),
         ),
     ]

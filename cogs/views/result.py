@@ -1,14 +1,12 @@
-"""The board once a table has closed, and the message that announces a winner."""
+"""The board once a match has ended, and the message that announces its winner."""
 
-from bot.i18n import N_, _, ngettext, percent
+from bot.i18n import _, ngettext
 from bot.play.modes import Sequel
-from bot.play.outcome import accuracy_figures
 from bot.play.standing import Standing
 from bot.play.table import Ending, Table
-from bot.rules import Forfeit, Format, Match
-from bot.solver.review import decisions
-from bot.solver.strategy import percentile
+from bot.rules import Forfeit, Format, Match, PlayedTurn
 from cogs.views import dice, words
+from cogs.views.closed import NO_RESULT
 from cogs.views.components import (
     GOLD,
     PRIMARY,
@@ -16,103 +14,56 @@ from cogs.views.components import (
     View,
     beside,
     button,
+    link,
     notice,
     row,
-    separator,
     small,
     text,
 )
-from cogs.views.match import players
-from data.periods import moment
-from data.records import DAY
+from cogs.views.match import roll_off_news
+from cogs.views.moments import big_moment
+from cogs.views.turns import since_last_press, turn_lines
+from cogs.views.voyage import voyage_headline, voyage_lines
+from data.records import COMPUTER
 from data.results import COUNTED_PER_DAY
 
-NO_RESULT = {
-    Ending.VOID: N_("An admin voided this match."),
-    Ending.ABSENT: N_("Everyone still playing missed their turn."),
-    Ending.EXPIRED: N_("It waited too long and expired."),
-    Ending.DECLINED: N_("The challenge was declined."),
-    Ending.WITHDRAWN: N_("It was withdrawn."),
-    Ending.BY_ADMIN: N_("An admin ended it."),
-    Ending.CANCELLED: N_("The tournament was cancelled."),
-    Ending.THREAD_CLOSED: N_("The thread was archived or locked."),
-    Ending.NO_ACCESS: N_(
-        "I could not reach the board. I need **View Channel** and **Send Messages** here "
-        "(in a thread, **Send Messages in Threads**)."
-    ),
-    Ending.UNREADABLE: N_("Its record could not be read."),
-}
+MEDALS = ("🥇", "🥈", "🥉")
 
 
-def _record(table: Table, match: Match, standing: Standing) -> str | None:
-    won, lost, _counted, days = standing
-    first, *others = table.players
-    if table.mode.solo:
-        streak = ngettext("Streak: **{n}** day", "Streak: **{n}** days", days).format(n=days)
-        return "\n".join([*voyage_lines(table, match), streak])
-    if table.level:
-        return _("Your record against the {level}: **{won}–{lost}**").format(
-            level=_(words.LEVELS[table.level]), won=won, lost=lost
-        )
-    if len(others) == 1 and others[0].id:
-        return head_to_head(words.name(first), won, lost, words.name(others[0]))
-    return None
-
-
-def _counting(table: Table, match: Match, standing: Standing) -> str | None:
-    if not match.throws:
-        return _("Nobody had rolled, so this match counts for nothing.")
-    if table.level or not table.mode.counts:
-        return None
-    if table.guest:
-        return _("Matches played here stay off the leaderboards.")
-    if standing.counted:
-        note = _("Counted: the leaderboard takes the first {n} a day among the same players.")
-    else:
-        note = _("Not counted: the leaderboard takes the first {n} a day among the same players.")
-    return note.format(n=COUNTED_PER_DAY)
-
-
-def head_to_head(one: str, won: int, lost: int, other: str) -> str:
-    line = _("Head to head: {one} **{won}–{lost}** {other}")
-    return line.format(one=one, won=won, lost=lost, other=other)
-
-
-def voyage_lines(table: Table, match: Match) -> list[str]:
-    share = percentile(match.scores[0], match.rules.length)
-    accuracy = accuracy_figures(table, decisions(match.rules, 1, table.events), 0).accuracy
-    return [
-        _("Better than **{share}** of best-average voyages").format(share=words.chance(share, 1)),
-        _("Accuracy: no decision mattered")
-        if accuracy is None
-        else _("Accuracy **{share}**").format(share=percent(accuracy, 1)),
-    ]
-
-
-def ended(table: Table, emoji: dice.Emoji, standing: Standing | None) -> list[Item | None]:
+def result(
+    table: Table, match: Match, emoji: dice.Emoji, standing: Standing | None
+) -> list[Item | None]:
     assert table.ending is not None
-    match, why = table.match, _(NO_RESULT[table.ending]) if table.ending in NO_RESULT else None
-    if not match:
-        return [text("### ⚓ " + _("Table closed"), why, small(_("Type `/ship` to play.")))]
-    about = words.rules_line(match.rules)
-    if why:
-        title = "⚓ " + _("No result")
+    if table.ending is not Ending.WON:
+        headline, lines = "⚓ " + _("No result"), [_(NO_RESULT[table.ending]), _score(table, match)]
     elif table.mode.solo:
-        title, about = f"{table.mode.icon} " + _("Voyage complete"), _(table.mode.title)
+        headline, lines = voyage_headline(table, match), voyage_lines(table, match, emoji, standing)
     else:
-        title, why = "🏆 " + _wins(table), _how(table, match)
-    record, next_step = standing and _record(table, match, standing), _sequel(table)
-    # Not first in its row, where a last tap on Roll would land.
-    loose = None if record else next_step
+        headline = "🏆 " + _wins(table, match)
+        lines = [
+            *_deciding(table, match, emoji),
+            big_moment(table, match, standing),
+            _ranking(table, match),
+            small(words.dotted(_tied_rounds(match), standing and _record(table, standing))),
+            small(standing and _not_counted(table, match, standing)),
+        ]
+    # At the top, where no move's button was: a second tap must not start another match.
+    sequel = _sequel(table)
     return [
-        text(f"### {title}", small(about), why, *players(table, match, emoji)),
-        separator(),
-        beside(record, next_step) if record and next_step else text(record),
-        row(
-            button(_("Review"), "review", table.id), button(_("Verify"), "verify", table.id), loose
-        ),
-        text(small(standing and _counting(table, match, standing))),
+        beside(f"### {headline}", sequel) if sequel else text(f"### {headline}"),
+        text(*lines),
+        row(button(_("Review"), "review", table.id), button(_("Verify"), "verify", table.id)),
     ]
+
+
+def announcement(table: Table, url: str) -> View:
+    assert table.match is not None
+    return notice(
+        f"🏆 **{_wins(table, table.match)}**",
+        _forfeit(table, table.match),
+        buttons=[link(_("See the board"), url), _sequel(table)],
+        colour=GOLD,
+    )
 
 
 def _sequel(table: Table) -> Item | None:
@@ -123,36 +74,107 @@ def _sequel(table: Table) -> Item | None:
     return None
 
 
-def shared_voyage(table: Table, emoji: dice.Emoji, standing: Standing | None) -> View:
-    assert table.match is not None and table.day is not None
-    return notice(
-        "### 🧭 " + _("{name}'s daily voyage").format(name=words.name(table.players[0])),
-        *players(table, table.match, emoji),
-        standing and _record(table, table.match, standing),
-        small(words.dotted(f"{moment(table.day * DAY):%Y-%m-%d}", _("Type `/daily` for yours."))),
-        colour=GOLD,
+def _wins(table: Table, match: Match) -> str:
+    assert table.winner is not None
+    name, ranked = words.seat_name(table, table.winner), _ranked(match)
+    if len(match.playing) == 1:
+        return _("{name} wins!").format(name=name)
+    if match.roll_off:
+        cargoes = match.cargoes
+        line, scores = _("{name} wins the roll-off {score}"), [cargoes[s] for s in ranked[:2]]
+    else:
+        line, scores = _("{name} wins {score}"), [match.scores[seat] for seat in ranked[:2]]
+    return line.format(name=name, score=words.score(*scores))
+
+
+def _ranked(match: Match) -> list[int]:
+    return sorted(range(match.seats), key=lambda seat: _merit(match, seat), reverse=True)
+
+
+def _merit(match: Match, seat: int) -> tuple[bool, int, list[int]]:
+    """What ranks a player: staying to the end, their score, and then each roll-off."""
+    last_round = match.round - match.roll_off
+    roll_offs = [p.turn.score for p in match.turns if p.seat == seat and p.round > last_round]
+    return seat not in match.forfeited, match.scores[seat], roll_offs
+
+
+def _forfeit(table: Table, match: Match) -> str | None:
+    last = table.events[-1]
+    if not (isinstance(last, Forfeit) and len(match.playing) == 1):
+        return None
+    line = _("{name} ran out of time.") if last.by_clock else _("{name} forfeited.")
+    return line.format(name=words.seat_name(table, last.seat))
+
+
+def _deciding(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
+    """The last round's dice of the winner and the runner-up, or of whoever rolled last."""
+    if len(match.playing) == 1:
+        return [_forfeit(table, match), _score(table, match) if match.seats == 2 else None]
+    last = next(iter(since_last_press(table, match)))
+    winner, runner_up = _ranked(match)[:2]
+    seats = (winner, runner_up if last.seat == winner else last.seat)
+    lines = [_before_dice(table, match)]
+    for played in match.turns[-match.seats :]:
+        if played.round == match.round and played.seat in seats:
+            lines += turn_lines(table, emoji, played, every_roll=_just_rolled(table, played, last))
+    return lines
+
+
+def _just_rolled(table: Table, played: PlayedTurn, last: PlayedTurn) -> bool:
+    return played is last and table.players[played.seat].id != COMPUTER
+
+
+def _before_dice(table: Table, match: Match) -> str | None:
+    if match.roll_off:
+        return roll_off_news(table, match)
+    if match.rules.format is Format.WINS:
+        return small(words.goal(match.rules) + ". " + _("The last round:"))
+    return small(_("The last round:")) if match.round > 1 else None
+
+
+def _score(table: Table, match: Match) -> str | None:
+    """How things stood in a match that was cut short."""
+    scores = (f"{words.seat_name(table, s)} {n}" for s, n in enumerate(match.standings))
+    return small(words.dotted(*scores)) if any(match.standings) else None
+
+
+def _ranking(table: Table, match: Match) -> str | None:
+    if match.seats == 2:
+        return None
+    merits = [_merit(match, seat) for seat in range(match.seats)]
+    entries = []
+    for seat in _ranked(match):
+        name, place = words.seat_name(table, seat), sum(other > merits[seat] for other in merits)
+        if seat in match.forfeited:
+            entries.append(_("{name} forfeited").format(name=name))
+        else:
+            medal = MEDALS[place] if place < len(MEDALS) else f"#{place + 1}"
+            entries.append(f"{medal}\N{NO-BREAK SPACE}{name}\N{NO-BREAK SPACE}{match.scores[seat]}")
+    top, rest = entries[: len(MEDALS)], entries[len(MEDALS) :]
+    return "\n".join(filter(None, [" ".join(top), small(words.dotted(*rest))]))
+
+
+def _tied_rounds(match: Match) -> str | None:
+    tied = sum(len(round.top) > 1 for round in match.rounds)
+    if match.rules.format is not Format.WINS or not tied:
+        return None
+    return "🤝 " + ngettext("{n} round was tied", "{n} rounds were tied", tied).format(n=tied)
+
+
+def _record(table: Table, standing: Standing) -> str | None:
+    """All the matches between the two, from their second on."""
+    if len(table.players) > 2 or standing.won + standing.lost < 2:
+        return None
+    other = words.computer_name(table.level) if table.level else words.seat_name(table, 1)
+    return _("Matches won: {one} {won}, {other} {lost}").format(
+        one=words.seat_name(table, 0), won=standing.won, other=other, lost=standing.lost
     )
 
 
-def announcement(table: Table) -> View:
-    assert table.match is not None
-    how = _how(table, table.match)
-    return notice(f"🏆 **{_wins(table)}**" + (f" {how}" if how else ""), colour=GOLD)
-
-
-def _wins(table: Table) -> str:
-    assert table.winner is not None
-    return _("{name} wins!").format(name=words.seat_name(table, table.winner))
-
-
-def _how(table: Table, match: Match) -> str | None:
-    last = table.events[-1]
-    if isinstance(last, Forfeit) and len(match.playing) == 1:
-        line = _("{name} ran out of time.") if last.by_clock else _("{name} forfeited.")
-        return line.format(name=words.seat_name(table, last.seat))
-    if match.roll_off:
-        return _("Won the roll-off with a cargo of {cargo}.").format(cargo=match.rounds[-1].cargo)
-    best, second = sorted((match.scores[seat] for seat in match.playing), reverse=True)[:2]
-    by_rounds = match.rules.format is Format.WINS
-    line = _("Rounds: {best} to {second}.") if by_rounds else _("Cargo: {best} to {second}.")
-    return line.format(best=best, second=second)
+def _not_counted(table: Table, match: Match, standing: Standing) -> str | None:
+    if not match.throws:
+        return _("Not counted, because nobody had rolled.")
+    if table.level or table.guest or standing.counted:
+        return None
+    note = _("Not counted: the leaderboard takes {n} a day among the same players.")
+    return note.format(n=COUNTED_PER_DAY)

@@ -89,7 +89,7 @@ def _turns(table: Table, match: Match, emoji: dice.Emoji) -> list[str]:
         if played.round != round:
             round = played.round
             lines.append("**" + _("Round {number}").format(number=round) + "**")
-        ending = dice.ending_line(emoji, played.turn) + " ⏰" * played.by_clock
+        ending = dice.turn_line(emoji, played, None)
         lines.append(f"{ending} · {words.seat_name(table, played.seat)}")
     return lines or [_("Nobody finished a turn.")]
 

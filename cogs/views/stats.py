@@ -23,7 +23,6 @@ from cogs.views.components import (
     timestamp,
 )
 from cogs.views.leaderboard import ACCURACY
-from cogs.views.result import head_to_head
 from data.periods import ALL_TIME, EVERY_MATCH
 from data.records import Figures, Player
 from data.stats import Recent
@@ -134,3 +133,8 @@ def _recent(match: Recent) -> Item:
         f"{line.format(rivals=rivals)}\n-# {timestamp(match.ended_at)}",
         button(_("Review"), "review", match.match_id),
     )
+
+
+def head_to_head(one: str, won: int, lost: int, other: str) -> str:
+    line = _("Head to head: {one} **{won}–{lost}** {other}")
+    return line.format(one=one, won=won, lost=lost, other=other)

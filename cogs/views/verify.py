@@ -2,6 +2,7 @@
 
 from bot.i18n import _
 from bot.play.table import Table
+from bot.rules.dice import commitment
 from cogs.views.components import Drawing, attachment, card, download, small, text
 
 
@@ -10,12 +11,16 @@ def verify_view(table: Table, record: bytes, mismatch: str | None) -> Drawing:
         verdict = "❌ " + _("This record does not hold: {why}").format(why=mismatch)
     else:
         verdict = "✅ " + _(
-            "The seed matches the commitment, and every die and move follows from it."
+            "**The dice were fair.** Every roll follows from a secret that I sealed beforehand."
         )
     filename = f"match-{table.id}.json"
-    anchor = _("The dice also depend on the id of the match's first message: {id}")
-    how = _(
-        "Do not take my word for it: check the file with `shipbot verify`, or your own checker."
+    proof = (
+        _("Its fingerprint, which began the 🔒 line: {digits}").format(
+            digits=f"`{commitment(table.seed)}`"
+        ),
+        _("The secret: {digits}").format(digits=f"`{table.seed.hex()}`"),
+        _("The first message's id: {id}").format(id=f"`{table.anchor_id}`"),
+        _("Do not take my word for it: check the file with `shipbot verify`, or your own checker."),
     )
-    lines = "### 🔓 " + _("Verify"), verdict, anchor.format(id=f"`{table.anchor_id}`"), small(how)
-    return Drawing(card(text(*lines), download(filename)), [attachment(record, filename)])
+    view = card(text("### 🔓 " + _("Verify"), verdict, *map(small, proof)), download(filename))
+    return Drawing(view, [attachment(record, filename)])

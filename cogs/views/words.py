@@ -26,7 +26,8 @@ FORMAT_HELP = {
     Format.WINS: N_("The first to win a set number of rounds"),
     Format.TARGET: N_("The highest sum once someone reaches the target"),
 }
-LEVELS = {Level.DECKHAND: N_("Deckhand"), Level.MATE: N_("Mate"), Level.CAPTAIN: N_("Captain")}
+# "Captain" means the die to a player, so the top level goes by another name.
+LEVELS = {Level.DECKHAND: N_("Deckhand"), Level.MATE: N_("Mate"), Level.CAPTAIN: N_("Admiral")}
 LEVEL_HELP = {
     Level.DECKHAND: N_("Keeps its first cargo"),
     Level.MATE: N_("Plays for the best average"),
@@ -61,12 +62,13 @@ def name(player: Player) -> str:
 
 
 def names(players: Iterable[Player]) -> str:
-    return ", ".join(f"**{name(player)}**" for player in players)
+    """In bold, as "Anne, Ben and Cleo"."""
+    *some, last = [f"**{name(player)}**" for player in players] or [""]
+    return _("{some} and {last}").format(some=", ".join(some), last=last) if some else last
 
 
 def seat_name(table: Table, seat: int) -> str:
-    player = table.players[seat]
-    return computer_name(table.terms.level) if player.id == COMPUTER else name(player)
+    return name(table.players[seat])
 
 
 def computer_name(level: Level) -> str:
@@ -77,22 +79,33 @@ def mention(player: Player) -> str:
     return f"<@{player.id}>" if player.id else name(player)
 
 
+def introduction() -> str:
+    """The game in two lines."""
+    return _(
+        "Roll a **6**, a **5** and a **4** in three rolls.\nThe other two dice score as **cargo**."
+    )
+
+
 def goal(rules: Rules) -> str:
     length = rules.length
     match rules.format:
         case Format.SINGLE:
-            return _("Highest cargo in one round")
+            return _("One turn each, most cargo wins")
         case Format.TOTAL:
-            goal = ngettext("Total of {n} round", "Total of {n} rounds", length)
+            goal = ngettext("Most cargo in {n} round wins", "Most cargo in {n} rounds wins", length)
         case Format.WINS:
-            goal = ngettext("First to {n} round win", "First to {n} round wins", length)
+            goal = ngettext("First to win {n} round", "First to win {n} rounds", length)
         case Format.TARGET:
             goal = _("Race to {n} cargo")
     return goal.format(n=length)
 
 
+def house_rule(rules: Rules) -> str | None:
+    return _("You may reroll one cargo die alone") if rules.house_rule else None
+
+
 def rules_line(rules: Rules) -> str:
-    return dotted(goal(rules), _("House rule: hold one die") if rules.house_rule else None)
+    return dotted(goal(rules), house_rule(rules))
 
 
 def choice_name(choice: Choice, turn: Turn) -> str:
@@ -109,6 +122,10 @@ def chance(share: float, digits: int = 0) -> str:
     if 1e-12 < 1 - share < step:
         return ">" + percent(1 - step, digits)
     return percent(share, digits)
+
+
+def score(one: int, other: int) -> str:
+    return f"{one}–{other}"
 
 
 def permission_names(permissions: Iterable[str]) -> str:

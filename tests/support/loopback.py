@@ -14,7 +14,7 @@ from discord import ChannelType
 from tests.support import payloads
 from tests.support.gateway import Gateway
 from tests.support.limits import RateLimits
-from tests.support.payloads import BOT_ID, EPHEMERAL, Json, Message, Place
+from tests.support.payloads import BOT_ID, EPHEMERAL, LAYOUT, Json, Message, Place
 from tests.support.wire import API, Handler, answer, body_of, refusal, uses_bot_token
 
 TOKEN = "loopback.only.token"
@@ -257,5 +257,9 @@ class Loopback:
         return message
 
     def _edit(self, message: Message, body: Json) -> None:
+        content = body.get("content", message.content) or ""
+        flags = message.flags | body.get("flags", 0) & LAYOUT
+        assert not (content and flags & LAYOUT), "Discord refuses a card that has plain text too"
+        message.content, message.flags = content, flags
         message.components = body.get("components", [])
         self.on_shown(message)

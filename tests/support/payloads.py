@@ -38,9 +38,10 @@ class Message:
     id: int
     place: Place
     components: list[Json] = field(default_factory=list)
-    flags: int = LAYOUT
+    flags: int = 0
     pings: list[int] = field(default_factory=list)
     installer: int | None = None  # whose own install posted it
+    content: str = ""
 
     @property
     def private(self) -> bool:
@@ -132,7 +133,7 @@ def message(stored: Message) -> Json:
         "id": str(stored.id),
         "channel_id": str(stored.place.channel_id),
         "author": user(BOT_ID),
-        "content": "",
+        "content": stored.content,
         "timestamp": JOINED,
         "edited_timestamp": None,
         "tts": False,

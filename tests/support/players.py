@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from bot.demo import text_of, walk
+from bot.demo import walk, words_of
 from tests.support import payloads
 from tests.support.loopback import Call, Loopback
 from tests.support.payloads import Message, Place
@@ -22,7 +22,7 @@ def buttons(message: Message) -> dict[str, str]:
 
 
 def words(message: Message) -> str:
-    return text_of(message.components).replace("**", "")
+    return words_of(message).replace("**", "")
 
 
 async def command(server: Loopback, user: int, place: Place, name: str, **options: Any) -> Call:
@@ -68,7 +68,7 @@ class Duel:
 
     def next_press(self) -> str:
         offered = buttons(self.board)
-        poor = re.search(r"Cargo [2-6]\b", words(self.board))
+        poor = re.search(r"= [2-6]\b", words(self.board))
         return offered.get("roll") or offered["reroll" if poor else "keep"]
 
     async def move(self) -> Call:

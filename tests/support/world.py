@@ -11,7 +11,7 @@ from simcord.backend.models import Overwrite
 from simcord.results import ResponseMessage
 
 from bot.client import ShipBot
-from bot.demo import labels_of, text_of, walk
+from bot.demo import labels_of, walk, words_of
 from bot.rules.dice import LEAD_OFF
 from bot.settings import Settings
 
@@ -48,7 +48,7 @@ class Screen(ResponseMessage):
 
     @property
     def text(self):
-        return text_of(self.components)
+        return words_of(self)
 
     @property
     def plain(self):
@@ -164,6 +164,9 @@ class World:
         return self.shown(await member.slash(channel or self.channel, name, **options))
 
     async def press(self, member, screen, label):
+        """`Keep` stands for that button whatever cargo it names."""
+        if label == "Keep":
+            label = next((each for each in screen.buttons if each.startswith("Keep ")), label)
         return self.shown(await member.click(screen, label=label))
 
     async def pick(self, member, screen, action, *values):
@@ -184,6 +187,10 @@ class World:
             return self.shown(await pressing)
         finally:
             unregister()
+
+    async def more(self, member, board, label):
+        """Press a button on the board's More panel."""
+        return await self.press(member, await self.press(member, board, "More"), label)
 
     async def duel(self, one=None, other=None, channel=None, **options):
         other = other or self.ben

@@ -1,0 +1,97 @@
+"""The board's one sentence: what the dice show, and what the mover needs now."""
+
+from typing import NamedTuple
+
+from bot.i18n import N_, _
+from bot.rules import Format, Match, Turn
+from bot.rules.turn import CARGOES, SLOTS
+from bot.solver.coach import cargo_to_beat
+
+SO_FAR = (
+    N_("{player}, no ship yet: **roll a 6**."),
+    N_("{player}, ship aboard. **Roll a 5** for the captain."),
+    N_("{player}, ship and captain aboard. **Roll a 4** for the crew."),
+)
+
+
+class Prize(NamedTuple):
+    """What enough cargo would bring, in the words for each state of the turn."""
+
+    need: str
+    any_cargo: str
+    have: str
+
+
+MATCH = Prize(N_("You need **{n}** to win."), N_("Any cargo wins."), N_("Keep it to win!"))
+ROUND = Prize(
+    N_("You need **{n}** to win the round."),
+    N_("Any cargo wins the round."),
+    N_("Keep it to win the round."),
+)
+LEAD = Prize(
+    N_("You need **{n}** to lead."), N_("Any cargo takes the lead."), N_("Keep it to lead.")
+)
+
+
+def sentence(match: Match, player: str) -> str:
+    turn, need = match.turn, _need(match)
+    then: str | None
+    if not turn.rolls:
+        said = _("{player}, your turn.")
+        then = need or _("Roll a **6** first, then a **5** and a **4**.")
+    elif turn.cargo is None:
+        said, then = _(SO_FAR[turn.held]), _must_wait(turn)
+    else:
+        said = _("{player}, all aboard! Your cargo is {dice} = **{cargo}**.")
+        then = need or _("Keep it, or reroll for more?")
+    said = said.format(player=player, dice=" + ".join(map(str, turn.free)), cargo=turn.cargo)
+    return f"{said} {then}" if then else said
+
+
+def _must_wait(turn: Turn) -> str | None:
+    """Why a 5 or a 4 that was rolled too early has not been set aside."""
+    early = [face for face in SLOTS[turn.held + 1 :] if face in turn.free]
+    if len(early) == 2:
+        return _("The 5 and 4 came too early.")
+    return _("The {face} came too early.").format(face=early[0]) if early else None
+
+
+def _need(match: Match) -> str | None:
+    """The cargo that the mover needs, in a round where a rival's score sets it."""
+    if not (stake := _stake(match)):
+        return None
+    least, prize = stake
+    cargo, best = match.turn.cargo, CARGOES[-1]
+    if cargo and cargo >= least:
+        return _(prize.have)
+    if least <= 0:
+        return _("The win is already yours.")
+    if least <= CARGOES[0]:
+        return _(prize.any_cargo)
+    if least > best + 1:
+        return _("The lead is out of reach.")
+    if least > best:
+        return _("Keep it to tie.") if cargo == best else _("You need **12** to tie.")
+    need = _(prize.need).format(n=least)
+    return _("That ties.") + f" {need}" if cargo == least - 1 and _ties(match) else need
+
+
+def _stake(match: Match) -> tuple[int, Prize] | None:
+    """The least cargo that brings a prize, and that prize."""
+    rules, mine, last = match.rules, match.scores[match.mover], len(match.waiting) == 1
+    if match.counts_totals and last and match.to_beat is not None:
+        least = match.to_beat - mine + 1
+        if rules.ends_after(match.round, match.to_beat):
+            return least, MATCH
+        least = max(least, rules.length - mine)
+        return (least, MATCH) if rules.format is Format.TARGET and least <= CARGOES[-1] else None
+    if (beat := cargo_to_beat(match)) is None:
+        return None
+    if not last:
+        return beat + 1, LEAD
+    return beat + 1, MATCH if match.sudden_death or mine + 1 >= rules.length else ROUND
+
+
+def _ties(match: Match) -> bool:
+    """Whether keeping would share the lead. One short of a target is no tie."""
+    return match.turn.cargo == cargo_to_beat(match)

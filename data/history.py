@@ -1,0 +1,55 @@
+"""Reads what came before a match, for its board to compare it with."""
+
+from sqlalchemy import bindparam, func, select
+
+from data.database import Database
+from data.records import MatchRow
+from data.results import figures_of
+from data.schema import matches, results, voyages
+
+_m, _r, _v = matches.c, results.c, voyages.c
+EARLIER = (
+    select(_r.figures)
+    .join(matches)
+    .where(
+        _r.user_id == bindparam("user"),
+        _r.guild_id == bindparam("guild"),
+        _r.ended_at < bindparam("ended_at"),
+        _m.format == bindparam("format"),
+        _m.length == bindparam("length"),
+    )
+)
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def best_total(self, user_id: int, before: MatchRow) -> int | None:
+        """A member's most cargo in an earlier match of this format and length, with roll-offs."""
+        rows = await self._db.rows(
+            EARLIER,
+            user=user_id,
+            guild=before.guild_id,
+            ended_at=before.ended_at,
+            format=before.format,
+            length=before.length,
+        )
+        counts = (figures_of(figures).scores for (figures,) in rows)
+        return max(
+            (sum(cargo * n for cargo, n in enumerate(each)) for each in counts), default=None
+        )
+
+    async def best_voyage(self, guild_id: int, user_id: int, before_day: int) -> int | None:
+        theirs = (_v.user_id == user_id, _v.guild_id == guild_id, _v.day < before_day)
+        best: int | None = await self._db.scalar(select(func.max(_v.score)).where(*theirs))
+        return best
+
+    async def wins_in_channel(
+        self, guild_id: int, channel_id: int, first_id: int
+    ) -> dict[int, int]:
+        """Each member's wins against people in a channel, from the match with this id on."""
+        query = select(_r.user_id, func.count()).join(matches).group_by(_r.user_id)
+        here = (_m.guild_id == guild_id, _m.id >= first_id, _m.channel_id == channel_id)
+        rows = await self._db.rows(query.where(*here, _r.won == 1, _r.level.is_(None)))
+        return dict(map(tuple, rows))
