@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LANGUAGES ?= en de
 
 .PHONY: run test lint bench soak screenshot screens artwork strings
 
@@ -22,10 +23,11 @@ soak: .venv/dev
 	$(BIN)/python -m bench.soak $(KILLS)
 
 screenshot: .venv/dev
-	$(BIN)/python -m scripts.screenshots
+	$(BIN)/python -m scripts.screens readme
+	cp screens/en/01-board.png docs/board.png
 
 screens: .venv/dev
-	$(BIN)/python -m scripts.screenshots --all
+	$(BIN)/python -m scripts.screens $(addprefix --language ,$(LANGUAGES)) $(SCENES)
 
 artwork: .venv/dev
 	$(BIN)/python -m scripts.draw_dice

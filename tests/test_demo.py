@@ -5,7 +5,7 @@ import sys
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from scripts.screenshots import chromium
+from scripts.screens.camera import chromium
 
 
 async def test_a_turn_in_the_demo_in_a_real_browser(tmp_path):

@@ -1,0 +1,1 @@
+"""Photographs the real bot on SimCord at phone width."""
