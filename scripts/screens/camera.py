@@ -10,6 +10,18 @@ from simcord import ChannelHandle, Env, MemberActor
 from bot.demo import artwork
 
 WIDTH, HEIGHT = 390, 1500
+# From the page's start, since it greys out its buttons for a moment whenever its room changes.
+HIDE_TOOLBARS = """
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(`
+    [data-workbench], .drawer-scrim, .preview-helper { display: none !important }
+    html, body, .preview-app { min-width: 0 !important }
+    .preview-workspace { display: flex !important }
+    .preview-stage { overflow: hidden !important }
+    * { transition: none !important }
+`);
+document.adoptedStyleSheets = [sheet];
+"""
 
 
 def chromium() -> str | None:
@@ -20,9 +32,11 @@ def chromium() -> str | None:
 async def browser_page() -> AsyncIterator[Page]:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium())
-        yield await browser.new_page(
+        page = await browser.new_page(
             viewport={"width": WIDTH, "height": HEIGHT}, reduced_motion="reduce"
         )
+        await page.add_init_script(HIDE_TOOLBARS)
+        yield page
 
 
 class Camera:
@@ -48,8 +62,6 @@ class Camera:
             await self._use("#message-exact-form", "submit")
         if await page.evaluate("simcordPreview.targetId") != str(id):
             raise LookupError(f"{viewer.name} cannot see message {id}")
-        # This hides the preview's toolbars, as SimCord does for its own screenshots.
-        await page.evaluate("document.body.dataset.managedCapture = 'true'")
         clip = await page.locator("#focused-content").bounding_box()
         return await page.screenshot(clip=clip)
 

@@ -147,7 +147,9 @@ def _clients_set_to(locale: str) -> AbstractContextManager[object]:
 
 def _ids(message: ResponseMessage, action: str = "") -> list[str]:
     start = f"ship:{action}:" if action else "ship:"
-    ids = (part.get("custom_id") for part in walk(message.components) if not part.get("disabled"))
+    ids = (
+        part.get("custom_id", "") for part in walk(message.components) if not part.get("disabled")
+    )
     return [id for id in ids if f"{id}:".startswith(start)]
 
 
