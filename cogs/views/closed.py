@@ -3,7 +3,7 @@
 from bot.i18n import N_, _
 from bot.play.table import Ending, Table
 from cogs.views import words
-from cogs.views.components import PRIMARY, Item, beside, button, jump_url, row, text
+from cogs.views.components import PRIMARY, Item, button, jump_url, row, text
 from cogs.views.lobby import board_link
 from cogs.views.terms import pack
 
@@ -35,8 +35,8 @@ def closed(table: Table, moved_to: int | None) -> list[Item | None]:
         ]
     if table.ending is Ending.EXPIRED and table.is_offer and table.invited:
         return _unanswered(table)
-    # Beside the words, where a second tap on Leave or Decline does not land.
-    return [beside("**" + _("Table closed") + f"**\n{why}", button(_("Play"), "play"))]
+    # First in its row, which Leave, Decline and Withdraw never are.
+    return [text("**" + _("Table closed") + "**", why), row(button(_("Play"), "play"))]
 
 
 def _unanswered(table: Table) -> list[Item | None]:

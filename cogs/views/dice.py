@@ -31,6 +31,11 @@ def earlier_rolls(emoji: Emoji, turn: Turn) -> str | None:
     return " ".join(f"{roll_line(emoji, faces)} ›" for faces in turn.rolls[:-1]) or None
 
 
+def in_one_press(turn: Turn) -> bool:
+    """Whether Quick roll could have made every roll so far, so that none has been shown."""
+    return not (turn.kept or any(lay(faces).cargo for faces in turn.rolls[:-1]))
+
+
 def turn_line(emoji: Emoji, played: PlayedTurn, name: str | None) -> str:
     """How a turn ended. The dice come first, so that several turns line up."""
     turn = played.turn

@@ -152,7 +152,7 @@ def _invitation(table: Table, closes: str | None) -> list[Item | None]:
             button(_("Accept"), "accept", table.id, style=SUCCESS),
             button(_("Decline"), "decline", table.id, style=DANGER),
         ),
-        row(button(_("Withdraw"), "withdraw", table.id), button(_("More"), "more", table.id)),
+        row(button(_("More"), "more", table.id), button(_("Withdraw"), "withdraw", table.id)),
     ]
 
 

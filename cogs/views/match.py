@@ -12,14 +12,12 @@ from cogs.views.components import (
     Item,
     button,
     row,
-    separator,
     small,
     text,
     timestamp,
 )
 from cogs.views.sentence import sentence
-from cogs.views.turns import round_name, round_verdict, since_last_press, turn_lines
-from data.records import COMPUTER
+from cogs.views.turns import round_name, round_verdict, since_last_press, turn_lines, was_unseen
 
 
 def in_play(
@@ -27,13 +25,12 @@ def in_play(
 ) -> list[Item | None]:
     match, contested = table.live_match(), as_contested(table)
     turn = match.turn
+    # Before a roll, the latest turn takes the room of the dice.
+    show_dice = turn.rolls or not match.turns
     return [
-        text(*_heading(table, contested), *_scores(table, match), *_latest(table, match, emoji)),
-        separator(),
+        text(*_heading(table, contested), *_scores(table, match), *_news(table, match, emoji)),
         text(
-            # Quick roll may have made a roll that was never seen.
-            small(dice.earlier_rolls(emoji, turn)) if turn.cargo else None,
-            dice.in_hand(emoji, turn),
+            dice.in_hand(emoji, turn) if show_dice else None,
             sentence(contested, words.mention(table.players[match.mover])),
             small(_footer(table, match, deadline)),
         ),
@@ -85,15 +82,14 @@ def _scores(table: Table, match: Match) -> list[str | None]:
     if table.mode.solo:
         total = _("**Total {total}**").format(total=match.standings[0])
         return [total if match.turns else None]
-    news = None
-    if match.roll_off:
-        news = roll_off_news(table, match) + " " + _("One more turn each decides it.")
     scores = match.cargoes if match.sudden_death else {s: match.standings[s] for s in match.playing}
     if match.seats > 2:
-        return [news, *_leaders(table, match, scores)]
+        return _leaders(table, match, scores)
+    if match.roll_off:
+        return []
     if match.sudden_death:
         one, other = (f"**{words.seat_name(table, seat)}**" for seat in match.playing)
-        return [news or _("{one} against {other}").format(one=one, other=other)]
+        return [_("{one} against {other}").format(one=one, other=other)]
     both = " · ".join(f"{words.seat_name(table, s)} **{score}**" for s, score in scores.items())
     return [both if match.counts_totals else _("Rounds won: {scores}").format(scores=both)]
 
@@ -106,7 +102,7 @@ def _leaders(table: Table, match: Match, scores: dict[int, int]) -> list[str | N
     rest = [f"{words.seat_name(table, seat)} {scores[seat]}" for seat in ranked[len(leaders) :]]
     rest += [_("{name} forfeited").format(name=words.seat_name(table, s)) for s in match.forfeited]
     if not leaders:
-        return [_("Nobody leads yet."), small(words.dotted(*rest))]
+        return [small(words.dotted(*rest))]
     score = str(best)
     if match.rules.format is Format.WINS:
         score = ngettext("{n} round", "{n} rounds", best).format(n=best)
@@ -117,8 +113,24 @@ def _leaders(table: Table, match: Match, scores: dict[int, int]) -> list[str | N
     ]
 
 
-def _latest(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
-    """What happened last. Once the mover has rolled, only this round's news stays, and a tie."""
+def _news(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
+    """What happened last, and any tie that led to this round."""
+    turn = match.turn
+    if turn.cargo and len(turn.rolls) > 1 and dice.in_one_press(turn):
+        lines = [small(dice.earlier_rolls(emoji, turn))]
+    else:
+        lines = _latest_turns(table, match, emoji)
+    if match.roll_off:
+        decides = "" if match.cargoes else " " + _("One more turn each decides it.")
+        at = 0 if match.cargoes or turn.rolls else len(lines)  # in the order that they happened
+        lines.insert(at, roll_off_news(table, match) + decides)
+    elif not lines and match.rounds and len(match.rounds[-1].top) > 1:
+        lines = [small(round_verdict(table, match, match.round - 1))]
+    return lines
+
+
+def _latest_turns(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
+    """An earlier round's turns say so, and are left out once the mover has rolled."""
     fresh = not match.turn.rolls
     lines: list[str | None] = []
     round = match.round
@@ -127,21 +139,18 @@ def _latest(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
             round = played.round
             lines.append(_round_label(table, match, round))
         if played.round == round:
-            person = table.players[played.seat].id != COMPUTER
-            lines += map(small, turn_lines(table, emoji, played, every_roll=fresh and person))
-    if not lines and match.rounds and len(match.rounds[-1].top) > 1:
-        lines.append(small(round_verdict(table, match, match.round - 1)))
-    return lines
+            unseen = fresh and was_unseen(table, played)
+            lines += turn_lines(table, emoji, played, every_roll=unseen)
+    return [small(line) for line in lines if line]
 
 
 def _round_label(table: Table, match: Match, number: int) -> str | None:
+    if table.mode.solo or (match.roll_off and not match.cargoes):  # other lines say when it was
+        return None
     if number == match.round:
-        return small(_("This round:"))
-    if verdict := round_verdict(table, match, number):
-        return verdict if len(match.rounds[number - 1].top) > 1 else small(verdict)
-    if match.roll_off:
-        return small(_("Before the tie:"))
-    return small(_("{round} ended with:").format(round=round_name(table, match, number)))
+        return _("This round:")
+    ended = _("{round} ended with:").format(round=round_name(table, match, number))
+    return round_verdict(table, match, number) or ended
 
 
 def _footer(table: Table, match: Match, deadline: int | None) -> str:

@@ -18,7 +18,7 @@ def big_moment(table: Table, match: Match, standing: Standing | None) -> str | N
         return None
     name, last = words.seat_name(table, match.winner), match.latest_turn(match.winner)
     if last and last.turn.score == MIDNIGHT:
-        return "🌙 " + _("**Midnight!** Two sixes, the best cargo.")
+        return "🌙 " + _("**Midnight!** Two sixes as cargo.")
     if standing and standing.old_best is not None:
         return "⭐ " + _("**A personal best!** It was {old}.").format(old=standing.old_best)
     if table.mode.solo:

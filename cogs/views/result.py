@@ -4,7 +4,7 @@ from bot.i18n import _, ngettext
 from bot.play.modes import Sequel
 from bot.play.standing import Standing
 from bot.play.table import Ending, Table
-from bot.rules import Forfeit, Format, Match, PlayedTurn
+from bot.rules import Forfeit, Format, Match
 from cogs.views import dice, words
 from cogs.views.closed import NO_RESULT
 from cogs.views.components import (
@@ -12,7 +12,6 @@ from cogs.views.components import (
     PRIMARY,
     Item,
     View,
-    beside,
     button,
     link,
     notice,
@@ -22,11 +21,11 @@ from cogs.views.components import (
 )
 from cogs.views.match import roll_off_news
 from cogs.views.moments import big_moment
-from cogs.views.turns import since_last_press, turn_lines
+from cogs.views.turns import since_last_press, turn_lines, was_unseen
 from cogs.views.voyage import voyage_headline, voyage_lines
-from data.records import COMPUTER
 from data.results import COUNTED_PER_DAY
 
+ROOMY_SEATS = 5  # at most, for a result to have a line to spare on a phone
 MEDALS = ("🥇", "🥈", "🥉")
 
 
@@ -47,12 +46,15 @@ def result(
             small(words.dotted(_tied_rounds(match), standing and _record(table, standing))),
             small(standing and _not_counted(table, match, standing)),
         ]
-    # At the top, where no move's button was: a second tap must not start another match.
-    sequel = _sequel(table)
+    buttons: list[Item | None] = [
+        button(_("Review"), "review", table.id),
+        button(_("Verify"), "verify", table.id),
+    ]
+    # Never where the last move's button was, as a second tap must not start another match.
+    buttons.insert(1 if _ended_on_reroll(table, match) else 2, _sequel(table))
     return [
-        beside(f"### {headline}", sequel) if sequel else text(f"### {headline}"),
-        text(*lines),
-        row(button(_("Review"), "review", table.id), button(_("Verify"), "verify", table.id)),
+        text(f"### {headline}", *lines),
+        row(*buttons),
     ]
 
 
@@ -72,6 +74,11 @@ def _sequel(table: Table) -> Item | None:
     if table.mode.sequel is Sequel.SHARE and table.ending is Ending.WON:
         return button(_("Share"), "share", table.id, style=PRIMARY)
     return None
+
+
+def _ended_on_reroll(table: Table, match: Match) -> bool:
+    last = next(iter(since_last_press(table, match)), None)
+    return bool(last and not last.turn.kept and not dice.in_one_press(last.turn))
 
 
 def _wins(table: Table, match: Match) -> str:
@@ -116,20 +123,16 @@ def _deciding(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]
     lines = [_before_dice(table, match)]
     for played in match.turns[-match.seats :]:
         if played.round == match.round and played.seat in seats:
-            lines += turn_lines(table, emoji, played, every_roll=_just_rolled(table, played, last))
+            unseen = played is last and was_unseen(table, played)
+            lines += turn_lines(table, emoji, played, every_roll=unseen)
     return lines
-
-
-def _just_rolled(table: Table, played: PlayedTurn, last: PlayedTurn) -> bool:
-    return played is last and table.players[played.seat].id != COMPUTER
 
 
 def _before_dice(table: Table, match: Match) -> str | None:
     if match.roll_off:
         return roll_off_news(table, match)
-    if match.rules.format is Format.WINS:
-        return small(words.goal(match.rules) + ". " + _("The last round:"))
-    return small(_("The last round:")) if match.round > 1 else None
+    room = match.seats <= ROOMY_SEATS
+    return small(_("The last round:")) if match.round > 1 and room else None
 
 
 def _score(table: Table, match: Match) -> str | None:
@@ -148,8 +151,8 @@ def _ranking(table: Table, match: Match) -> str | None:
         if seat in match.forfeited:
             entries.append(_("{name} forfeited").format(name=name))
         else:
-            medal = MEDALS[place] if place < len(MEDALS) else f"#{place + 1}"
-            entries.append(f"{medal}\N{NO-BREAK SPACE}{name}\N{NO-BREAK SPACE}{match.scores[seat]}")
+            medal = MEDALS[place : place + 1]
+            entries.append("\N{NO-BREAK SPACE}".join((*medal, name, str(match.scores[seat]))))
     top, rest = entries[: len(MEDALS)], entries[len(MEDALS) :]
     return "\n".join(filter(None, [" ".join(top), small(words.dotted(*rest))]))
 

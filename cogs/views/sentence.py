@@ -41,10 +41,12 @@ def sentence(match: Match, player: str) -> str:
         then = need or _("Roll a **6** first, then a **5** and a **4**.")
     elif turn.cargo is None:
         said, then = _(SO_FAR[turn.held]), _must_wait(turn)
+    elif need:
+        said, then = _("{player}, cargo {dice} = **{cargo}**."), need
     else:
         said = _("{player}, all aboard! Your cargo is {dice} = **{cargo}**.")
-        then = need or _("Keep it, or reroll for more?")
-    said = said.format(player=player, dice=" + ".join(map(str, turn.free)), cargo=turn.cargo)
+        then = _("Keep it, or reroll?")
+    said = said.format(player=player, dice="+".join(map(str, turn.free)), cargo=turn.cargo)
     return f"{said} {then}" if then else said
 
 

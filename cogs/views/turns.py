@@ -17,8 +17,15 @@ def turn_lines(
     table: Table, emoji: dice.Emoji, played: PlayedTurn, *, every_roll: bool
 ) -> list[str]:
     earlier = dice.earlier_rolls(emoji, played.turn) if every_roll else None
-    name = None if table.mode.solo else words.seat_name(table, played.seat)
+    name = words.seat_name(table, played.seat)
+    if table.mode.solo:
+        name = _("Turn {number}").format(number=played.round)
     return [*filter(None, [earlier]), dice.turn_line(emoji, played, name)]
+
+
+def was_unseen(table: Table, played: PlayedTurn) -> bool:
+    """Whether a person may have made all of a turn's rolls with one press."""
+    return table.players[played.seat].id != COMPUTER and dice.in_one_press(played.turn)
 
 
 def since_last_press(table: Table, match: Match) -> Sequence[PlayedTurn]:
@@ -31,8 +38,6 @@ def since_last_press(table: Table, match: Match) -> Sequence[PlayedTurn]:
 
 
 def round_name(table: Table, match: Match, number: int) -> str:
-    if table.mode.solo:
-        return _("Turn {number}").format(number=number)
     if number > match.round - match.roll_off:
         return _("Roll-off")
     return _("Round {number}").format(number=number)
@@ -55,7 +60,7 @@ def turns_view(table: Table, match: Match, emoji: dice.Emoji, page: int) -> View
     """Every turn so far, roll by roll."""
     entries = []
     for number, turns in groupby(match.turns, lambda played: played.round):
-        heading = [f"**{round_name(table, match, number)}**"]
+        heading = [] if table.mode.solo else [f"**{round_name(table, match, number)}**"]
         for played in turns:
             entries.append("\n".join(heading + turn_lines(table, emoji, played, every_roll=True)))
             heading = []

@@ -15,12 +15,10 @@ def verify_view(table: Table, record: bytes, mismatch: str | None) -> Drawing:
         )
     filename = f"match-{table.id}.json"
     proof = (
-        _("Its fingerprint, which began the 🔒 line: {digits}").format(
-            digits=f"`{commitment(table.seed)}`"
-        ),
+        _("🔒 Its fingerprint: {digits}").format(digits=f"`{commitment(table.seed)}`"),
         _("The secret: {digits}").format(digits=f"`{table.seed.hex()}`"),
         _("The first message's id: {id}").format(id=f"`{table.anchor_id}`"),
-        _("Do not take my word for it: check the file with `shipbot verify`, or your own checker."),
+        _("Anyone can check the file with `shipbot verify`."),
     )
     view = card(text("### 🔓 " + _("Verify"), verdict, *map(small, proof)), download(filename))
     return Drawing(view, [attachment(record, filename)])

@@ -10,7 +10,7 @@ from bot.solver.strategy import percentile
 from cogs.views import dice, words
 from cogs.views.components import GOLD, View, notice, small
 from cogs.views.moments import big_moment
-from cogs.views.turns import turn_lines
+from cogs.views.turns import turn_lines, was_unseen
 from data.periods import moment
 from data.records import DAY
 
@@ -22,10 +22,11 @@ def voyage_headline(table: Table, match: Match) -> str:
 def voyage_lines(
     table: Table, match: Match, emoji: dice.Emoji, standing: Standing | None
 ) -> list[str | None]:
+    last = match.turns[-1]
     turns = " + ".join(str(played.turn.score) for played in match.turns)
     return [
-        small(_("Your turns: {cargoes}. The last:").format(cargoes=turns)),
-        *turn_lines(table, emoji, match.turns[-1], every_roll=True),
+        small(_("Your turns: {cargoes}").format(cargoes=turns)),
+        *turn_lines(table, emoji, last, every_roll=was_unseen(table, last)),
         big_moment(table, match, standing),
         _figures(table, match, standing),
     ]

@@ -14,6 +14,8 @@ from simcord.results import InteractionResult, ResponseMessage
 from bot.demo import DemoServer, demo_server, text_of, walk
 from bot.i18n import closest_language
 from bot.play.timeouts import Timeouts
+from bot.rules import Faces
+from bot.rules.dice import fair_draw
 from scripts.screens.album import Album
 from scripts.screens.camera import Camera
 from tests.support.world import BUST, LoadedDice, cargo
@@ -21,15 +23,26 @@ from tests.support.world import BUST, LoadedDice, cargo
 MOST = 520
 
 
+class TourDice(LoadedDice):  # type: ignore[misc]
+    """Loaded, until a scene that shows Verify asks for fair ones."""
+
+    fair = False
+
+    def __call__(self, *arguments: Any) -> Faces:
+        faces: Faces = (fair_draw if self.fair else super().__call__)(*arguments)
+        return faces
+
+
 class Tour:
     """Anne, who is an admin, acts unless `by` names someone else."""
 
     def __init__(
-        self, server: DemoServer, dice: LoadedDice, page: Page, album: Album, locale: str
+        self, server: DemoServer, dice: TourDice, page: Page, album: Album, locale: str
     ) -> None:
         self.env, self.channel, self.anne, self.ben = server
         self.members = [self.anne, self.ben]
         self.cleo, self.dev, self.emre = map(self.member, ("Cleo", "Dev", "Emre"))
+        self.us = simcord.UserHandle(self.env, self.env.backend.bot_user)
         self.dice = dice
         self._album = album
         self._camera = Camera(page, self.env, self.members, locale)
@@ -125,7 +138,7 @@ class Tour:
 @asynccontextmanager
 async def fresh_tour(page: Page, album: Album, language: str) -> AsyncIterator[Tour]:
     locale = next(each.value for each in discord.Locale if closest_language(each.value) == language)
-    dice = LoadedDice()
+    dice = TourDice()
     with _clients_set_to(locale):
         async with (
             demo_server(Timeouts(), dice) as server,
