@@ -110,8 +110,10 @@ class InvitationsCog(FeatureCog):
             raise Refusal(Reason.COMPUTER_ONLY)
         for offer in self.services.tables.in_channel(reply.channel_id):
             table = offer.table
-            if offer.rematch_of == old.id and (
-                table.mode.open_seats or table.has_in_play(reply.user_id)
+            seated = table.has_in_play(reply.user_id)
+            # A restart forgets which match a group's rematch follows, but not who has a seat.
+            if (table.kind is Kind.GROUP_REMATCH and seated and len(old.players) > 2) or (
+                offer.rematch_of == old.id and (table.mode.open_seats or seated)
             ):
                 await self._opener.take_up(reply, offer)
                 return

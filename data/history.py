@@ -1,5 +1,7 @@
 """Reads what came before a match, for its board to compare it with."""
 
+from typing import NamedTuple
+
 from sqlalchemy import bindparam, func, select
 
 from data.database import Database
@@ -9,7 +11,7 @@ from data.schema import matches, results, voyages
 
 _m, _r, _v = matches.c, results.c, voyages.c
 EARLIER = (
-    select(_r.figures)
+    select(_r.match_id, _r.figures)
     .join(matches)
     .where(
         _r.user_id == bindparam("user"),
@@ -21,12 +23,20 @@ EARLIER = (
 )
 
 
+class Haul(NamedTuple):
+    """All of a member's turns in one match, with any roll-off."""
+
+    cargo: int
+    turns: int
+    match_id: int
+
+
 class History:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    async def best_total(self, user_id: int, before: MatchRow) -> int | None:
-        """A member's most cargo in an earlier match of this format and length, with roll-offs."""
+    async def hauls(self, user_id: int, before: MatchRow) -> list[Haul]:
+        """A member's earlier matches of this format and length, the one with most cargo first."""
         rows = await self._db.rows(
             EARLIER,
             user=user_id,
@@ -35,10 +45,9 @@ class History:
             format=before.format,
             length=before.length,
         )
-        counts = (figures_of(figures).scores for (figures,) in rows)
-        return max(
-            (sum(cargo * n for cargo, n in enumerate(each)) for each in counts), default=None
-        )
+        counts = ((id, figures_of(figures).scores) for id, figures in rows)
+        hauls = (Haul(sum(s * n for s, n in enumerate(each)), sum(each), id) for id, each in counts)
+        return sorted(hauls, reverse=True)
 
     async def best_voyage(self, guild_id: int, user_id: int, before_day: int) -> int | None:
         theirs = (_v.user_id == user_id, _v.guild_id == guild_id, _v.day < before_day)

@@ -28,7 +28,9 @@ def in_play(
     match, contested = table.live_match(), as_contested(table)
     turn = match.turn
     return [
-        text(*_heading(table, contested), *_scores(table, match), *_latest(table, match, emoji)),
+        text(
+            *_heading(table, contested), *_scores(table, contested), *_latest(table, match, emoji)
+        ),
         separator(),
         text(
             # Quick roll may have made a roll that was never seen.
