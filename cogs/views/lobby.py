@@ -101,6 +101,7 @@ def _seated(table: Table) -> str:
 def _group_rematch(table: Table, closes: str | None, tally: Mapping[int, int]) -> list[Item | None]:
     invited = " ".join(words.mention(player) for player in table.players if not player.ready)
     call = _("{invited}, **{host}** wants a rematch!")
+    seats_free = len(table.players) < table.mode.seats
     wins = {player: tally[player.id or 0] for player in table.players if player.id in tally}
     evening = words.dotted(
         *(
@@ -113,7 +114,7 @@ def _group_rematch(table: Table, closes: str | None, tally: Mapping[int, int]) -
             "⚔️ " + call.format(invited=invited, host=words.name(table.players[0]))
             if invited
             else _title(table),
-            _seated(table) + " " + _("Anyone may join."),
+            _seated(table) + (" " + _("Anyone may join.") if seats_free else ""),
             "🏆 " + _("Wins so far: {tally}").format(tally=evening) if evening else None,
             small(words.rules_line(table.rules)),
             small(closes),

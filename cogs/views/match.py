@@ -28,7 +28,7 @@ def in_play(
     # Before a roll, the latest turn takes the room of the dice.
     show_dice = turn.rolls or not match.turns
     return [
-        text(*_heading(table, contested), *_scores(table, match), *_news(table, match, emoji)),
+        text(*_heading(table, contested), *_scores(table, contested), *_news(table, match, emoji)),
         text(
             dice.in_hand(emoji, turn) if show_dice else None,
             sentence(contested, words.mention(table.players[match.mover])),

@@ -151,7 +151,7 @@ def _ranking(table: Table, match: Match) -> str | None:
         if seat in match.forfeited:
             entries.append(_("{name} forfeited").format(name=name))
         else:
-            medal = MEDALS[place : place + 1]
+            medal = MEDALS[place : place + 1] if len(entries) < len(MEDALS) else ()
             entries.append("\N{NO-BREAK SPACE}".join((*medal, name, str(match.scores[seat]))))
     top, rest = entries[: len(MEDALS)], entries[len(MEDALS) :]
     return "\n".join(filter(None, [" ".join(top), small(words.dotted(*rest))]))
