@@ -124,6 +124,7 @@ def _plain(components: list[Component], *members: simcord.MemberActor) -> str:
         (r"<:(die0|slot\d):\d+>", "[ ]"),
         (r"<:die(\d):\d+>", r"[\1]"),
         (r"<:held(\d):\d+>", r"{\1}"),
+        (r"<(/\w+):\d+>", r"\1"),
         (r"(?m)\*\*|^(#+|-#) ", ""),
     ):
         words = re.sub(markup, plain, words)

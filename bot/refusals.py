@@ -4,21 +4,21 @@ from bot.i18n import N_, _
 from bot.rules import Reason, Refusal
 
 WORDS = {
-    Reason.MATCH_OVER: N_("This match is over. Type `/ship` to start another."),
+    Reason.MATCH_OVER: N_("This match is over."),
     Reason.NOT_YOUR_TURN: N_("It is not your turn yet. The board says whose it is."),
     Reason.ALREADY_OUT: N_("You are out of this match, and the others are playing on."),
     Reason.NO_CARGO: N_("You have no cargo yet. Roll a 6, a 5 and a 4 first."),
     Reason.CANNOT_HOLD: N_("Only a cargo die can be held, and only under the house rule."),
     Reason.WRONG_DICE: N_("Those are not the dice that this turn had left to roll."),
-    Reason.OUTDATED: N_("The match has moved on since that button was drawn."),
+    Reason.OUTDATED: N_("The match has moved on since you saw that button."),
     Reason.HINTS_OFF: N_("Hints are off in this match. An admin can allow them with `/shipadmin`."),
     Reason.LENGTH_OUT_OF_RANGE: N_(
-        "The length of `{format}` must be between {low} and {high}, not {length}."
+        "In this format the length must be between {low} and {high}, not {length}."
     ),
-    Reason.SINGLE_HAS_NO_LENGTH: N_("`single` is one round, so it takes no length."),
-    Reason.LENGTH_NEEDS_FORMAT: N_("A length needs a format too: `total`, `wins` or `target`."),
-    Reason.SPECTATOR: N_("You are not playing at this table. Type `/ship` to get a game yourself."),
-    Reason.TABLE_CLOSED: N_("This table is closed. Type `/ship` to open another."),
+    Reason.SINGLE_HAS_NO_LENGTH: N_("A single round takes no length."),
+    Reason.LENGTH_NEEDS_FORMAT: N_("A length needs a `format` too, to say what it counts."),
+    Reason.SPECTATOR: N_("You are not playing at this table, but you can have a game of your own."),
+    Reason.TABLE_CLOSED: N_("This table is closed."),
     Reason.TABLE_FULL: N_("All {most} places are taken."),
     Reason.ALREADY_SEATED: N_("You are already in."),
     Reason.ALREADY_STARTED: N_("This match has already started."),
@@ -38,7 +38,7 @@ WORDS = {
     Reason.COMPUTER_ONLY: N_(
         "Only you can see my messages here, so you can only play the computer."
     ),
-    Reason.NO_REMATCH: N_("Your opponents are gone. Type `/ship` to open a new table."),
+    Reason.NO_REMATCH: N_("Your opponents are gone, but you can open a new table."),
     Reason.IMPOSSIBLE_CARGO: N_("A cargo of {cargo} is impossible: two dice make 2 to 12."),
     Reason.IMPOSSIBLE_ROLLS: N_("There is a choice only with 1 or 2 rolls left, not {rolls}."),
     Reason.IMPOSSIBLE_FACING: N_("Facing {facing} is impossible: a turn scores 0, or 2 to 12."),
@@ -46,8 +46,8 @@ WORDS = {
         "Round {round} is impossible in a match of this format and length."
     ),
     Reason.NEEDS_FORMAT: N_(
-        "Scores, rounds and a length need a `format`: `total`, `wins` or `target`. "
-        "With `total`, give the `round` too."
+        "Scores, rounds and a length need a `format` with several rounds. "
+        "For total cargo, give the `round` too."
     ),
     Reason.NEEDS_HIGH_DIE: N_(
         "Under the house rule, give the `high_die` too. "
@@ -64,9 +64,7 @@ WORDS = {
     Reason.IMPOSSIBLE_HOLD: N_("For a cargo of {cargo}, the high die must be one of: {faces}."),
     Reason.SLOW_DOWN: N_("Easy, sailor: that was a lot at once. Try again {when}."),
     Reason.RESTARTING: N_("I am restarting, and every match is saved. Try again in a moment."),
-    Reason.CUT_SHORT: N_(
-        "I lost my database before that was complete. Press the button again in a moment."
-    ),
+    Reason.CUT_SHORT: N_("I could only save part of that. Press the button again in a moment."),
     Reason.UNKNOWN_CONTROL: N_(
         "I do not know that one. Reload Discord, then try the command again."
     ),
@@ -92,7 +90,7 @@ WORDS = {
     Reason.VOYAGE_VOID: N_("An admin voided this voyage, so it cannot be shared."),
     Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
-    Reason.TOURNAMENT_STARTED: N_("The draw has been made, so the sign-up is closed."),
+    Reason.TOURNAMENT_STARTED: N_("The tournament has started, so the sign-up is closed."),
     Reason.NOT_SIGNED_UP: N_("You have not signed up."),
     Reason.WAIT_FOR_ORGANISER: N_(
         "Only the organiser or an admin can start just now. You can too {when}."

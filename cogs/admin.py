@@ -21,8 +21,7 @@ from cogs.core.options import FormatChoice
 from cogs.delivery.reply import Reply
 from cogs.views import admin as admin_view
 from cogs.views import words
-from cogs.views.admin import AUTOMATIC, MENU_SIZE, question
-from cogs.views.components import View
+from cogs.views.admin import AUTOMATIC, MENU_SIZE, question, void_question
 from cogs.views.lobby import USUAL
 from data.records import StoredMatch
 
@@ -48,7 +47,7 @@ class AdminCog(FeatureCog):
 
     @app_commands.command(description=N_("Settings and corrections for this server"))
     @app_commands.describe(
-        match=N_("The id of a match to void"), member=N_("A member to take off the boards")
+        match=N_("The id of a match to void"), member=N_("A member to take off the leaderboards")
     )
     @app_commands.default_permissions(manage_guild=True)
     @servers_only
@@ -59,7 +58,7 @@ class AdminCog(FeatureCog):
         to_void = None if match is None else await self._finished(reply, match)
         done = "✅ " + await self._hide(reply, member.id, True) if member else None
         if to_void:
-            await reply.send_private(_void_question(to_void, done))
+            await reply.send_private(void_question(to_void, done))
         else:
             await self._drop_deleted_channels(reply.guild_id)
             await reply.send_private(admin_view.panel(reply.server, done))
@@ -131,7 +130,7 @@ class AdminCog(FeatureCog):
 
     @pressed("admin_void_pick")
     async def ask_to_void(self, reply: Reply, *, chosen: str) -> None:
-        await reply.update(_void_question(await self._finished(reply, chosen)))
+        await reply.update(void_question(await self._finished(reply, chosen)))
 
     @pressed("admin_void_yes")
     async def void(self, reply: Reply, match_id: str) -> None:
@@ -165,9 +164,9 @@ class AdminCog(FeatureCog):
     @pressed("admin_reset")
     async def ask_to_reset(self, reply: Reply) -> None:
         asked = _(
-            "Reset the boards? Every result between people leaves the leaderboards and `/stats` "
-            "for good. Today's voyages leave their board too, and nobody gets a second try. "
-            "Records against the computer, voyage streaks and tournament titles stay."
+            "Reset the leaderboards? Every result between people leaves them and `/stats` "
+            "for good. Today's voyages leave their leaderboard too, and nobody gets a second try. "
+            "Records against the computer, voyage records and tournament titles stay."
         )
         await reply.update(question(asked, _("Yes, reset"), "admin_reset_yes"))
 
@@ -175,7 +174,7 @@ class AdminCog(FeatureCog):
     async def reset(self, reply: Reply) -> None:
         with self.in_several_writes():
             await self.store.results.reset(reply.guild_id)
-        await self._done(reply, _("The boards are reset."))
+        await self._done(reply, _("The leaderboards are reset."))
 
     async def _set(self, reply: Reply, **changes: Any) -> None:
         await self.store.servers.change(reply.guild_id, **changes)
@@ -186,7 +185,11 @@ class AdminCog(FeatureCog):
 
     async def _hide(self, reply: Reply, user_id: int, hidden: bool) -> str:
         await self.store.members.hide(reply.guild_id, user_id, hidden)
-        line = _("{member} is off the boards.") if hidden else _("{member} is back on the boards.")
+        line = (
+            _("{member} is off the leaderboards.")
+            if hidden
+            else _("{member} is back on the leaderboards.")
+        )
         return line.format(member=f"<@{user_id}>")
 
     async def _finished(self, reply: Reply, typed: str) -> StoredMatch:
@@ -226,9 +229,3 @@ def _end(table: Table) -> Table:
         won = table.ending is Ending.WON
         raise Refusal(Reason.FINISHED_FIRST if won else Reason.ALREADY_CLOSED)
     return table.call_off(Ending.BY_ADMIN)
-
-
-def _void_question(match: StoredMatch, done: str | None = None) -> View:
-    asked = _("Void the match of {names}? It leaves the leaderboards and `/stats` for good.")
-    asked = asked.format(names=words.names(match.players))
-    return question(asked, _("Yes, void it"), "admin_void_yes", match.row.id, done=done)

@@ -4,6 +4,7 @@ import asyncio
 import json
 
 from discord import app_commands
+from discord.app_commands import Range
 
 from bot import verify
 from bot.i18n import N_
@@ -21,8 +22,10 @@ from cogs.delivery.reply import Reply
 from cogs.views.advice import hint_view, odds_view
 from cogs.views.components import Drawing
 from cogs.views.review import review_view
-from cogs.views.rules import rules_view
+from cogs.views.rules import Topic, rules_view
 from cogs.views.verify import verify_view
+
+Score = Range[int, 0, 19 * 12]  # before the last round of the longest match
 
 
 class CoachCog(FeatureCog):
@@ -35,12 +38,20 @@ class CoachCog(FeatureCog):
     @anywhere
     @answered
     async def rules(self, reply: Reply) -> None:
+        await self.how_to_play(reply)
+
+    @pressed("rules")
+    async def how_to_play(self, reply: Reply) -> None:
         await reply.send_private(rules_view(self.services.dice))
+
+    @pressed("rules_page")
+    async def rules_page(self, reply: Reply, topic: Topic) -> None:
+        await reply.update(rules_view(self.services.dice, topic))
 
     @app_commands.command(description=N_("Keep or reroll? The exact odds in a two-player position"))
     @app_commands.describe(
         cargo=N_("The cargo in hand, 2 to 12"),
-        rolls_left=N_("1 or 2"),
+        rolls_left=N_("How many rolls you have left, 1 or 2"),
         format=N_("How the match is won. Without it, a single round or a roll-off"),
         length=options.LENGTH,
         round=N_("The round being played"),
@@ -56,16 +67,16 @@ class CoachCog(FeatureCog):
     async def odds(
         self,
         reply: Reply,
-        cargo: int,
-        rolls_left: int,
+        cargo: Range[int, 2, 12],
+        rolls_left: Range[int, 1, 2],
         format: str | None = None,
-        length: int | None = None,
-        round: int | None = None,
-        mine: int = 0,
-        theirs: int = 0,
-        facing: int | None = None,
+        length: options.Length | None = None,
+        round: Range[int, 1] | None = None,
+        mine: Score = 0,
+        theirs: Score = 0,
+        facing: Range[int, 0, 12] | None = None,
         house_rule: bool = False,
-        high_die: int | None = None,
+        high_die: Range[int, 1, 6] | None = None,
     ) -> None:
         position = Position.typed(
             format,

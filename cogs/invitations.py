@@ -61,7 +61,7 @@ class InvitationsCog(FeatureCog):
         reply: Reply,
         opponent: discord.User | None = None,
         format: str | None = None,
-        length: int | None = None,
+        length: options.Length | None = None,
         level: str | None = None,
         house_rule: bool | None = None,
     ) -> None:
@@ -82,7 +82,7 @@ class InvitationsCog(FeatureCog):
         reply: Reply,
         opponent: discord.User,
         format: str | None = None,
-        length: int | None = None,
+        length: options.Length | None = None,
         house_rule: bool | None = None,
     ) -> None:
         await self._ship(reply, opponent, format, length, house_rule)

@@ -11,7 +11,6 @@ from bot.play.session import Session
 from bot.play.table import Table
 from bot.play.tables import Action
 from bot.play.timeouts import wait_for_host
-from bot.refusals import explain
 from bot.rules import KEEP, REROLL, Choice, Reason, Refusal
 from bot.services import Services
 from bot.solver.computer import Level
@@ -21,6 +20,7 @@ from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
 from cogs.views.components import DANGER, button, notice
 from cogs.views.lobby import USUAL
+from cogs.views.refusal import refusal_view
 
 Face = Annotated[int, Field(ge=1, le=6)]
 
@@ -126,7 +126,7 @@ class PlayCog(FeatureCog):
         try:
             await self.services.tables.change(session, check)
         except Refusal as refusal:
-            await reply.update(notice(explain(refusal)))
+            await reply.update(refusal_view(refusal))
         else:
             await reply.update(notice(_("You are still in the match.")))
 

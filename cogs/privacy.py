@@ -13,10 +13,7 @@ from bot.play.rows import Unreadable, read_table
 from bot.record import record
 from cogs.core.cog import FeatureCog, answered, anywhere, pressed
 from cogs.delivery.reply import Reply
-from cogs.views.components import (
-    View,
-    notice,
-)
+from cogs.views.components import View, notice
 from cogs.views.privacy import download_view, forget_question, privacy_view
 
 

@@ -1,4 +1,4 @@
-"""/leaderboard and /stats, and the menus that switch a leaderboard."""
+"""/leaderboard and /stats, and the menus and tabs that turn their pages."""
 
 import asyncio
 from typing import Annotated
@@ -13,12 +13,12 @@ from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
 from cogs.delivery.reply import Reply
 from cogs.views import leaderboard as boards
-from cogs.views.components import View
+from cogs.views.components import Drawing, View
 from cogs.views.leaderboard import Shown
-from cogs.views.stats import Profile, stats_view
+from cogs.views.stats import Profile, Rivalry, Tab, stats_view
 from data import periods
 from data.leaderboards import Ranking
-from data.records import DAY
+from data.records import DAY, Player
 
 RECENT = 5
 
@@ -62,8 +62,19 @@ class StandingsCog(FeatureCog):
     ) -> None:
         check_server(reply)
         reader = reply.interaction.user
-        profile = await self._profile(reply, member or reader, versus or reader)
-        await reply.send_private(*await asyncio.to_thread(stats_view, profile))
+        member, versus = member or reader, versus or reader
+        player = await self._named(reply, member)
+        rival = player if versus.bot else await self._named(reply, versus)
+        await reply.send_private(*await self._stats(reply, player, rival, Tab.RECORD))
+
+    @pressed("stats")
+    async def switch_tab(self, reply: Reply, member: int, versus: int, tab: Tab) -> None:
+        """Turn the page of a /stats, which only the member who asked for it can see."""
+        check_server(reply)
+        self.services.command_limit.spend(reply.user_id)
+        player = Player(member, await self.store.members.name(reply.guild_id, member))
+        rival = Player(versus, await self.store.members.name(reply.guild_id, versus))
+        await reply.update(*await self._stats(reply, player, rival, tab))
 
     @pressed("board")
     async def switch_board(
@@ -91,6 +102,7 @@ class StandingsCog(FeatureCog):
         await (reply.update(view) if reply.user_id == reader else reply.send_private(view))
 
     async def _view(self, reply: Reply, shown: Shown, number: int) -> View:
+        await self._named(reply, reply.interaction.user)
         lists, guild_id = self.store.leaderboards, reply.guild_id
         if shown.board is Ranking.DAILY:
             page = await lists.daily(guild_id, self.services.now() // DAY, number, shown.reader)
@@ -110,18 +122,27 @@ class StandingsCog(FeatureCog):
         champions = (await lists.champions(guild_id, [scope]))[scope] if scope in past else []
         return boards.leaderboard_view(shown, page, past, champions)
 
-    async def _profile(
-        self, reply: Reply, member: discord.abc.User, rival: discord.abc.User
-    ) -> Profile:
-        stats, at = self.store.stats, (reply.guild_id, member.id)
+    async def _named(self, reply: Reply, user: discord.abc.User) -> Player:
+        """A member under their current name, which the standings use from here on."""
+        player = reply.seated(user)
+        await self.store.members.rename(reply.guild_id, user.id, player.name)
+        return player
+
+    async def _stats(self, reply: Reply, player: Player, rival: Player, tab: Tab) -> Drawing:
+        assert player.id is not None
+        assert rival.id is not None
+        stats, at = self.store.stats, (reply.guild_id, player.id)
         rivalry = None
-        if rival.id != member.id and not rival.bot:
-            rivalry = (reply.seated(rival), *await stats.head_to_head(*at, rival.id))
+        if rival.id != player.id:
+            rivalry = Rivalry(rival, *await stats.head_to_head(*at, rival.id))
         scopes = [periods.ALL_TIME, periods.EVERY_MATCH, *(level.value for level in Level)]
-        return Profile(
-            reply.seated(member),
+        profile = Profile(
+            player,
+            player.id == reply.user_id,
             await stats.totals(*at, scopes),
             await stats.titles(*at),
             await stats.recent(*at, RECENT),
+            await stats.voyages(*at, self.services.now() // DAY),
             rivalry,
         )
+        return await asyncio.to_thread(stats_view, profile, tab)

@@ -36,7 +36,7 @@ class TournamentsCog(FeatureCog):
         self,
         reply: Reply,
         format: str | None = None,
-        length: int | None = None,
+        length: options.Length | None = None,
         house_rule: bool | None = None,
     ) -> None:
         check_server(reply)

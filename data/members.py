@@ -48,6 +48,17 @@ class Members:
     def __init__(self, database: Database) -> None:
         self._db = database
 
+    async def name(self, guild_id: int, user_id: int) -> str:
+        """Empty for a member who has never played here."""
+        name: str = await self._db.scalar(select(name_of(guild_id, user_id)))
+        return name
+
+    async def rename(self, guild_id: int, user_id: int, name: str) -> None:
+        """Bring a stored name up to date. Nothing is stored of someone who has never played."""
+        if await self.name(guild_id, user_id) not in ("", name):
+            theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
+            await self._db.execute(update(members).where(theirs).values(name=name))
+
     async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
         if hidden:
             await self._db.upsert(members, guild_id=guild_id, user_id=user_id, hidden=True)

@@ -1,6 +1,7 @@
 """Reads one member's record in one server."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, func, select
@@ -31,6 +32,16 @@ class Recent(NamedTuple):
     won: bool
     level: str | None
     rivals: list[Player]  # the winner first
+
+
+class Voyages(NamedTuple):
+    """Of those that were finished and are not void."""
+
+    sailed: int
+    best: int
+    average: float
+    streak: int  # which lasts until today is over
+    today: int | None
 
 
 class Stats:
@@ -105,16 +116,31 @@ class Stats:
 
     async def voyage_streak(self, guild_id: int, user_id: int, day: int) -> int:
         """Days in a row, up to this one, with a finished voyage that is not void."""
+        return _streak(await self._voyage_scores(guild_id, user_id), day)
+
+    async def voyages(self, guild_id: int, user_id: int, today: int) -> Voyages | None:
+        scores = await self._voyage_scores(guild_id, user_id)
+        if not scores:
+            return None
+        streak = _streak(scores, today) or _streak(scores, today - 1)
+        cargoes = scores.values()
+        return Voyages(len(scores), max(cargoes), fmean(cargoes), streak, scores.get(today))
+
+    async def _voyage_scores(self, guild_id: int, user_id: int) -> dict[int, int]:
+        """By day."""
         finished = (voyages.c.score.is_not(None), matches.c.ending != VOID)
         query = _voyages_of(guild_id, user_id).where(*finished)
-        sailed = {row.day for row in await self._db.rows(query)}
-        streak = 0
-        while day - streak in sailed:
-            streak += 1
-        return streak
+        return {row.day: row.score for row in await self._db.rows(query)}
+
+
+def _streak(days: Container[int], last: int) -> int:
+    streak = 0
+    while last - streak in days:
+        streak += 1
+    return streak
 
 
 def _voyages_of(guild_id: int, user_id: int) -> Any:
     v = voyages.c
-    query = select(v.match_id, v.day).join(matches, matches.c.id == v.match_id)
+    query = select(v.match_id, v.day, v.score).join(matches, matches.c.id == v.match_id)
     return query.where(v.guild_id == guild_id, v.user_id == user_id)

@@ -1,4 +1,4 @@
-"""Tells Discord about the commands, and makes the invite link."""
+"""Tells Discord about the commands, learns their ids, and makes the invite link."""
 
 import hashlib
 import json
@@ -10,6 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.i18n import ENGLISH, catalogue, closest_language
+from bot.platform.mentions import learn_commands
 from bot.platform.permissions import PERMISSIONS
 from data.store import Store
 
@@ -58,6 +59,7 @@ class Registration:
         if await self._store.note(self._note) != await self._fingerprint():
             return False
         theirs = await self._tree.fetch_commands(guild=self._guild)
+        learn_commands(theirs)
         return {c.name for c in theirs} == {c.name for c in self._ours()}
 
     async def update(self) -> None:
@@ -73,7 +75,7 @@ class Registration:
         if self._guild:
             self._tree.copy_global_to(guild=self._guild)
         try:
-            await self._tree.sync(guild=self._guild)
+            learn_commands(await self._tree.sync(guild=self._guild))
         finally:
             if self._guild:  # copies would outlast a reload, and the tree falls back to the globals
                 self._tree.clear_commands(guild=self._guild)

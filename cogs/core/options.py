@@ -9,30 +9,34 @@ from bot.i18n import N_
 from bot.play.seating import check_terms
 from bot.play.table import Terms
 from bot.rules import Format
+from bot.rules.formats import LENGTHS
 from bot.solver.computer import Level
 from data.records import Server
 
 FORMAT = N_("How the match is won")
-LENGTH = N_("Rounds (total, 1-20), round wins (wins, 1-10) or cargo (target, 10-200)")
+LENGTH = N_("How long: 1-20 rounds, 1-10 round wins, or a target of 10-200 cargo")
 HOUSE_RULE = N_("House rule: you may hold one cargo die and reroll the other")
 
 FORMATS = [
     app_commands.Choice(name=name, value=format.value)
     for format, name in {
-        Format.SINGLE: N_("single: the highest cargo in one round"),
-        Format.TOTAL: N_("total: the highest sum over some rounds"),
-        Format.WINS: N_("wins: the first to win some rounds"),
-        Format.TARGET: N_("target: a race to a sum of cargo"),
+        Format.SINGLE: N_("Single round: the highest cargo wins"),
+        Format.TOTAL: N_("Total cargo: the highest sum over several rounds"),
+        Format.WINS: N_("Round wins: the first to win enough rounds"),
+        Format.TARGET: N_("Race to a target: collect enough cargo first"),
     }.items()
 ]
 LEVELS = [
     app_commands.Choice(name=name, value=level.value)
     for level, name in {
         Level.DECKHAND: N_("Deckhand: keeps its first cargo"),
-        Level.MATE: N_("Mate: plays for the best average"),
-        Level.CAPTAIN: N_("Captain: plays perfectly"),
+        Level.MATE: N_("Mate: plays well, but ignores the score"),
+        Level.CAPTAIN: N_("Admiral: plays perfectly"),
     }.items()
 ]
+
+LONGEST = max(lengths[-1] for lengths in LENGTHS.values())
+Length = app_commands.Range[int, 1, LONGEST]  # `Rules.of` checks it against the format
 
 FormatChoice = Format | Literal["usual"]  # what the menu of formats sends
 

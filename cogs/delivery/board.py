@@ -8,7 +8,6 @@ from bot.play.session import Session
 from bot.play.standing import standing_after
 from bot.play.table import Ending, Table
 from bot.play.tables import Action
-from bot.refusals import explain
 from bot.rules import Reason, Refusal
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.live_message import LiveMessage
@@ -18,6 +17,7 @@ from cogs.delivery.sender import MessageSender
 from cogs.views.board import board_view
 from cogs.views.components import Drawing, jump_url, notice
 from cogs.views.lobby import board_link
+from cogs.views.refusal import refusal_view
 from cogs.views.result import announcement
 from data.errors import StoreError
 
@@ -62,7 +62,7 @@ class Board(LiveMessage):
         editable = self.reachable and self.sender.has_channel
         if self.outdated and (not editable or self.sender.obstacle(reply.interaction)):
             await self._show(reply)
-        await reply.send_private(explain(refusal))
+        await reply.send_private(refusal_view(refusal))
         if self.outdated and self.message_id:
             await self.catch_up()
 

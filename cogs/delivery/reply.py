@@ -13,10 +13,10 @@ from bot.i18n import _, closest_language, speaking
 from bot.metrics import Metrics
 from bot.platform.failures import AUTOMOD, DISCORD_FAILURES, error_code, with_timeout
 from bot.platform.origin import Origin, origin_of
-from bot.refusals import explain
 from bot.rules import Refusal
 from bot.services import Services
 from cogs.views.components import RED, View, notice
+from cogs.views.refusal import refusal_view
 from data.errors import StoreError
 from data.records import NO_SERVER, Player, Server
 
@@ -192,7 +192,7 @@ async def answering(interaction: Interaction, services: Services) -> AsyncIterat
 
 def _report(metrics: Metrics, error: Exception) -> View | None:
     if isinstance(error, Refusal):
-        return notice(explain(error))
+        return refusal_view(error)
     if isinstance(error, StoreError):
         metrics.note_failure(error)
         words = _(

@@ -1,8 +1,10 @@
 """The admin's panel, and the questions that it asks before destroying anything."""
 
+from babel.dates import format_date
 from discord import ChannelType, ComponentType
 
-from bot.i18n import LANGUAGES, _, language_name
+from bot.i18n import LANGUAGES, _, language, language_name
+from bot.play.rows import Unreadable, read_table
 from bot.play.timeouts import TURN_SECONDS, Timeouts
 from cogs.views import words
 from cogs.views.components import (
@@ -40,7 +42,9 @@ def panel(server: Server, done: str | None = None) -> View:
         max_values=MENU_SIZE,
     )
     seconds = server.turn_seconds or Timeouts.turn
-    clocks = (option(_("Turn clock: {n} seconds").format(n=n), n, seconds) for n in TURN_SECONDS)
+    clocks = (
+        option(_("Time for a turn: {n} seconds").format(n=n), n, seconds) for n in TURN_SECONDS
+    )
     languages = [
         option(_("Language: {name}").format(name=name), code, server.language or AUTOMATIC)
         for code, name in {
@@ -64,8 +68,8 @@ def panel(server: Server, done: str | None = None) -> View:
         row(
             button(_("End this channel's table"), "admin_end"),
             button(_("Void a match"), "admin_void"),
-            button(_("Take a member off the boards"), "admin_members"),
-            button(_("Reset the boards"), "admin_reset", style=DANGER),
+            button(_("Take a member off the leaderboards"), "admin_members"),
+            button(_("Reset the leaderboards"), "admin_reset", style=DANGER),
         ),
     )
 
@@ -77,24 +81,45 @@ def question(
     return notice(done, asked, buttons=answers, colour=RED)
 
 
+def void_question(match: StoredMatch, done: str | None = None) -> View:
+    asked = _("Void this match? It leaves the leaderboards and `/stats` for good.")
+    result, detail = _summary(match)
+    asked += f"\n**{words.escape(result)}**\n{small(detail)}"
+    return question(asked, _("Yes, void it"), "admin_void_yes", match.row.id, done=done)
+
+
 def match_picker(matches: list[StoredMatch]) -> View:
-    options = (
-        option(
-            ", ".join(map(words.plain_name, match.players)) or str(match.row.id),
-            match.row.id,
-            description=f"{moment(match.row.ended_at or 0):%Y-%m-%d %H:%M} UTC · {match.row.id}",
-        )
-        for match in matches
-    )
-    hint = _("For an older one, give `/shipadmin` the match id from its Review.")
+    summaries = {match.row.id: _summary(match) for match in matches}
+    options = (option(result, id, description=detail) for id, (result, detail) in summaries.items())
+    older = _("For an older one, give `/shipadmin` the match id from its Review.")
     return card(
         text(
-            _("Which match?") if matches else _("No matches here yet. Type `/ship` to play."),
-            small(hint),
+            _("Which match should no longer count?") if matches else _("No matches here yet."),
+            small(older) if len(matches) == MENU_SIZE else None,
         ),
         menu(options, "admin_void_pick"),
         row(button(_("Back"), "admin")),
     )
+
+
+def _summary(stored: StoredMatch) -> tuple[str, str]:
+    """The players and their scores, the winner first, and then when and how the match ended."""
+    ended = moment(stored.row.ended_at or 0)
+    when = f"{format_date(ended, locale=language.get())}, {ended:%H:%M} UTC"
+    names = [words.plain_name(player) for player in stored.players]
+    try:
+        table = read_table(stored)
+    except Unreadable:  # its result counts all the same, so it can still be voided
+        return words.dotted(*names) or str(stored.row.id), when
+    match = table.match
+    assert match is not None
+    ranked = sorted(range(match.seats), key=lambda s: (s != match.winner, -match.scores[s]))
+    result = words.dotted(*(f"{names[seat]} {match.scores[seat]}" for seat in ranked))
+    if table.mode.solo:
+        return f"⛵ {result}", words.dotted(when, _("voyage"))
+    if len(match.playing) == 1 and match.forfeited:
+        return f"🏆 {result}", words.dotted(when, _("won by forfeit"))
+    return f"🏆 {result}", words.dotted(when, _("won in a roll-off") if match.roll_off else None)
 
 
 def member_picker(hidden: list[Player], page: int) -> View:
@@ -102,7 +127,7 @@ def member_picker(hidden: list[Player], page: int) -> View:
     page = page if 0 <= page < pages else 0  # the list has shrunk since the button was drawn
     listed = hidden[page * MENU_SIZE :][:MENU_SIZE]
     everyone = picker(
-        ComponentType.user_select, "admin_hide", placeholder=_("Take a member off the boards")
+        ComponentType.user_select, "admin_hide", placeholder=_("Take a member off the leaderboards")
     )
     back_on = (option(player.name or str(player.id), player.id) for player in listed)
     hint = _(
@@ -111,7 +136,7 @@ def member_picker(hidden: list[Player], page: int) -> View:
     return card(
         text(hint),
         everyone,
-        menu(back_on, "admin_unhide", placeholder=_("Put a member back on the boards")),
+        menu(back_on, "admin_unhide", placeholder=_("Put a member back on the leaderboards")),
         pager(page, pages, "admin_hidden"),
         row(button(_("Back"), "admin")),
     )

@@ -1,19 +1,22 @@
 """The parts that screens are built from: cards, text, buttons and menus."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle, ComponentType, SelectOption
 
+from bot.i18n import _
 from bot.platform import internals
+from bot.platform.mentions import mention_commands
 
 Item = dict[str, Any]
 View = discord.ui.LayoutView
 
 SEA, GOLD, GREY, RED = 0x2F7FC1, 0xF2B632, 0x80848E, 0xDA373C
-PRIMARY, SUCCESS, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle.danger
+PRIMARY, SECONDARY = ButtonStyle.primary, ButtonStyle.secondary
+SUCCESS, DANGER = ButtonStyle.success, ButtonStyle.danger
 
 PREFIX = "ship"
 
@@ -42,7 +45,7 @@ def card(*items: Item | None, colour: int = SEA) -> View:
 
 
 def text(*lines: str | None) -> Item | None:
-    content = "\n".join(filter(None, lines))
+    content = mention_commands("\n".join(filter(None, lines)))
     return part(ComponentType.text_display, content=content) if content else None
 
 
@@ -71,7 +74,7 @@ def button(
     label: str,
     action: str,
     *arguments: object,
-    style: ButtonStyle = ButtonStyle.secondary,
+    style: ButtonStyle = SECONDARY,
     enabled: bool = True,
 ) -> Item:
     id = custom_id(action, *arguments)
@@ -151,6 +154,18 @@ def pager(number: int, count: int, action: str, *arguments: object) -> Item | No
         button("◀", action, *arguments, number - 1, enabled=number > 0),
         button(f"{number + 1} / {count}", action, *arguments, number, enabled=False),
         button("▶", action, *arguments, number + 1, enabled=number + 1 < count),
+    )
+
+
+def tabs(labels: Mapping[Any, str], shown: object, action: str, *arguments: object) -> Item | None:
+    """A button for each page, whose key is the action's last argument. It translates the labels."""
+    if len(labels) < 2:
+        return None
+    return row(
+        *(
+            button(_(label), action, *arguments, key, style=PRIMARY if key == shown else SECONDARY)
+            for key, label in labels.items()
+        )
     )
 
 

@@ -6,7 +6,20 @@ from babel.dates import format_date
 
 from bot.i18n import N_, _, decimal, language, ngettext, percent
 from cogs.views import words
-from cogs.views.components import GOLD, Item, View, card, menu, option, pager, small, text
+from cogs.views.components import (
+    GOLD,
+    SUCCESS,
+    Item,
+    View,
+    button,
+    card,
+    menu,
+    option,
+    pager,
+    row,
+    small,
+    text,
+)
 from data import periods
 from data.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
 from data.records import Player
@@ -31,7 +44,7 @@ PERIODS = {
     PAST: N_("Past months and champions"),
 }
 ACCURACY = N_(
-    "Accuracy: of all the win chance at stake in a player's decisions, the share they kept."
+    "Accuracy is how well a player chooses between Keep and Reroll. 100% gives no win chance away."
 )
 
 
@@ -45,19 +58,20 @@ class Shown(NamedTuple):
 
 def leaderboard_view(shown: Shown, page: Page, past: list[str], champions: list[Entry]) -> View:
     lines = [_line(shown, entry) for entry in page.entries]
+    missing = not page.own and all(entry.user_id != shown.reader for entry in page.entries)
     if page.own:
         lines += ["…", _line(shown, page.own)]
-    elif all(entry.user_id != shown.reader for entry in page.entries) and lines:
+    elif missing and lines:
         lines += ["…", _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")]
     when = None if shown.board is Ranking.DAILY else _period_name(shown.period)
-    empty = _("Nobody is on this board yet. Type `/daily` or `/ship` to play.")
     return card(
         text(
             "### 🏆 " + words.dotted(_(BOARDS[shown.board]), when),
             f"👑 {_champions(champions)}" if champions else None,
-            *(lines or [empty]),
+            *(lines or [_("Nobody is on this board yet.")]),
             small(_footnote(shown.board)),
         ),
+        _way_in(shown.board) if missing else None,
         *_controls(shown, page.number, page.pages, past),
         colour=GOLD,
     )
@@ -67,14 +81,19 @@ def champions_view(
     shown: Shown, crowned: dict[str, list[Entry]], page: int, past: list[str]
 ) -> View:
     lines = [
-        f"{_period_name(month)}: {'👑 ' + _champions(entries) if entries else '–'}"
+        f"{_period_name(month)}: " + (f"👑 {_champions(entries)}" if entries else _("no champion"))
         for month, entries in crowned.items()
     ]
     return card(
         text("### 👑 " + _("Champions"), *(lines or [_("The first month is still being played.")])),
+        None if lines else _way_in(Ranking.WINS),
         *_controls(shown, page, -(-len(past) // MONTHS_A_PAGE), past),
         colour=GOLD,
     )
+
+
+def _way_in(board: Ranking) -> Item | None:
+    return row(button(_("Play"), "voyage" if board is Ranking.DAILY else "play", style=SUCCESS))
 
 
 def _controls(shown: Shown, page: int, pages: int, past: list[str]) -> list[Item | None]:
@@ -115,16 +134,18 @@ def _measure(board: Ranking, entry: Entry) -> str:
             played = _("{n} played").format(n=figures.played)
             return words.dotted(_wins(figures.won), played, percent(figures.won / figures.played))
         case Ranking.RATE:
-            return words.dotted(percent(figures.won / figures.played), _record(entry))
+            rate = _("{share} won").format(share=percent(figures.won / figures.played))
+            return words.dotted(rate, _record(entry))
         case Ranking.ACCURACY:
-            count = ngettext("{n} decision", "{n} decisions", figures.decisions)
+            count = ngettext("{n} choice", "{n} choices", figures.decisions)
             return words.dotted(
                 percent(figures.accuracy or 0, 1), count.format(n=figures.decisions)
             )
         case Ranking.STREAK:
             return _("{n} in a row").format(n=figures.best_streak)
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
-            return words.dotted(decimal(figures.luck, 2, signed=True), _record(entry))
+            luck = _("luck {amount}").format(amount=decimal(figures.luck, 2, signed=True))
+            return words.dotted(luck, _record(entry))
         case Ranking.DAILY:
             return _("cargo **{cargo}**").format(cargo=int(entry.value))
 
@@ -134,14 +155,14 @@ def _footnote(board: Ranking) -> str:
         case Ranking.RATE:
             return _("It takes {n} matches to be ranked.").format(n=MIN_MATCHES)
         case Ranking.ACCURACY:
-            return f"{_(ACCURACY)} " + _("It takes {n} decisions to be ranked.").format(
+            return f"{_(ACCURACY)} " + _("It takes {n} choices to be ranked.").format(
                 n=MIN_DECISIONS
             )
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
-            return _("Luck is what the dice added to your win chances or took away, in wins.")
+            return _("A luck of +1 means that the dice were worth one extra win.")
         case Ranking.DAILY:
             return _("A new voyage starts at midnight UTC.")
-    return _("Matches between people. Days, weeks and months are in UTC.")
+    return _("Only matches between people count. Weeks and months start at midnight UTC.")
 
 
 def _wins(count: int) -> str:

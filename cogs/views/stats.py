@@ -1,8 +1,9 @@
-"""A member's record in a server."""
+"""The pages of /stats: a member's record in a server."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
-from bot.i18n import _, decimal, ngettext, percent
+from bot.i18n import N_, _, decimal, ngettext, percent
 from bot.play.table import FORGOTTEN
 from bot.rules.turn import FACES
 from bot.solver.computer import Level
@@ -10,6 +11,7 @@ from bot.solver.strategy import score_chances
 from cogs.views import words
 from cogs.views.charts.dice import dice_chart
 from cogs.views.components import (
+    SUCCESS,
     Drawing,
     Item,
     attachment,
@@ -17,80 +19,152 @@ from cogs.views.components import (
     button,
     card,
     picture,
-    separator,
+    row,
     small,
+    tabs,
     text,
     timestamp,
 )
 from cogs.views.leaderboard import ACCURACY
-from cogs.views.result import head_to_head
 from data.periods import ALL_TIME, EVERY_MATCH
 from data.records import Figures, Player
-from data.stats import Recent
+from data.stats import Recent, Voyages
 
 CHART = "dice.png"
 ENOUGH_DICE = 30
 CHI_SQUARED_1_IN_100 = 15.086  # five degrees of freedom
 
 
+class Tab(StrEnum):
+    RECORD = "record"
+    MATCHES = "matches"
+    DICE = "dice"
+    ACCURACY = "accuracy"
+
+
+TABS = {
+    Tab.RECORD: N_("Record"),
+    Tab.MATCHES: N_("Matches"),
+    Tab.DICE: N_("Luck"),
+    Tab.ACCURACY: N_("Accuracy"),
+}
+
+
+class Rivalry(NamedTuple):
+    rival: Player
+    won: int
+    lost: int
+
+
 class Profile(NamedTuple):
     player: Player
+    own: bool  # whether the reader is that player
     totals: dict[str, Figures]
     titles: int
     recent: list[Recent]
-    rivalry: tuple[Player, int, int] | None  # the rival, wins, losses
+    voyages: Voyages | None
+    rivalry: Rivalry | None
 
 
-def stats_view(profile: Profile) -> Drawing:
-    """Draw /stats. The picture is slow, so call this off the event loop."""
-    name, every = words.name(profile.player), profile.totals[EVERY_MATCH]
-    titles = ngettext("{n} tournament title", "{n} tournament titles", profile.titles)
-    heading = [
-        f"### 📊 {name}",
-        "🏆 " + titles.format(n=profile.titles) if profile.titles else None,
-    ]
-    if profile.rivalry:
-        rival, won, lost = profile.rivalry
-        heading.append("⚔️ " + head_to_head(name, won, lost, words.name(rival)))
-    if not every.played:
-        return Drawing(card(text(*heading, _("No matches here yet. Type `/ship` to play."))))
-    luck = _dice_in_words(every)
+def stats_view(profile: Profile, tab: Tab) -> Drawing:
+    """Draw a page of /stats. The picture is slow, so call this off the event loop."""
+    every, rivalry, files = profile.totals[EVERY_MATCH], profile.rivalry, []
+    match tab if every.played else Tab.RECORD:
+        case Tab.RECORD:
+            page = _record(profile)
+        case Tab.MATCHES:
+            page = [*map(_recent, profile.recent)]
+        case Tab.DICE:
+            luck = _dice_in_words(every)
+            page = [picture(CHART, " ".join(luck)), *map(text, luck)]
+            files = [attachment(dice_chart(every), CHART)]
+        case Tab.ACCURACY:
+            page = [text(*_accuracies(profile)), text(small(_(ACCURACY)))]
+    # Only someone who has played has a stored name for a later page to show.
+    rival = rivalry.rival if rivalry and rivalry.won + rivalry.lost else profile.player
     view = card(
-        text(*heading, *_against_people(profile.totals[ALL_TIME]), *_against_computer(profile)),
-        text(small(_(ACCURACY))),
-        separator(),
-        picture(CHART, " ".join(luck)),
-        text(*luck),
-        separator(),
-        *map(_recent, profile.recent),
+        text(f"### 📊 {words.name(profile.player)}"),
+        *page,
+        tabs(TABS, tab, "stats", profile.player.id, rival.id) if every.played else _start(),
     )
-    return Drawing(view, [attachment(dice_chart(every), CHART)])
+    return Drawing(view, files)
 
 
-def _against_people(figures: Figures) -> list[str]:
+def _start() -> Item | None:
+    return row(button(_("Play"), "play", style=SUCCESS), button(_("How to play"), "rules"))
+
+
+def _record(profile: Profile) -> list[Item | None]:
+    titles = ngettext("{n} tournament title", "{n} tournament titles", profile.titles)
     return [
+        text(
+            "🏆 " + titles.format(n=profile.titles) if profile.titles else None,
+            _head_to_head(profile.player, profile.rivalry) if profile.rivalry else None,
+            None if profile.totals[EVERY_MATCH].played else _("No matches here yet."),
+        ),
+        _against_people(profile.totals[ALL_TIME]),
+        _against_computer(profile),
+        _voyages(profile.voyages, profile.own) if profile.voyages else None,
+    ]
+
+
+def _head_to_head(player: Player, rivalry: Rivalry) -> str:
+    return "⚔️ " + _("Head to head: {one} **{won}–{lost}** {other}").format(
+        one=words.name(player), won=rivalry.won, lost=rivalry.lost, other=words.name(rivalry.rival)
+    )
+
+
+def _against_people(figures: Figures) -> Item | None:
+    if not figures.played:
+        return None
+    streak = _("Wins in a row: {now} now · {best} at best")
+    rounds = _("Rounds: won {won} · lost {lost} · tied {tied}")
+    return text(
         "**" + _("Against people") + "**",
         _("Won **{won}** · lost **{lost}**").format(won=figures.won, lost=figures.lost),
-        _("Rounds: won {won} · lost {lost} · tied {tied}").format(
-            won=figures.rounds_won, lost=figures.rounds_lost, tied=figures.rounds_tied
+        small(streak.format(now=figures.streak, best=figures.best_streak)) if figures.won else None,
+        small(
+            rounds.format(
+                won=figures.rounds_won, lost=figures.rounds_lost, tied=figures.rounds_tied
+            )
         ),
-        _("Streak {now} · best {best}").format(now=figures.streak, best=figures.best_streak),
-        _accuracy(figures) or _("Accuracy: no decision mattered"),
+    )
+
+
+def _against_computer(profile: Profile) -> Item | None:
+    records = [
+        f"{_(words.LEVELS[level])} **{figures.won}–{figures.lost}**"
+        for level in Level
+        if (figures := profile.totals[level]).played
     ]
+    return (
+        text("**" + _("Against the computer") + "**", words.dotted(*records)) if records else None
+    )
 
 
-def _against_computer(profile: Profile) -> list[str]:
-    lines = ["**" + _("Against the computer") + "**"]
-    for level in Level:
-        figures = profile.totals[level]
-        record = f"{_(words.LEVELS[level])} **{figures.won}–{figures.lost}**"
-        lines.append(words.dotted(record, _accuracy(figures)))
-    return lines
+def _voyages(voyages: Voyages, own: bool) -> Item | None:
+    sailed = ngettext("{n} voyage", "{n} voyages", voyages.sailed).format(n=voyages.sailed)
+    streak = _("{n} days in a row").format(n=voyages.streak) if voyages.streak > 1 else None
+    cargo = _("Best cargo **{best}** · average {mean}")
+    if voyages.today is not None:
+        today = _("Today: cargo **{cargo}**").format(cargo=voyages.today)
+    else:
+        today = "-# " + _("Sail today's with `/daily`.") if own else ""
+    return text(
+        words.dotted(f"**{sailed}**", streak),
+        cargo.format(best=voyages.best, mean=decimal(voyages.average)),
+        today,
+    )
 
 
-def _accuracy(figures: Figures) -> str | None:
-    share = figures.accuracy
-    return None if share is None else _("Accuracy **{share}**").format(share=percent(share, 1))
+def _accuracies(profile: Profile) -> list[str]:
+    opponents = {ALL_TIME: _("Against people"), **{n: words.computer_name(n) for n in Level}}
+    lines = [
+        words.dotted(opponent, _("Accuracy **{share}**").format(share=percent(share, 1)))
+        for scope, opponent in opponents.items()
+        if (share := profile.totals[scope].accuracy) is not None
+    ]
+    return lines or [_("No choice has mattered yet.")]
 
 
 def _dice_in_words(figures: Figures) -> list[str]:
