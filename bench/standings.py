@@ -74,7 +74,11 @@ async def _look_things_up(server: Loopback, pressing: asyncio.Task[Any]) -> dict
             times.setdefault(f"{board} {period}", []).append(call.answered.result())
         call = await press(server, reader, message, f"ship:standings:{reader}:wins:all:300")
         times.setdefault("deep page", []).append(await call.seconds() or 3)
-        call = await command(server, next(readers), place, "stats", member=BIG, versus=BIG + 1)
+        call = await command(
+            server, reader := next(readers), place, "stats", member=BIG, versus=BIG + 1
+        )
+        turn = f"ship:stats:{BIG}:{BIG + 1}"
+        call = await press(server, reader, await reply_to(call), turn, values=["dice"])
         times.setdefault("stats", []).append(await call.seconds() or 3)
     return {kind: median(seconds) for kind, seconds in times.items()}
 

@@ -45,8 +45,8 @@ class CoachCog(FeatureCog):
         await reply.send_private(rules_view(self.services.dice))
 
     @pressed("rules_page")
-    async def rules_page(self, reply: Reply, topic: Topic) -> None:
-        await reply.update(rules_view(self.services.dice, topic))
+    async def rules_page(self, reply: Reply, *, chosen: Topic) -> None:
+        await reply.update(rules_view(self.services.dice, chosen))
 
     @app_commands.command(description=N_("Keep or reroll? The exact odds in a two-player position"))
     @app_commands.describe(

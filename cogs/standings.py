@@ -1,4 +1,4 @@
-"""/leaderboard and /stats, and the menus and tabs that turn their pages."""
+"""/leaderboard and /stats, and the menus that turn their pages."""
 
 import asyncio
 from typing import Annotated
@@ -15,7 +15,7 @@ from cogs.delivery.reply import Reply
 from cogs.views import leaderboard as boards
 from cogs.views.components import Drawing, View
 from cogs.views.leaderboard import Shown
-from cogs.views.stats import Profile, Rivalry, Tab, stats_view
+from cogs.views.stats import Profile, Rivalry, Topic, stats_view
 from data import periods
 from data.leaderboards import Ranking
 from data.records import DAY, Player
@@ -65,16 +65,16 @@ class StandingsCog(FeatureCog):
         member, versus = member or reader, versus or reader
         player = await self._named(reply, member)
         rival = player if versus.bot else await self._named(reply, versus)
-        await reply.send_private(*await self._stats(reply, player, rival, Tab.RECORD))
+        await reply.send_private(*await self._stats(reply, player, rival, Topic.RECORD))
 
     @pressed("stats")
-    async def switch_tab(self, reply: Reply, member: int, versus: int, tab: Tab) -> None:
+    async def switch_topic(self, reply: Reply, member: int, versus: int, *, chosen: Topic) -> None:
         """Turn the page of a /stats, which only the member who asked for it can see."""
         check_server(reply)
         self.services.command_limit.spend(reply.user_id)
         player = Player(member, await self.store.members.name(reply.guild_id, member))
         rival = Player(versus, await self.store.members.name(reply.guild_id, versus))
-        await reply.update(*await self._stats(reply, player, rival, tab))
+        await reply.update(*await self._stats(reply, player, rival, chosen))
 
     @pressed("board")
     async def switch_board(
@@ -128,7 +128,7 @@ class StandingsCog(FeatureCog):
         await self.store.members.rename(reply.guild_id, user.id, player.name)
         return player
 
-    async def _stats(self, reply: Reply, player: Player, rival: Player, tab: Tab) -> Drawing:
+    async def _stats(self, reply: Reply, player: Player, rival: Player, topic: Topic) -> Drawing:
         assert player.id is not None
         assert rival.id is not None
         stats, at = self.store.stats, (reply.guild_id, player.id)
@@ -145,4 +145,4 @@ class StandingsCog(FeatureCog):
             await stats.voyages(*at, self.services.now() // DAY),
             rivalry,
         )
-        return await asyncio.to_thread(stats_view, profile, tab)
+        return await asyncio.to_thread(stats_view, profile, topic)

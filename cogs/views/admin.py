@@ -68,7 +68,7 @@ def panel(server: Server, done: str | None = None) -> View:
         row(
             button(_("End this channel's table"), "admin_end"),
             button(_("Void a match"), "admin_void"),
-            button(_("Take a member off the leaderboards"), "admin_members"),
+            button(_("Hide a member"), "admin_members"),
             button(_("Reset the leaderboards"), "admin_reset", style=DANGER),
         ),
     )

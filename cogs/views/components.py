@@ -15,8 +15,7 @@ Item = dict[str, Any]
 View = discord.ui.LayoutView
 
 SEA, GOLD, GREY, RED = 0x2F7FC1, 0xF2B632, 0x80848E, 0xDA373C
-PRIMARY, SECONDARY = ButtonStyle.primary, ButtonStyle.secondary
-SUCCESS, DANGER = ButtonStyle.success, ButtonStyle.danger
+PRIMARY, SUCCESS, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle.danger
 
 PREFIX = "ship"
 
@@ -74,7 +73,7 @@ def button(
     label: str,
     action: str,
     *arguments: object,
-    style: ButtonStyle = SECONDARY,
+    style: ButtonStyle = ButtonStyle.secondary,
     enabled: bool = True,
 ) -> Item:
     id = custom_id(action, *arguments)
@@ -157,16 +156,12 @@ def pager(number: int, count: int, action: str, *arguments: object) -> Item | No
     )
 
 
-def tabs(labels: Mapping[Any, str], shown: object, action: str, *arguments: object) -> Item | None:
-    """A button for each page, whose key is the action's last argument. It translates the labels."""
-    if len(labels) < 2:
-        return None
-    return row(
-        *(
-            button(_(label), action, *arguments, key, style=PRIMARY if key == shown else SECONDARY)
-            for key, label in labels.items()
-        )
-    )
+def contents(
+    titles: Mapping[Any, str], shown: object, action: str, *arguments: object
+) -> Item | None:
+    """A menu of the other pages, which names them while it is closed. It translates the titles."""
+    others = [option(_(title), page) for page, title in titles.items() if page != shown]
+    return menu(others, action, *arguments, placeholder=", ".join(each.label for each in others))
 
 
 def jump_url(guild_id: int | None, channel_id: int, message_id: int | None = None) -> str:

@@ -162,7 +162,7 @@ def _footnote(board: Ranking) -> str:
             return _("A luck of +1 means that the dice were worth one extra win.")
         case Ranking.DAILY:
             return _("A new voyage starts at midnight UTC.")
-    return _("Only matches between people count. Weeks and months start at midnight UTC.")
+    return _("Only matches between people count. Dates are in UTC.")
 
 
 def _wins(count: int) -> str:

@@ -3,6 +3,7 @@
 from bot.i18n import _
 from cogs.views.components import (
     DANGER,
+    GREY,
     RED,
     Drawing,
     View,
@@ -12,6 +13,7 @@ from cogs.views.components import (
     download,
     link,
     notice,
+    row,
     text,
 )
 from data.servers import KEEP_DAYS
@@ -24,16 +26,20 @@ def privacy_view(refusing: bool, policy_url: str | None) -> View:
         "deleted {days} days after I am removed from it."
     )
     toggle = _("Allow challenges") if refusing else _("Refuse challenges")
-    return notice(
-        "### 🔐 " + _("Your data"),
-        stored.format(days=KEEP_DAYS),
-        _("Nobody can challenge you at the moment.") if refusing else None,
-        buttons=[
+    return card(
+        text(
+            "### 🔐 " + _("Your data"),
+            stored.format(days=KEEP_DAYS),
+            _("Nobody can challenge you at the moment.") if refusing else None,
+        ),
+        row(
             button(_("Download my data"), "download"),
             button(toggle, "refuse", int(not refusing)),
-            button(_("Forget me"), "forget", style=DANGER),
             link(_("Privacy policy"), policy_url) if policy_url else None,
-        ],
+        ),
+        # In a row of its own, so that a second tap lands on the question's Back.
+        row(button(_("Forget me"), "forget", style=DANGER)),
+        colour=GREY,
     )
 
 

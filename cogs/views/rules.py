@@ -7,7 +7,7 @@ from bot.rules import Turn
 from bot.solver.strategy import keep_for_average, keep_for_round
 from bot.solver.turns import turn_solver
 from cogs.views import dice, words
-from cogs.views.components import SUCCESS, Item, View, button, card, row, small, tabs, text
+from cogs.views.components import SUCCESS, Item, View, button, card, contents, row, small, text
 
 WORKED_TURN = Turn().roll((6, 4, 4, 2, 1)).roll((5, 4, 2, 1)).roll((6, 3))
 
@@ -32,21 +32,24 @@ TOPICS = {
 def rules_view(emoji: dice.Emoji, topic: Topic = Topic.TURN) -> View:
     return card(
         *_page(emoji, topic),
-        tabs(TOPICS, topic, "rules_page"),
+        contents(TOPICS, topic, "rules_page"),
         row(button(_("Play"), "play", style=SUCCESS)),
     )
 
 
 def _page(emoji: dice.Emoji, topic: Topic) -> list[Item | None]:
-    if topic is Topic.TURN:
-        return _turn(emoji)
-    paragraphs = {
-        Topic.MATCH: _winning,
-        Topic.TIPS: _tips,
-        Topic.QUESTIONS: _questions,
-        Topic.LORE: _lore,
-    }[topic]()
-    return [text("### ⚓ " + _(TOPICS[topic])), *map(text, paragraphs)]
+    title = "### ⚓ " + _(TOPICS[topic])
+    match topic:
+        case Topic.TURN:
+            return _turn(emoji)
+        case Topic.MATCH:
+            return [text(title, *_winning())]
+        case Topic.TIPS:
+            return [text(title, *(f"- {tip}" for tip in _tips()))]
+        case Topic.QUESTIONS:
+            return [text(title, *_questions())]
+        case Topic.LORE:
+            return [text(title, *(f"- {saying}" for saying in _lore()))]
 
 
 def _turn(emoji: dice.Emoji) -> list[Item | None]:
@@ -62,7 +65,7 @@ def _turn(emoji: dice.Emoji) -> list[Item | None]:
         ),
         text(
             first,
-            small(_("The 6 is set aside. The 4s must wait for a 5.")),
+            small(_("The 6 stays. The 4s must wait for a 5.")),
             second,
             small(_("All aboard. Cargo 3 is poor, so reroll.")),
             third,
@@ -75,7 +78,7 @@ def _winning() -> list[str]:
     return [
         _("In a round, everyone takes one turn. There are four ways to win a match:"),
         *(
-            f"**{_(name)}**\n{_(words.FORMAT_HELP[format])}"
+            f"**{_(name)}**\n-# {_(words.FORMAT_HELP[format])}"
             for format, name in words.FORMATS.items()
         ),
         _(

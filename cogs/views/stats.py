@@ -18,10 +18,10 @@ from cogs.views.components import (
     beside,
     button,
     card,
+    contents,
     picture,
     row,
     small,
-    tabs,
     text,
     timestamp,
 )
@@ -35,18 +35,18 @@ ENOUGH_DICE = 30
 CHI_SQUARED_1_IN_100 = 15.086  # five degrees of freedom
 
 
-class Tab(StrEnum):
+class Topic(StrEnum):
     RECORD = "record"
     MATCHES = "matches"
     DICE = "dice"
     ACCURACY = "accuracy"
 
 
-TABS = {
-    Tab.RECORD: N_("Record"),
-    Tab.MATCHES: N_("Matches"),
-    Tab.DICE: N_("Luck"),
-    Tab.ACCURACY: N_("Accuracy"),
+TOPICS = {
+    Topic.RECORD: N_("Record"),
+    Topic.MATCHES: N_("Matches"),
+    Topic.DICE: N_("Luck"),
+    Topic.ACCURACY: N_("Accuracy"),
 }
 
 
@@ -66,26 +66,28 @@ class Profile(NamedTuple):
     rivalry: Rivalry | None
 
 
-def stats_view(profile: Profile, tab: Tab) -> Drawing:
+def stats_view(profile: Profile, topic: Topic) -> Drawing:
     """Draw a page of /stats. The picture is slow, so call this off the event loop."""
     every, rivalry, files = profile.totals[EVERY_MATCH], profile.rivalry, []
-    match tab if every.played else Tab.RECORD:
-        case Tab.RECORD:
+    topic = topic if every.played else Topic.RECORD  # the record may have been deleted since
+    title = None if topic is Topic.RECORD else _(TOPICS[topic])
+    match topic:
+        case Topic.RECORD:
             page = _record(profile)
-        case Tab.MATCHES:
-            page = [*map(_recent, profile.recent)]
-        case Tab.DICE:
+        case Topic.MATCHES:
+            page = [*map(_recent, profile.recent), text(_rounds(profile.totals[ALL_TIME]))]
+        case Topic.DICE:
             luck = _dice_in_words(every)
             page = [picture(CHART, " ".join(luck)), *map(text, luck)]
             files = [attachment(dice_chart(every), CHART)]
-        case Tab.ACCURACY:
+        case Topic.ACCURACY:
             page = [text(*_accuracies(profile)), text(small(_(ACCURACY)))]
     # Only someone who has played has a stored name for a later page to show.
     rival = rivalry.rival if rivalry and rivalry.won + rivalry.lost else profile.player
     view = card(
-        text(f"### 📊 {words.name(profile.player)}"),
+        text("### 📊 " + words.dotted(words.name(profile.player), title)),
         *page,
-        tabs(TABS, tab, "stats", profile.player.id, rival.id) if every.played else _start(),
+        contents(TOPICS, topic, "stats", profile.player.id, rival.id) if every.played else _start(),
     )
     return Drawing(view, files)
 
@@ -118,22 +120,23 @@ def _against_people(figures: Figures) -> Item | None:
     if not figures.played:
         return None
     streak = _("Wins in a row: {now} now · {best} at best")
-    rounds = _("Rounds: won {won} · lost {lost} · tied {tied}")
     return text(
         "**" + _("Against people") + "**",
         _("Won **{won}** · lost **{lost}**").format(won=figures.won, lost=figures.lost),
         small(streak.format(now=figures.streak, best=figures.best_streak)) if figures.won else None,
-        small(
-            rounds.format(
-                won=figures.rounds_won, lost=figures.rounds_lost, tied=figures.rounds_tied
-            )
-        ),
     )
+
+
+def _rounds(figures: Figures) -> str | None:
+    line = _("Rounds against people: won {won} · lost {lost} · tied {tied}").format(
+        won=figures.rounds_won, lost=figures.rounds_lost, tied=figures.rounds_tied
+    )
+    return small(line) if figures.played else None
 
 
 def _against_computer(profile: Profile) -> Item | None:
     records = [
-        f"{_(words.LEVELS[level])} **{figures.won}–{figures.lost}**"
+        f"{_(words.LEVELS[level])}\N{NO-BREAK SPACE}**{figures.won}–{figures.lost}**"
         for level in Level
         if (figures := profile.totals[level]).played
     ]
@@ -160,7 +163,7 @@ def _voyages(voyages: Voyages, own: bool) -> Item | None:
 def _accuracies(profile: Profile) -> list[str]:
     opponents = {ALL_TIME: _("Against people"), **{n: words.computer_name(n) for n in Level}}
     lines = [
-        words.dotted(opponent, _("Accuracy **{share}**").format(share=percent(share, 1)))
+        f"{opponent} **{percent(share, 1)}**"
         for scope, opponent in opponents.items()
         if (share := profile.totals[scope].accuracy) is not None
     ]

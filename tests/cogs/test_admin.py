@@ -30,7 +30,9 @@ async def test_manage_server_is_checked_at_run_time(world):
     assert refused(await world.slash(world.anne, "shipadmin"), "Manage Server")
     screen = await panel(world)
     world.env.backend.edit_member(world.guild.id, world.admin.id, {"role_ids": []})
-    assert refused(await world.press(world.admin, screen, "Reset the boards"), "Manage Server")
+    assert refused(
+        await world.press(world.admin, screen, "Reset the leaderboards"), "Manage Server"
+    )
 
 
 async def test_settings_take_effect_and_survive_a_restart(world):
@@ -75,24 +77,38 @@ async def test_voiding_a_match_mends_boards_and_streaks(world):
     assert "An admin voided this match." in board
     assert "Anne · 2 wins · 2 played" in await world.slash(world.anne, "leaderboard")
     stats = await world.slash(world.anne, "stats", versus=world.ben)
-    assert "Streak 2 · best 2" in stats
+    assert "Wins in a row: 2 now · 2 at best" in stats
     assert "Anne 2–0 Ben" in stats
     assert refused(await panel(world, match=match_id), "already void")
     for typed in ("'; --", "9" * 19, "²"):
         assert refused(await panel(world, match=typed), "no finished match")
 
 
+async def test_the_match_picker_shows_winner_score_and_date(world):
+    await world.turns(await world.table(world.anne, world.ben, world.cleo), 4, 11, 7)
+    await world.turns(await world.duel(format="single"), 7, 7, 2, 3)
+    await world.turns(await world.duel(format="total"), 9, 2, 5)
+    await world.bot.services.forgetting.forget(world.anne.id)
+    screen = await panel(world, "Void a match")
+    options = screen.menu("admin_void_pick")["options"]
+    assert [(option["label"], option["description"]) for option in options] == [
+        ("🏆 Ben 7 · Former player 9", "Jan 1, 2026, 00:00 UTC · won by forfeit"),
+        ("🏆 Former player 7 · Ben 7", "Jan 1, 2026, 00:00 UTC · won in a roll-off"),
+        ("🏆 Ben 11 · Cleo 7 · Former player 4", "Jan 1, 2026, 00:00 UTC"),
+    ]
+    await world.pick(world.admin, screen, "admin_void_pick", options[2]["value"])
+    assert "🏆 Ben 11 · Cleo 7" in screen
+
+
 async def test_a_member_can_be_taken_off_the_boards_and_put_back(world):
     await world.beat(world.anne, world.ben)
     await world.beat(world.ben, world.cleo)
-    await world.pick(
-        world.admin, await panel(world, "Take a member off the boards"), "admin_hide", world.anne
-    )
+    await world.pick(world.admin, await panel(world, "Hide a member"), "admin_hide", world.anne)
     await world.beat(world.anne, world.dev)
     board = await world.slash(world.ben, "leaderboard")
     assert "🥇 Ben · 1 win · 2 played" in board
     assert "Anne" not in board
-    screen = await panel(world, "Take a member off the boards")
+    screen = await panel(world, "Hide a member")
     await world.pick(world.admin, screen, "admin_unhide", str(world.anne.id))
     assert "🥇 Anne · 2 wins" in await world.slash(world.ben, "leaderboard")
 
@@ -101,15 +117,17 @@ async def test_a_reset_clears_results_between_people_only(world):
     await world.beat(world.anne, world.ben)
     await world.play_out(await world.table(world.anne, format="single"))
     await world.play_out(await world.slash(world.anne, "daily"))
-    question = await panel(world, "Reset the boards")
+    question = await panel(world, "Reset the leaderboards")
     assert "Anne" in await world.slash(world.ben, "leaderboard")
     await world.press(world.admin, question, "Yes, reset")
 
     for options in ({"period": "all"}, {"board": "daily"}):
         assert "Nobody is on this board" in await world.slash(world.ben, "leaderboard", **options)
-    stats = await world.slash(world.anne, "stats")
-    assert "Won 0 · lost 0" in stats
-    assert "against Computer (Captain)" in stats
+    record = await world.slash(world.anne, "stats")
+    assert "Against people" not in record
+    assert "1 voyage" in record
+    stats = await world.stats(world.anne, "matches")
+    assert "against Computer (" in stats
     assert "against Ben" not in stats
     assert "Anne 1–0 Ben" in await world.beat(world.anne, world.ben)
 
@@ -168,7 +186,7 @@ async def test_forgetting_removes_a_member_everywhere_and_leaves_the_others_whol
     assert str(world.ben.id) in stored
     assert str(world.anne.id) not in stored
     assert "Anne" not in stored
-    assert "against Former player" in await world.slash(world.ben, "stats")
+    assert "against Former player" in await world.stats(world.ben, "matches")
     assert "✅" in await world.press(world.ben, finished, "Verify")
 
 

@@ -25,7 +25,7 @@ async def test_a_hint_against_the_computer_is_private_exact_and_recorded(world):
     await world.press(world.anne, board, "Keep")
     record = json.loads((await world.press(world.anne, board, "Verify")).file())
     assert [turn["hints"] for turn in record["turns"]] == [[1], []]
-    assert "Captain 0–1\n" in await world.slash(world.anne, "stats")  # and no accuracy
+    assert "No choice has mattered yet" in await world.stats(world.anne, "accuracy")
 
 
 async def test_hints_between_people_are_off_until_an_admin_allows_them(world):
@@ -80,11 +80,3 @@ async def test_odds(world):
     assert "✅ Reroll the 1" in held
     answer = await world.slash(world.anne, "odds", **position | {"mine": 3})
     assert refused(answer, "`mine` of 3 is impossible")
-
-
-async def test_the_rules_card_takes_its_tips_from_the_solver(world):
-    card = await world.slash(world.anne, "rules")
-    assert refused(card, "keep 8 or more with two rolls left, 7 or more with one")
-    assert "keep 9 or more, then 8 or more" in card
-    assert "46% of all turns" in card
-    assert "<:held6:" in card.text

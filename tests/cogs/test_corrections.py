@@ -59,8 +59,8 @@ async def test_ending_a_table_twice(world):
 @both_databases
 async def test_a_stats_line_names_the_winner(world):
     await world.turns(await world.table(world.anne, world.ben, world.cleo), 3, 5, 12)
-    assert "Lost against Cleo +1" in await world.slash(world.anne, "stats")
-    assert "Won against Anne +1" in await world.slash(world.cleo, "stats")
+    assert "Lost against Cleo +1" in await world.stats(world.anne, "matches")
+    assert "Won against Anne +1" in await world.stats(world.cleo, "matches")
 
 
 @both_databases
@@ -95,7 +95,7 @@ async def test_a_void_voyage_is_not_shared_and_breaks_the_streak(world):
 
 async def test_a_reset_says_what_it_does_to_voyages(world):
     await sail(world)
-    question = await panel(world, "Reset the boards")
+    question = await panel(world, "Reset the leaderboards")
     assert "Today's voyages leave their board too" in question
     await world.press(world.admin, question, "Yes, reset")
     assert "Voyage complete" in await world.slash(world.anne, "daily")
@@ -121,7 +121,7 @@ async def test_a_voyage_begun_before_midnight_is_resumed_before_todays(world):
 async def test_every_hidden_member_can_be_put_back(world):
     for id in range(1, 27):
         await world.store.members.hide(world.guild.id, id, True)
-    screen = await panel(world, "Take a member off the boards")
+    screen = await panel(world, "Hide a member")
     assert len(screen.menu("admin_unhide")["options"]) == 25
     await world.press(world.admin, screen, "▶")
     await world.pick(world.admin, screen, "admin_unhide", "26")
@@ -134,7 +134,7 @@ async def test_a_member_beside_a_match_is_taken_off_too(world):
     assert await world.store.members.hidden(world.guild.id) == []
     (match,) = await world.store.matches.latest(world.guild.id, Ending.WON.value, 1)
     question = await panel(world, match=str(match.row.id), member=world.anne)
-    assert f"{world.anne.mention} is off the boards.\nVoid the match of Anne, Ben?" in question
+    assert f"{world.anne.mention} is off the leaderboards.\nVoid this match?" in question
     assert "🥇" not in await world.slash(world.ben, "leaderboard")
 
 
@@ -214,7 +214,7 @@ async def test_a_reset_or_a_forgetting_that_is_cut_short_says_so_and_can_be_fini
     card = await world.slash(world.anne, "privacy")
     for member, question, yes in (
         (world.anne, await world.press(world.anne, card, "Forget me"), "Yes, forget me"),
-        (world.admin, await panel(world, "Reset the boards"), "Yes, reset"),
+        (world.admin, await panel(world, "Reset the leaderboards"), "Yes, reset"),
     ):
         await run("CREATE TRIGGER no BEFORE DELETE ON tallies BEGIN SELECT RAISE(FAIL, 'no'); END")
         assert refused(await world.press(member, question, yes), "before that was complete")

@@ -9,6 +9,8 @@ from bot.demo import text_of, walk
 from bot.i18n import LANGUAGES, speaking
 from bot.i18n import _ as say
 from cogs.views.components import size
+from cogs.views.rules import Topic as RulesTopic
+from cogs.views.stats import Topic as StatsTopic
 from cogs.views.words import escape
 from tests.support.world import cargo
 
@@ -107,6 +109,10 @@ async def test_every_screen_fits_with_ten_long_names(world, monkeypatch, code):
 
     for command in ("rules", "stats", "privacy", "daily", "leaderboard"):
         await world.slash(host, command)
+    for command, topics in (("stats", StatsTopic), ("rules", RulesTopic)):
+        page = await world.slash(crew[1], command)
+        for topic in list(topics)[1:]:
+            await world.pick(crew[1], page, command, topic.value)
     await world.slash(host, "leaderboard", board="unluckiest")
     await world.slash(host, "odds", cargo=7, rolls_left=1, house_rule=True, high_die=5)
     await world.slash(world.anne, "ship")

@@ -93,3 +93,9 @@ async def test_bad_settings_that_were_once_stored_break_nothing(world):
     assert "Rolls left 3" in board
     await world.play_out(board)
     assert "Luckiest" in await world.slash(world.anne, "leaderboard", board="luckiest")
+
+
+async def test_a_refusal_that_leaves_a_member_without_a_game_offers_one(world):
+    board = await world.duel()
+    assert (await world.press(world.cleo, board, "Roll")).buttons == ["Play"]
+    assert (await world.press(world.ben, board, "Roll")).buttons == []

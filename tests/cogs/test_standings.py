@@ -41,14 +41,14 @@ async def test_win_rate_needs_five_matches_and_streaks_break(world):
         members = {"a": world.anne, "b": world.ben, "c": world.cleo, "d": world.dev}
         await world.beat(members[winner], members[loser])
     board = await board_of(world, world.cleo, board="rate")
-    assert "🥇 Anne · 80% · 4–1" in board
+    assert "🥇 Anne · 80% won · 4–1" in board
     assert "Cleo · 1–0 · not ranked here" in board
     await world.pick(world.cleo, board, "board", "streak")
     assert "🥇 Anne · 2 in a row\n🥈 Ben · 1 in a row\n🥈 Cleo · 1 in a row" in board
     await world.pick(world.cleo, board, "board", "luckiest")
-    assert "🥇 Anne · +" in board
+    assert "🥇 Anne · luck +" in board
     await world.pick(world.cleo, board, "board", "unluckiest")
-    assert "🥇 Ben · -" in board
+    assert "🥇 Ben · luck -" in board
 
 
 async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
@@ -68,13 +68,13 @@ async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
     await world.press(world.ben, board, "Keep")
     await world.turns(board, 2, 12)
     for member in (world.anne, world.ben):
-        assert "Accuracy 100.0%" in await world.slash(member, "stats")
+        assert "Against people 100.0%" in await world.stats(member, "accuracy")
 
     await world.beat(world.anne, world.ben)  # Ben keeps a 2 against a 12
     board = await board_of(world, board="accuracy")
-    assert "🥇 Anne · 100.0% · 12 decisions" in board
-    assert "the share they kept" in board
-    assert "Accuracy 100.0%" not in await world.slash(world.ben, "stats")
+    assert "🥇 Anne · 100.0% · 12 choices" in board
+    assert "chooses between Keep and Reroll" in board
+    assert "Against people 100.0%" not in await world.stats(world.ben, "accuracy")
 
 
 async def test_periods_start_afresh_and_past_months_have_champions(world):
@@ -92,7 +92,7 @@ async def test_periods_start_afresh_and_past_months_have_champions(world):
     await world.pick(world.anne, board, "period", "all")
     assert "🥇 Cleo" in board
     await world.pick(world.anne, board, "period", "past")
-    assert "February 2026: –\nJanuary 2026: 👑 Anne, Cleo · 1 win" in board
+    assert "February 2026: no champion\nJanuary 2026: 👑 Anne, Cleo · 1 win" in board
     await world.pick(world.anne, board, "period", "m-2026-01")
     assert "Wins · January 2026\n👑 Anne, Cleo" in board
 
@@ -132,21 +132,58 @@ async def test_stats(world):
 
     stats = await world.slash(world.cleo, "stats", member=world.anne, versus=world.ben)
     assert refused(stats, "Head to head: Anne 1–0 Ben")
-    for line in (
-        "Won 1 · lost 0",
-        "Rounds: won 1 · lost 0 · tied 1",
-        "Streak 1 · best 1",
-        "Deckhand 0–1",
-        "Average cargo 6.00 a turn (fair dice: 4.08), with a crew in 100% of turns (54%).",
-        "15 dice averaged 4.20 (fair dice: 3.50). That is too few to judge.",
-        "Lost against Computer (Deckhand)",
-        "Won against Ben",
-    ):
+    for line in ("Won 1 · lost 0", "Wins in a row: 1 now · 1 at best", "Deckhand\xa00–1"):
         assert line in stats
+    assert "Mate" not in stats
+
+    await world.pick(world.cleo, stats, "stats", "dice")
+    assert (
+        "Average cargo 6.00 a turn (fair dice: 4.08), with a crew in 100% of turns (54%)" in stats
+    )
+    assert "15 dice averaged 4.20 (fair dice: 3.50). That is too few to judge." in stats
     assert stats.file().startswith(b"\x89PNG")
+    await world.pick(world.cleo, stats, "stats", "record")
+    assert "Head to head: Anne 1–0 Ben" in stats
+
+    await world.pick(world.cleo, stats, "stats", "matches")
+    for line in ("Lost against Computer (Deckhand)", "Won against Ben", "won 1 · lost 0 · tied 1"):
+        assert line in stats
     review = await world.cleo.click(stats, custom_id=stats.menu("review")["custom_id"])
     assert "2 Computer (Deckhand) → 100%" in world.shown(review)
     assert "No matches here yet" in await world.slash(world.cleo, "stats")
+
+
+async def test_stats_count_voyages_and_keep_the_streak_until_the_day_is_over(world):
+    for score in (4, 7):
+        voyage = await world.slash(world.anne, "daily")
+        await world.turns(voyage, *[score] * 5)
+        assert f"Today: cargo {5 * score}" in await world.slash(world.anne, "stats")
+        await skip_days(world, 1)
+    await world.slash(world.anne, "daily")  # and it is left unfinished
+    stats = await world.slash(world.anne, "stats")
+    assert "2 voyages · 2 days in a row\nBest cargo 35 · average 27.5\n-# Sail today's" in stats
+    assert "Sail today's" not in await world.slash(world.ben, "stats", member=world.anne)
+    await skip_days(world, 1)
+    assert "2 voyages\nBest" in await world.slash(world.anne, "stats")
+
+
+async def test_whoever_has_no_place_yet_is_offered_a_game(world):
+    assert (await world.slash(world.anne, "stats")).buttons == ["Play", "How to play"]
+    assert (await board_of(world)).menu("play")
+    assert (await board_of(world, board="daily")).menu("voyage")
+    await world.beat(world.anne, world.ben)
+    assert "Play" in (await board_of(world, world.cleo)).buttons
+    assert "Play" not in (await board_of(world)).buttons
+
+
+async def test_a_new_name_shows_before_its_member_plays_again(world):
+    await world.beat(world.anne, world.ben)
+    for member, nick in ((world.anne, "Bonny"), (world.ben, "Gunn")):
+        world.env.backend.edit_member(world.guild.id, member.id, {"nick": nick})
+    assert "🥇 Bonny · 1 win" in await board_of(world)
+    stats = await world.slash(world.cleo, "stats", member=world.ben)
+    assert "📊 Gunn · Matches" in await world.pick(world.cleo, stats, "stats", "matches")
+    assert await world.store.members.name(world.guild.id, world.cleo.id) == ""
 
 
 async def test_names_are_refreshed_and_outlast_their_members(world):

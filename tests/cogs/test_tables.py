@@ -69,10 +69,10 @@ async def test_challenges_that_cannot_be_played(world):
     ("options", "words"),
     [
         ({"format": "total", "length": 21}, "between 1 and 20, not 21"),
-        ({"format": "wins", "length": 0}, "between 1 and 10, not 0"),
+        ({"format": "wins", "length": 11}, "between 1 and 10, not 11"),
         ({"format": "target", "length": 9}, "between 10 and 200, not 9"),
         ({"format": "single", "length": 2}, "takes no length"),
-        ({"length": 3}, "needs a format"),
+        ({"length": 3}, "needs a `format`"),
     ],
 )
 async def test_a_bad_length(world, options, words):

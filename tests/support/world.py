@@ -222,6 +222,9 @@ class World:
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 
+    async def stats(self, member, topic):
+        return await self.pick(member, await self.slash(member, "stats"), "stats", topic)
+
     async def setting(self, action, *values):
         await self.pick(self.admin, await self.slash(self.admin, "shipadmin"), action, *values)
 
