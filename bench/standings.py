@@ -77,8 +77,8 @@ async def _look_things_up(server: Loopback, pressing: asyncio.Task[Any]) -> dict
         call = await command(
             server, reader := next(readers), place, "stats", member=BIG, versus=BIG + 1
         )
-        turn = f"ship:stats:{BIG}:{BIG + 1}"
-        call = await press(server, reader, await reply_to(call), turn, values=["dice"])
+        luck = {"custom_id": f"ship:stats:{BIG}:{BIG + 1}", "component_type": 3, "values": ["dice"]}
+        call = await server.interact(reader, place, luck, await reply_to(call))
         times.setdefault("stats", []).append(await call.seconds() or 3)
     return {kind: median(seconds) for kind, seconds in times.items()}
 

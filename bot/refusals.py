@@ -64,7 +64,7 @@ WORDS = {
     Reason.IMPOSSIBLE_HOLD: N_("For a cargo of {cargo}, the high die must be one of: {faces}."),
     Reason.SLOW_DOWN: N_("Easy, sailor: that was a lot at once. Try again {when}."),
     Reason.RESTARTING: N_("I am restarting, and every match is saved. Try again in a moment."),
-    Reason.CUT_SHORT: N_("I could only save part of that. Press the button again in a moment."),
+    Reason.CUT_SHORT: N_("I could not finish that. Press the button again in a moment."),
     Reason.UNKNOWN_CONTROL: N_(
         "I do not know that one. Reload Discord, then try the command again."
     ),

@@ -58,9 +58,9 @@ def _turn(emoji: dice.Emoji) -> list[Item | None]:
         text(
             "### ⚓ " + _("Ship, Captain, Crew"),
             _(
-                "In three rolls, find a **6** (ship), a **5** (captain) and a **4** (crew), in "
-                "that order, or score 0. The other two dice are your **cargo**: keep their sum, "
-                "or reroll both while rolls remain."
+                "With five dice and three rolls, find a **6** (ship), a **5** (captain) and a "
+                "**4** (crew), in that order, or score 0. The other two dice are your **cargo**: "
+                "keep their sum, or reroll both while rolls remain."
             ),
         ),
         text(

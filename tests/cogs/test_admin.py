@@ -88,7 +88,9 @@ async def test_the_match_picker_shows_winner_score_and_date(world):
     await world.turns(await world.table(world.anne, world.ben, world.cleo), 4, 11, 7)
     await world.turns(await world.duel(format="single"), 7, 7, 2, 3)
     await world.turns(await world.duel(format="total"), 9, 2, 5)
-    await world.bot.services.forgetting.forget(world.anne.id)
+    card = await world.slash(world.anne, "privacy")
+    for label in ("Forget me", "Yes, forget me"):
+        await world.press(world.anne, card, label)
     screen = await panel(world, "Void a match")
     options = screen.menu("admin_void_pick")["options"]
     assert [(option["label"], option["description"]) for option in options] == [

@@ -96,7 +96,7 @@ async def test_a_void_voyage_is_not_shared_and_breaks_the_streak(world):
 async def test_a_reset_says_what_it_does_to_voyages(world):
     await sail(world)
     question = await panel(world, "Reset the leaderboards")
-    assert "Today's voyages leave their board too" in question
+    assert "Today's voyages leave their leaderboard too" in question
     await world.press(world.admin, question, "Yes, reset")
     assert "Voyage complete" in await world.slash(world.anne, "daily")
     await world.wait(86400)
@@ -217,7 +217,7 @@ async def test_a_reset_or_a_forgetting_that_is_cut_short_says_so_and_can_be_fini
         (world.admin, await panel(world, "Reset the leaderboards"), "Yes, reset"),
     ):
         await run("CREATE TRIGGER no BEFORE DELETE ON tallies BEGIN SELECT RAISE(FAIL, 'no'); END")
-        assert refused(await world.press(member, question, yes), "before that was complete")
+        assert refused(await world.press(member, question, yes), "could not finish that")
         await run("DROP TRIGGER no")
         await world.press(member, question, yes)
     assert "Nobody is on this board" in await world.slash(world.ben, "leaderboard")
