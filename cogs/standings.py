@@ -62,9 +62,8 @@ class StandingsCog(FeatureCog):
     ) -> None:
         check_server(reply)
         reader = reply.interaction.user
-        member, versus = member or reader, versus or reader
-        player = await self._named(reply, member)
-        rival = player if versus.bot else await self._named(reply, versus)
+        player = await self._named(reply, member or reader)
+        rival = player if versus and versus.bot else await self._named(reply, versus or reader)
         await reply.send_private(*await self._stats(reply, player, rival, Topic.RECORD))
 
     @pressed("stats")

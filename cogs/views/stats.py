@@ -161,7 +161,8 @@ def _voyages(voyages: Voyages, own: bool) -> Item | None:
 
 
 def _accuracies(profile: Profile) -> list[str]:
-    opponents = {ALL_TIME: _("Against people"), **{n: words.computer_name(n) for n in Level}}
+    levels = {level.value: words.computer_name(level) for level in Level}
+    opponents = {ALL_TIME: _("Against people"), **levels}
     lines = [
         f"{opponent} **{percent(share, 1)}**"
         for scope, opponent in opponents.items()
