@@ -8,7 +8,6 @@ from bot.i18n import _
 from bot.play.referee import seat_in_match
 from bot.play.session import Session
 from bot.play.table import Table
-from bot.refusals import explain
 from bot.rules import KEEP, REROLL, Choice, Reason, Refusal
 from bot.services import Services
 from cogs.core.cog import FeatureCog, pressed
@@ -16,6 +15,7 @@ from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
 from cogs.views.components import notice
 from cogs.views.more import fair_dice_view, forfeit_question, more_view
+from cogs.views.refusal import refusal_view
 from cogs.views.turns import turns_view
 
 Face = Annotated[int, Field(ge=1, le=6)]
@@ -103,7 +103,7 @@ class PlayCog(FeatureCog):
         try:
             await self.services.tables.change(session, check)
         except Refusal as refusal:
-            await reply.update(notice(explain(refusal)))
+            await reply.update(refusal_view(refusal))
         else:
             await reply.update(notice(_("You are still in the match.")))
 

@@ -1,13 +1,15 @@
 """The parts that screens are built from: cards, text, buttons and menus."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle, ComponentType, SelectOption
 
+from bot.i18n import _
 from bot.platform import internals
+from bot.platform.mentions import mention_commands
 
 Item = dict[str, Any]
 View = discord.ui.LayoutView
@@ -42,7 +44,7 @@ def card(*items: Item | None, colour: int = SEA) -> View:
 
 
 def text(*lines: str | None) -> Item | None:
-    content = "\n".join(filter(None, lines))
+    content = mention_commands("\n".join(filter(None, lines)))
     return part(ComponentType.text_display, content=content) if content else None
 
 
@@ -152,6 +154,14 @@ def pager(number: int, count: int, action: str, *arguments: object) -> Item | No
         button(f"{number + 1} / {count}", action, *arguments, number, enabled=False),
         button("▶", action, *arguments, number + 1, enabled=number + 1 < count),
     )
+
+
+def contents(
+    titles: Mapping[Any, str], shown: object, action: str, *arguments: object
+) -> Item | None:
+    """A menu of the other pages, which names them while it is closed. It translates the titles."""
+    others = [option(_(title), page) for page, title in titles.items() if page != shown]
+    return menu(others, action, *arguments, placeholder=", ".join(each.label for each in others))
 
 
 def jump_url(guild_id: int | None, channel_id: int, message_id: int | None = None) -> str:
