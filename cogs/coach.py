@@ -118,10 +118,10 @@ class CoachCog(FeatureCog):
     async def _review(self, reply: Reply, session: Session, page: int) -> Drawing:
         table = self._finished(reply, session)
         assert table.match is not None
-        # Matplotlib is not thread-safe, and waiting in threads would leave the writer none.
+        # One at a time, or a queue of reviews would leave the writer no thread.
         async with self._reviewing:
             return await asyncio.to_thread(
-                review_view, table, table.match, self.services.dice, page
+                review_view, table, table.match, self.services.dice, page, reply.user_id
             )
 
     def _finished(self, reply: Reply, session: Session) -> Table:

@@ -42,13 +42,17 @@ class TournamentsCog(FeatureCog):
         check_server(reply)
         check_channel(reply)
         terms = options.terms_from(reply.server, format, length, house_rule, usual=Format.usual(2))
-        rules = Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
-        self._check_room(reply)
-        self.services.challenge_limit.spend(reply.user_id)
-        session = await self.director.open(
-            reply.guild_id, reply.channel_id, reply.player, rules, reply.server_language
+        await self._open(
+            reply, Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
         )
-        await self.brackets[session].post(reply)
+
+    @pressed("cup_new")
+    async def another(self, reply: Reply, format: Format, length: int, house_rule: bool) -> None:
+        check_server(reply)
+        check_channel(reply)
+        await self._open(
+            reply, Rules.of(format, None if format is Format.SINGLE else length, house_rule)
+        )
 
     @pressed("cup_join")
     async def join(self, reply: Reply, session: TournamentSession) -> None:
@@ -90,6 +94,14 @@ class TournamentsCog(FeatureCog):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         if session := self.director.at(channel.id):
             self.brackets.look_for(session)
+
+    async def _open(self, reply: Reply, rules: Rules) -> None:
+        self._check_room(reply)
+        self.services.challenge_limit.spend(reply.user_id)
+        session = await self.director.open(
+            reply.guild_id, reply.channel_id, reply.player, rules, reply.server_language
+        )
+        await self.brackets[session].post(reply)
 
     def _check_room(self, reply: Reply) -> None:
         if session := self.director.at(reply.channel_id):

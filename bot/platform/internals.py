@@ -6,8 +6,8 @@ tests/platform, and `make bench PARTS=tuning` measures the bot without it.
 
 import asyncio
 import gc
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
 import aiohttp
@@ -170,14 +170,3 @@ def break_cycle(interaction: discord.Interaction[Any]) -> None:
     """Let an answered interaction be freed as soon as it is dropped, and not an hour later."""
     with suppress(AttributeError):
         del interaction._cs_response  # type: ignore[attr-defined]
-
-
-@contextmanager
-def short_lived() -> Iterator[None]:
-    """Free the cycles made inside on leaving, and not an hour later. One thread at a time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.collect(0)
-        gc.enable()

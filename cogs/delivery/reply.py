@@ -113,9 +113,7 @@ class Reply:
 
     async def update(self, view: View, files: Sequence[discord.File] = ()) -> None:
         """Answer a press by changing its message."""
-        content: dict[str, Any] = {"view": view, "allowed_mentions": NO_PINGS}
-        if files:
-            content["attachments"] = files
+        content: dict[str, Any] = {"view": view, "allowed_mentions": NO_PINGS, "attachments": files}
         async with self._first:
             if self._answered:
                 await with_timeout(self.interaction.edit_original_response(**content))

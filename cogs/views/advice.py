@@ -1,35 +1,40 @@
 """The coach's cards: a hint, and the odds of a position."""
 
-from bot.i18n import _, decimal, percent
+from bot.i18n import _, decimal, ngettext, percent
 from bot.rules import KEEP, Match
 from bot.rules.turn import CARGOES
 from bot.solver.coach import NEGLIGIBLE, Advice, advise, cargo_to_beat
 from bot.solver.positions import Position
 from cogs.views import words
-from cogs.views.components import SEA, View, notice, small
+from cogs.views.components import SEA, Item, View, button, notice, small
 
 CLOSE = 0.005
 
 
 def hint_view(match: Match) -> View:
-    return _card("💡 " + _("Hint"), match, small(_("This match will not count for your accuracy.")))
+    return _card("💡", match, _("After a hint, this match stays out of your accuracy figure."))
 
 
 def odds_view(position: Position) -> View:
-    facing = position.facing
-    seat = _("You lead off") if facing is None else _("Facing {score}").format(score=facing)
-    scores = _("Score {mine} to {theirs}").format(mine=position.mine, theirs=position.theirs)
     match = position.match()
+    if position.facing is None:
+        seat = _("You roll first")
+    else:
+        seat = _("Your rival's cargo: {cargo}").format(cargo=position.facing)
+    if match.counts_totals:
+        scores = _("Cargo before this round: you {mine}, your rival {theirs}")
+    else:
+        scores = _("Rounds won: you {mine}, your rival {theirs}")
     where = words.dotted(
         words.rules_line(position.rules),
         _("Round {number}").format(number=match.round) if position.round else None,
-        None if match.sudden_death else scores,
+        scores.format(mine=position.mine, theirs=position.theirs) if any(match.scores) else None,
         seat,
     )
-    return _card("🎯 " + _("Odds"), match, small(where))
+    return _card("🎯", match, where, button(_("Play"), "play"))
 
 
-def _card(title: str, match: Match, footnote: str | None) -> View:
+def _card(icon: str, match: Match, footnote: str, next_step: Item | None = None) -> View:
     advice, turn = advise(match), match.turn
     lines = []
     for choice, average in advice.averages.items():
@@ -40,17 +45,22 @@ def _card(title: str, match: Match, footnote: str | None) -> View:
         line = f"{words.choice_name(choice, turn)}: {worth}"
         lines.append(f"✅ **{line}**" if choice == advice.best else f"▫️ {line}")
     inexact = _(
-        "Not exact: with three or more players in this format, I advise for the best average "
-        "and the score to beat."
+        "Not exact: with three or more players over several rounds, I aim for high cargo "
+        "and for passing the leader."
     )
-    hand = _("Cargo **{cargo}** · Rolls left **{rolls}**")
+    hand = ngettext(
+        "You have cargo **{cargo}** and {n} roll left.",
+        "You have cargo **{cargo}** and {n} rolls left.",
+        turn.rolls_left,
+    )
     return notice(
-        f"### {title}",
-        hand.format(cargo=turn.score, rolls=turn.rolls_left),
+        f"### {icon} " + _("Best move: {move}").format(move=words.choice_name(advice.best, turn)),
+        hand.format(cargo=turn.score, n=turn.rolls_left),
         *lines,
         _why(match, advice),
         None if advice.chances else small(inexact),
-        footnote,
+        small(footnote),
+        buttons=[next_step],
         colour=SEA,
     )
 

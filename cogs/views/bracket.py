@@ -2,18 +2,19 @@
 
 from itertools import groupby
 
-from bot.i18n import _
+from bot.i18n import _, ngettext
 from bot.play.table import Ending
 from bot.play.tournament import FINAL, MAX_ENTRANTS, MIN_ENTRANTS, Bout, Stage, State, Tournament
 from cogs.views import words
-from cogs.views.charts.bracket import bracket_chart
+from cogs.views.charts.bracket import bracket_chart, numbered
+from cogs.views.charts.canvas import stand_in
 from cogs.views.components import (
-    DANGER,
     GOLD,
     GREY,
     PRIMARY,
     SUCCESS,
     Drawing,
+    Item,
     View,
     attachment,
     button,
@@ -35,40 +36,47 @@ ROOM = 3500  # of the 4,000 characters in a message
 
 def bracket_view(tournament: Tournament, deadline: int | None, with_picture: bool) -> Drawing:
     """Draw a tournament's message. The picture is slow, so call this off the event loop."""
-    heading = ["### 🏆 " + _("Tournament"), small(words.rules_line(tournament.rules))]
+    heading = "### 🏆 " + _("Tournament")
+    rules = _("Each match: {rules}").format(rules=words.rules_line(tournament.rules))
     id = tournament.row.id
-    cancel = button(_("Cancel"), "cup_cancel", id, style=DANGER)
+    cancel = button(_("Cancel"), "cup_cancel", id)
     if tournament.stage is Stage.SIGN_UP:
         count = len(tournament.entrants)
+        closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
         buttons = row(
             button(_("Join"), "cup_join", id, style=SUCCESS),
             button(_("Leave"), "cup_leave", id),
             button(_("Start"), "cup_start", id, style=PRIMARY, enabled=count >= MIN_ENTRANTS),
         )
-        return Drawing(card(text(*heading, *_sign_up(tournament, deadline)), buttons, row(cancel)))
+        lines = [heading, *_sign_up(tournament), small(rules), small(closes)]
+        return Drawing(card(text(*lines), buttons, row(cancel)))
     if tournament.stage is Stage.EXPIRED:
-        return Drawing(notice(*heading, _("It waited too long and expired.")))
+        why = _("Nobody started it in time, so it expired.")
+        return Drawing(notice(heading, why, buttons=_next_steps(tournament)))
     if tournament.stage is Stage.CANCELLED:
-        why = _(NO_RESULT[tournament.mishap]) if tournament.mishap else None
-        return Drawing(notice(*heading, _("The tournament was cancelled."), why))
+        mishap = _(NO_RESULT[tournament.mishap]) if tournament.mishap else None
+        why = _("The tournament was cancelled.")
+        return Drawing(notice(heading, why, mishap, buttons=_next_steps(tournament)))
 
-    lines = _rounds(tournament, 64)
-    if size("\n".join(lines)) > ROOM:
-        lines = _rounds(tournament, 14)
+    by_number = numbered(tournament) if with_picture else set()
+    rounds = _rounds(tournament, by_number, 64)
+    if size(rounds) > ROOM:
+        rounds = _rounds(tournament, by_number, 14)
     view = card(
-        text(*heading, _champion(tournament) if tournament.over else None),
+        text(heading, _champion(tournament) if tournament.over else small(rules)),
         picture(CHART, _("The bracket. The text below lists the same matches."))
         if with_picture
         else None,
-        text(*lines),
-        None if tournament.over else row(cancel),
+        text(rounds),
+        row(*_next_steps(tournament)) if tournament.over else row(cancel),
         colour=GOLD,
     )
     return Drawing(view, [attachment(bracket_chart(tournament), CHART)] if with_picture else [])
 
 
 def crowning(tournament: Tournament) -> View:
-    return notice(_champion(tournament), colour=GOLD if tournament.row.champion_id else GREY)
+    colour = GOLD if tournament.row.champion_id else GREY
+    return notice(_champion(tournament), buttons=_next_steps(tournament), colour=colour)
 
 
 def thread_name(tournament: Tournament, bout: Bout) -> str:
@@ -83,12 +91,31 @@ def round_name(bout: int) -> str:
     return named.get(players) or _("Round of {n}").format(n=players)
 
 
-def _sign_up(tournament: Tournament, deadline: int | None) -> list[str | None]:
-    count = _("Signed up: {count} (it takes {least} to {most})").format(
-        least=MIN_ENTRANTS, most=MAX_ENTRANTS, count=len(tournament.entrants)
+def _next_steps(tournament: Tournament) -> list[Item]:
+    rules = tournament.rules
+    terms = rules.format.value, rules.length, int(rules.house_rule)
+    return [button(_("New tournament"), "cup_new", *terms), button(_("Play"), "play")]
+
+
+def _sign_up(tournament: Tournament) -> list[str | None]:
+    count = len(tournament.entrants)
+    short = MIN_ENTRANTS - count
+    if short > 0:
+        state = ngettext(
+            "It takes {n} more player to start.", "It takes {n} more players to start.", short
+        )
+    elif count < MAX_ENTRANTS:
+        state = _("Ready to start, with room for {n} more.")
+    else:
+        state = _("It is full, and ready to start.")
+    signed_up = _("Signed up ({count}): {names}").format(
+        count=count, names=words.names(tournament.entrants)
     )
-    closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
-    return [count, words.names(tournament.entrants), small(closes)]
+    return [
+        _("A knockout at Ship, Captain, Crew: win your dice duel to reach the next round."),
+        signed_up if count else None,
+        state.format(n=short if short > 0 else MAX_ENTRANTS - count),
+    ]
 
 
 def _champion(tournament: Tournament) -> str:
@@ -96,7 +123,7 @@ def _champion(tournament: Tournament) -> str:
     slot = final.winner
     absent = final.sides == (None, None) or _both_absent(tournament, final)
     if slot is None and not absent:
-        return _("A title takes a win that was played and stands, so there is no champion.")
+        return _("There is no champion: a title needs a win that was played and not voided.")
     if slot is None:
         return _("Nobody came to the final, so the tournament has no champion.")
     name = words.name(tournament.entrants[slot])
@@ -107,24 +134,48 @@ def _both_absent(tournament: Tournament, bout: Bout) -> bool:
     return any(m.bout == bout.number and m.ending == Ending.ABSENT for m in tournament.matches)
 
 
-def _rounds(tournament: Tournament, longest_name: int) -> list[str]:
-    lines = []
-    known = (bout for bout in tournament.bracket().values() if bout.sides != (None, None))
-    for name, bouts in groupby(known, lambda bout: round_name(bout.number)):
-        lines += [f"**{name}**", *(_bout(tournament, bout, longest_name) for bout in bouts)]
-    return lines
+def _rounds(tournament: Tournament, by_number: set[int], longest_name: int) -> str:
+    """The latest round first. What is over is in small print."""
+    names = [
+        words.escape(clip(words.plain_name(entrant), longest_name))
+        + (f" ({stand_in(slot)})" if slot in by_number else "")
+        for slot, entrant in enumerate(tournament.entrants)
+    ]
+    bouts = sorted(tournament.bracket().values())
+    known = (bout for bout in bouts if bout.state is not State.WAITING)
+    lines: list[str | None] = []
+    for title, round in groupby(known, lambda bout: round_name(bout.number)):
+        playing, over, through = [], [], []
+        for bout in round:
+            sides = [names[slot] for slot in bout.sides if slot is not None]
+            if not bout.decided:
+                playing.append(_pairing(bout, *sides))
+            elif len(sides) == 2:
+                over.append(_result(tournament, bout, names))
+            else:
+                through += sides
+        if through:
+            over.append(_("No opponent: {names}").format(names=", ".join(through)))
+        if playing:
+            lines += [f"**{title}**", *playing, small(words.dotted(*over))]
+        elif over:
+            lines.append(small(words.dotted(f"**{title}**", *over)))
+    return "\n".join(filter(None, lines))
 
 
-def _bout(tournament: Tournament, bout: Bout, longest_name: int) -> str:
-    def side(slot: int | None) -> str:
-        if slot is None:
-            return _("bye") if bout.decided else "?"
-        name = words.escape(clip(words.plain_name(tournament.entrants[slot]), longest_name))
-        return f"{slot + 1} " + (f"**{name}** ✓" if slot == bout.winner else name)
+def _pairing(bout: Bout, one: str, other: str) -> str:
+    where = f"<#{bout.channel_id}>" if bout.state is State.LIVE else _("up next")
+    return words.dotted(_("{one} vs {other}").format(one=one, other=other), where)
 
-    note = None
-    if bout.state is State.LIVE:
-        note = f"<#{bout.channel_id}>"
-    elif _both_absent(tournament, bout):
-        note = _("both absent")
-    return " – ".join(map(side, bout.sides)) + (f"\n-# {note}" if note else "")
+
+def _result(tournament: Tournament, bout: Bout, names: list[str]) -> str:
+    slots = sorted((s for s in bout.sides if s is not None), key=lambda slot: slot != bout.winner)
+    if _both_absent(tournament, bout):
+        line = _("{one} and {other} were both absent")
+    elif bout.winner is None:
+        line = _("{one} vs {other} had no winner")
+    elif bout.state is State.WALKOVER:
+        line = _("{one} went through, as {other} had left")
+    else:
+        line = _("{one} beat {other}")
+    return line.format(one=names[slots[0]], other=names[slots[1]])

@@ -2,7 +2,6 @@ import gc
 
 import discord
 import pytest
-from matplotlib.figure import Figure
 
 from bot.platform.internals import collect_fully_once_an_hour
 from cogs.views.components import button, notice
@@ -49,10 +48,3 @@ async def test_a_board_leaves_no_old_interaction_for_the_hourly_collection(serve
     finally:
         gc.enable()
     assert 1 <= len([each for each in kept if each.client is bot]) <= 3
-
-
-async def test_a_review_leaves_no_figure_for_the_hourly_collection(world):
-    board = await world.beat(world.anne, world.ben)
-    gc.collect()
-    assert (await world.press(world.anne, board, "Review")).file().startswith(b"\x89PNG")
-    assert not [each for each in gc.get_objects() if type(each) is Figure]

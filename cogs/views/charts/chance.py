@@ -1,50 +1,72 @@
-"""The win chance roll by roll. Call it off the event loop, and one at a time."""
+"""The chance to win, roll by roll. Call it off the event loop."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Mapping
+from itertools import groupby
+
+from PIL import ImageDraw
 
 from bot.i18n import _, percent
-from bot.platform.internals import short_lived
 from bot.solver.review import Review
 from cogs.views.charts import canvas
+from cogs.views.charts.canvas import MARGIN, SMALL, WIDTH
 
-COLOURS = (canvas.BLUE, canvas.GOLD, "#57d68d", "#f06a6a", "#c08cf5")
-
-
-def chance_chart(review: Review, names: Sequence[str]) -> bytes:
-    with short_lived():  # a figure is a megabyte of cycles
-        return _draw(review, names)
+HEIGHT, LEFT, RIGHT, BOTTOM = 360, 124, WIDTH - MARGIN, 308
+LINE, SWATCH, NAME_WIDTH = 40, 44, 290
 
 
-def _draw(review: Review, names: Sequence[str]) -> bytes:
-    from matplotlib.figure import Figure  # slow to load, and many hosts never need it
+def chance_chart(review: Review, names: Mapping[int, str], winner: int) -> bytes:
+    """Draw one or two seats by name. In a group, the others are thin grey lines."""
+    image, draw = canvas.blank(HEIGHT)
+    colours = {seat: canvas.GOLD if seat == winner else canvas.BLUE for seat in names}
+    top = _legend(draw, names, colours)
+    step = (RIGHT - LEFT) / (len(review.curve) - 1)
 
-    rounds = [round for round, _chances in review.curve]
-    figure = Figure(figsize=(3.6, 2.7), dpi=200, facecolor=canvas.BACKGROUND, layout="constrained")
-    axes = figure.add_subplot(facecolor=canvas.PANEL, ylim=(-0.03, 1.03), xmargin=0.01)
-    for seat, name in enumerate(names):
-        axes.plot(
-            [chances[seat] for _round, chances in review.curve],
-            color=COLOURS[seat % len(COLOURS)],
-            linestyle="-" if seat < len(COLOURS) else "--",
-            label=canvas.label(seat + 1, name, 10).replace("$", r"\$"),
-        )
-    numbers = sorted(set(rounds))[:: max(1, rounds[-1] // 8)]
-    axes.set_xticks([max(0, rounds.index(n) - 1) for n in numbers], map(str, numbers))
-    axes.set_yticks((0, 0.5, 1), map(percent, (0, 0.5, 1)))
-    axes.set_xlabel(_("Round"), color=canvas.FAINT)
-    axes.tick_params(colors=canvas.FAINT, length=0)
-    axes.grid(color=canvas.FAINT, alpha=0.25)
-    axes.spines[:].set_visible(False)
-    figure.legend(
-        loc="outside upper center",
-        ncols=3,
-        frameon=False,
-        labelcolor=canvas.INK,
-        fontsize=8.5,
-        columnspacing=1,
-        handlelength=1.4,
-    )
-    file = io.BytesIO()
-    figure.savefig(file, format="png")
-    return file.getvalue()
+    def level(chance: float) -> float:
+        return BOTTOM - chance * (BOTTOM - top)
+
+    def line(seat: int) -> list[canvas.Point]:
+        return [(LEFT + n * step, level(each[seat])) for n, (_n, each) in enumerate(review.curve)]
+
+    _rounds(draw, [round for round, _chances in review.curve[1:]], top, step)
+    for chance in (0, 0.5, 1):
+        y = level(chance)
+        draw.line((LEFT, y, RIGHT, y), canvas.GRID, 2)
+        draw.text((LEFT - 12, y), percent(chance), canvas.FAINT, canvas.font(SMALL), "rm")
+    seats = range(len(review.splits))
+    if len(seats) > 2:  # in a duel, the other line is only this one upside down
+        canvas.stroke(image, (line(seat) for seat in seats if seat not in names), canvas.FAINT, 2)
+    for seat, colour in colours.items():
+        canvas.stroke(image, [line(seat)], colour, 6)
+    return canvas.png(image)
+
+
+def _legend(draw: ImageDraw.ImageDraw, names: Mapping[int, str], colours: dict[int, str]) -> int:
+    """Draw the title and the names, and return the height at which the plot can start."""
+    x, y = MARGIN, 30
+    draw.text((x, y), _("Chance to win"), canvas.FAINT, canvas.font(SMALL), "lm")
+    if len(names) == 1:
+        x = WIDTH // 2
+    else:
+        y += LINE
+    for seat, name in names.items():
+        letters, font = canvas.label(seat, name, NAME_WIDTH)
+        draw.line((x, y, x + SWATCH - 10, y), colours[seat], 6)
+        draw.text((x + SWATCH, y), letters, canvas.INK, font, "lm")
+        x = WIDTH // 2
+    return y + LINE
+
+
+def _rounds(draw: ImageDraw.ImageDraw, by_roll: list[int], top: int, step: float) -> None:
+    """Shade every other round, and number as many as there is room for."""
+    font, y = canvas.font(SMALL), HEIGHT - 22
+    draw.text((MARGIN, y), _("Round"), canvas.FAINT, font, "lm")
+    left, taken = float(LEFT), MARGIN + font.getlength(_("Round"))
+    for round, rolls in groupby(by_roll):
+        right = left + step * len(list(rolls))
+        if round % 2:
+            draw.rectangle((left, top, right, BOTTOM), canvas.PANEL)
+        middle, half = (left + right) / 2, font.getlength(str(round)) / 2
+        if middle - half > taken + MARGIN:
+            draw.text((middle, y), str(round), canvas.FAINT, font, "mm")
+            taken = middle + half
+        left = right

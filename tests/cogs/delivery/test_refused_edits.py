@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import discord
 import pytest
-from matplotlib.figure import Figure
+from PIL import Image
 
 from tests.support.world import refused
 
@@ -56,11 +56,11 @@ async def test_a_result_whose_board_is_refused_is_still_announced(world):
 
 
 async def test_an_error_from_the_hosts_own_files_is_a_bug(world, monkeypatch, caplog):
-    def no_font(*args, **options):
+    def no_files(*args, **options):
         raise OSError(errno.EMFILE, "Too many open files")
 
     board = await world.beat(world.anne, world.ben)
-    monkeypatch.setattr(Figure, "__init__", no_font)
+    monkeypatch.setattr(Image.Image, "save", no_files)
     assert refused(await world.press(world.anne, board, "Review"), "went wrong on my side")
     (logged,) = [record for record in caplog.records if record.levelno >= logging.WARNING]
     assert logged.exc_info[0] is OSError
