@@ -6,7 +6,7 @@ from bot.i18n import _, ngettext
 from bot.play.table import Ending
 from bot.play.tournament import FINAL, MAX_ENTRANTS, MIN_ENTRANTS, Bout, Stage, State, Tournament
 from cogs.views import words
-from cogs.views.charts.bracket import bracket_chart, numbered
+from cogs.views.charts.bracket import TREE, bracket_chart, numbered
 from cogs.views.charts.canvas import stand_in
 from cogs.views.components import (
     GOLD,
@@ -142,25 +142,32 @@ def _rounds(tournament: Tournament, by_number: set[int], longest_name: int) -> s
         for slot, entrant in enumerate(tournament.entrants)
     ]
     bouts = sorted(tournament.bracket().values())
-    known = (bout for bout in bouts if bout.state is not State.WAITING)
-    lines: list[str | None] = []
-    for title, round in groupby(known, lambda bout: round_name(bout.number)):
-        playing, over, through = [], [], []
-        for bout in round:
-            sides = [names[slot] for slot in bout.sides if slot is not None]
-            if not bout.decided:
-                playing.append(_pairing(bout, *sides))
-            elif len(sides) == 2:
-                over.append(_result(tournament, bout, names))
-            else:
-                through += sides
-        if through:
-            over.append(_("No opponent: {names}").format(names=", ".join(through)))
-        if playing:
-            lines += [f"**{title}**", *playing, small(words.dotted(*over))]
-        elif over:
-            lines.append(small(words.dotted(f"**{title}**", *over)))
-    return "\n".join(filter(None, lines))
+    rounds = groupby(bouts, lambda bout: round_name(bout.number))
+    return "\n".join(
+        line for title, round in rounds for line in _round(tournament, title, list(round), names)
+    )
+
+
+def _round(tournament: Tournament, title: str, bouts: list[Bout], names: list[str]) -> list[str]:
+    playing, over, through, out = [], [], [], []
+    for bout in bouts:
+        slots = [slot for slot in bout.sides if slot is not None]
+        if bout.state is State.WAITING:
+            continue
+        if not bout.decided:
+            playing.append(_pairing(bout, *(names[slot] for slot in slots)))
+        elif len(slots) == 2:
+            over.append(_result(tournament, bout, names))
+            out += [names[slot] for slot in slots if slot != bout.winner]
+        else:
+            through += [names[slot] for slot in slots]
+    if out and 2 * len(bouts) > TREE and all(bout.decided for bout in bouts):
+        over = [_("Knocked out: {names}").format(names=", ".join(out))]
+    elif through:
+        over.append(_("No opponent: {names}").format(names=", ".join(through)))
+    if playing:
+        return [f"**{title}**", *playing, *(f"-# {line}" for line in over)]
+    return [f"-# {line}" for line in (f"**{title}**", *over)] if over else []
 
 
 def _pairing(bout: Bout, one: str, other: str) -> str:

@@ -25,7 +25,7 @@ from cogs.views.components import (
     text,
 )
 
-PAGE_SIZE, PAGE_ENTRIES = 3200, 6
+PAGE_SIZE, PAGE_ENTRIES = 3200, 4
 CHART = "win-chance.png"
 TELLING = 0.1  # choices that moved the chance to win by this much are part of the verdict
 SLIGHT = 0.005  # rounds to 0%
@@ -131,7 +131,7 @@ def _chart(table: Table, found: Review, reader: int | None) -> tuple[list[Item |
     seats = (own,) if len(table.players) == 2 else (winner, own)
     names = {seat: words.plain_name(table.players[seat]) for seat in seats}
     key = (
-        _("{number} is {name}").format(
+        (_("You are {number}") if seat == reader else _("{number} is {name}")).format(
             number=canvas.stand_in(seat), name=words.seat_name(table, seat)
         )
         for seat, name in names.items()

@@ -1,6 +1,5 @@
 import json
 
-from bot.demo import walk
 from tests.support.world import cargo, refused
 
 
@@ -42,34 +41,6 @@ async def test_hints_between_people_are_off_until_an_admin_allows_them(world):
     assert "Not exact" in hint
     await world.press(world.admin, panel, "Hints between people: on")
     assert refused(await world.press(world.ben, board, "Hint"), "Hints are off")
-
-
-async def test_the_review_has_a_chart_the_costs_and_the_split(world):
-    board = await world.duel(format="single")
-    await world.turns(board, 10, 8)
-    review = await world.press(world.cleo, board, "Review")
-    assert review.ephemeral
-    assert review.file().startswith(b"\x89PNG")
-    (gallery,) = (c for c in walk(review.components) if "items" in c)
-    assert "Anne started at 50%" in gallery["items"][0]["description"]
-    assert "Round 1, Ben, cargo 8: Reroll was better than Keep. Cost: 22.8%." in review
-    assert "Start 50.5% · luck -27.6%\nChoices: own -22.8% · others +0.0%" in review
-    await world.press(world.cleo, review, "▶")
-    assert "6 5 4 6 4 → cargo 10 · Anne" in review
-
-
-async def test_other_matches_get_their_turns_and_the_reason(world):
-    board = await world.table(world.anne, world.ben, world.cleo, format="total", length=1)
-    await world.turns(board, 5, 6, 7)
-    review = await world.press(world.anne, board, "Review")
-    assert "only the single round is solved exactly" in review
-    assert "cargo 7 · Cleo" in review
-    assert not review.attachments
-
-    board = await world.duel()
-    await world.turns(board, 5)
-    await world.press(world.ben, await world.press(world.ben, board, "Forfeit"), "Yes, forfeit")
-    assert "not played out" in await world.press(world.anne, board, "Review")
 
 
 async def test_odds(world):

@@ -42,7 +42,7 @@ async def test_todays_board_and_the_streak(world):
     await sail(world.anne, 8, 8, 8, 8, 8)
     board = await sail(world.ben, 2, 12, 12, 12, 12)
     assert "Accuracy 100" not in board
-    assert "Reroll was better than Keep. Cost: 5.97 cargo" in await world.press(
+    assert "Rerolling was better: cargo 8.0 on average, not 2.0." in await world.press(
         world.ben, board, "Review"
     )
     await sail(world.cleo, 8)

@@ -100,8 +100,10 @@ async def test_every_screen_fits_with_ten_long_names(world, monkeypatch, code):
     await press(mover, board, "roll:")
     await press(mover, board, "keep:")
     review = await press(host, board, "review")
-    while "▶" in review.buttons:
-        await world.press(host, review, "▶")
+    for page in range(1, 6):
+        id = review.menu("review_page")["custom_id"].rpartition(":")[0] + f":{page}"
+        if any(each.get("custom_id") == id for each in walk(review.components)):
+            await host.click(review, custom_id=id)
     await press(host, board, "verify")
     await press(host, board, "rematch")
 

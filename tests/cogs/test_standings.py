@@ -145,7 +145,7 @@ async def test_stats(world):
         assert line in stats
     assert stats.file().startswith(b"\x89PNG")
     review = await world.cleo.click(stats, custom_id=stats.menu("review")["custom_id"])
-    assert "2 Computer (Deckhand) → 100%" in world.shown(review)
+    assert "Computer (Deckhand) won." in world.shown(review)
     assert "No matches here yet" in await world.slash(world.cleo, "stats")
 
 

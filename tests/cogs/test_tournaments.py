@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing, contextmanager
 
@@ -39,14 +40,15 @@ async def test_a_knockout_in_threads_survives_a_restart_after_every_match(world)
     assert len(live_boards(world)) == len(world.channel.threads) == 2
     posted = [r.json for r in world.env.http_requests if r.path.endswith("/messages")]
     assert [len(body["allowed_mentions"]["users"]) for body in posted] == [2, 2]
-    assert bracket.plain.count("bye") == 2
+    assert len(re.findall(r"Sailor \d vs Sailor \d · <#", bracket.plain)) == 2
+    assert re.search(r"No opponent: Sailor \d, Sailor \d$", bracket.plain)
     assert bracket.file().startswith(b"\x89PNG")
 
     assert await play_all(world, world.restart) == 5
     (champion,) = (m for m in entrants if f"{m.name} wins the tournament" in bracket)
     assert [f"{champion.name} wins the" in post for post in world.posts()] == [True, True]
     assert "1 tournament title" in await world.slash(champion, "stats")
-    assert "Signed up: 1" in await world.slash(world.anne, "tournament")
+    assert "Signed up (1)" in await world.slash(world.anne, "tournament")
 
 
 async def test_a_restart_between_the_draw_and_the_first_match(world):
@@ -150,6 +152,23 @@ async def test_a_sign_up_that_nobody_starts_expires(world):
     await world.restart()
     await world.wait(3600)
     assert "expired" in bracket
+    again = await world.press(world.anne, bracket, "New tournament")
+    assert "Signed up (1): Anne\nIt takes 3 more players to start." in again
+    assert "Highest cargo in one round" in again
+    assert refused(await world.press(world.ben, bracket, "New tournament"), "already has a")
+    await world.press(world.ben, again, "Join")
+    assert ("Anne, Ben" in again, "expired" in bracket) == (True, True)
+
+
+@pytest.mark.parametrize("count", [4, 9, 17])
+async def test_the_text_explains_each_number_in_the_picture(world, count):
+    bracket, (organiser, *_) = await hold(world, count - 2, start=False)
+    for name in ("山田太郎", "Nguyễn Huệ"):
+        await world.press(world.member(name), bracket, "Join")
+    await world.press(organiser, bracket, "Start")
+    await world.wait(3)
+    assert re.findall(r"(\w+) \(#\d+\)", bracket.plain)[:1] == ["山田太郎"]
+    assert "Huệ (#" not in bracket
 
 
 async def test_a_forgotten_entrant_gives_a_walkover(world):

@@ -65,6 +65,8 @@ def _tree(tournament: Tournament, bouts: dict[int, Bout], players: int) -> bytes
     _box(draw, corner(FINAL), TREE_BOX, canvas.GOLD)
     if (champion := bouts[FINAL].winner) is not None:
         _name(draw, corner(FINAL), TREE_BOX, tournament, champion, canvas.GOLD)
+    elif not bouts[FINAL].decided:
+        _note(draw, corner(FINAL), _("Champion"))
     return canvas.png(image)
 
 
@@ -96,10 +98,12 @@ def _side(
         out = bout.decided and slot != bout.winner
         _name(draw, corner, width, tournament, slot, OUT if out else canvas.INK)
     elif bout.decided:
-        x, y = corner
-        draw.text(
-            (x + PADDING, y + ROW / 2), _("no opponent"), OUT, canvas.font(canvas.SMALL), "lm"
-        )
+        _note(draw, corner, _("no opponent"))
+
+
+def _note(draw: ImageDraw.ImageDraw, corner: canvas.Point, note: str) -> None:
+    x, y = corner
+    draw.text((x + PADDING, y + ROW / 2), note, OUT, canvas.font(canvas.SMALL), "lm")
 
 
 def _box(
