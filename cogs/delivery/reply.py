@@ -40,10 +40,7 @@ def posting(view: View, pings: Sequence[int], files: Sequence[discord.File]) -> 
 
 def editing(view: View, files: Sequence[discord.File]) -> dict[str, Any]:
     """The library's arguments for an edit. Plain text must be cleared to make way for a card."""
-    content: dict[str, Any] = {"view": view, "content": None, "allowed_mentions": NO_PINGS}
-    if files:
-        content["attachments"] = files
-    return content
+    return {"view": view, "content": None, "attachments": files, "allowed_mentions": NO_PINGS}
 
 
 class Reply:

@@ -149,7 +149,7 @@ async def test_stats(world):
     for line in ("Lost against Computer (Deckhand)", "Won against Ben", "won 1 · lost 0 · tied 1"):
         assert line in stats
     review = await world.cleo.click(stats, custom_id=stats.menu("review")["custom_id"])
-    assert "2 Computer (Deckhand) → 100%" in world.shown(review)
+    assert "Computer (Deckhand) won." in world.shown(review)
     assert "No matches here yet" in await world.slash(world.cleo, "stats")
 
 
