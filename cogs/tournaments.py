@@ -82,7 +82,12 @@ class TournamentsCog(FeatureCog):
         _check_organiser(reply, session.tournament)
         yes = button(_("Yes, cancel it"), "cup_cancel_yes", session.tournament.row.id, style=DANGER)
         asked = _("Cancel the tournament? Its matches in progress end with no result.")
-        await reply.send_private(notice(asked, buttons=[yes]))
+        # The safe answer comes first, where a second tap would land.
+        await reply.send_private(notice(asked, buttons=[button(_("Play on"), "cup_stay"), yes]))
+
+    @pressed("cup_stay")
+    async def stay(self, reply: Reply) -> None:
+        await reply.update(notice(_("I have not cancelled it.")))
 
     @pressed("cup_cancel_yes")
     async def cancel(self, reply: Reply, session: TournamentSession) -> None:

@@ -16,6 +16,7 @@ View = discord.ui.LayoutView
 
 SEA, GOLD, GREY, RED = 0x2F7FC1, 0xF2B632, 0x80848E, 0xDA373C
 PRIMARY, SUCCESS, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle.danger
+PLAIN = ButtonStyle.secondary
 
 PREFIX = "ship"
 
@@ -73,7 +74,7 @@ def button(
     label: str,
     action: str,
     *arguments: object,
-    style: ButtonStyle = ButtonStyle.secondary,
+    style: ButtonStyle = PLAIN,
     enabled: bool = True,
 ) -> Item:
     id = custom_id(action, *arguments)

@@ -1,5 +1,7 @@
 """The board while a match is played: the score, the latest turn, the dice and the moves."""
 
+from itertools import groupby
+
 from bot.i18n import _, ngettext
 from bot.play.absence import as_contested
 from bot.play.table import Table
@@ -7,6 +9,7 @@ from bot.rules import Format, Match
 from bot.solver.coach import is_exact, win_chances
 from cogs.views import dice, words
 from cogs.views.components import (
+    PLAIN,
     PRIMARY,
     SUCCESS,
     Item,
@@ -16,7 +19,7 @@ from cogs.views.components import (
     text,
     timestamp,
 )
-from cogs.views.sentence import sentence
+from cogs.views.sentence import keeping_loses, sentence
 from cogs.views.turns import round_name, round_verdict, since_last_press, turn_lines, was_unseen
 
 
@@ -28,13 +31,16 @@ def in_play(
     # Before a roll, the latest turn takes the room of the dice.
     show_dice = turn.rolls or not match.turns
     return [
-        text(*_heading(table, contested), *_scores(table, contested), *_news(table, match, emoji)),
         text(
+            *_heading(table, contested),
+            *_scores(table, contested),
+            *_news(table, match, emoji),
             dice.in_hand(emoji, turn) if show_dice else None,
             sentence(contested, words.mention(table.players[match.mover])),
             small(_footer(table, match, deadline)),
+            None if match.throws else small(_("Quick roll goes on until you can choose.")),
         ),
-        *_buttons(table, match, hints),
+        *_buttons(table, contested, hints),
     ]
 
 
@@ -117,7 +123,7 @@ def _news(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
     """What happened last, and any tie that led to this round."""
     turn = match.turn
     if turn.cargo and len(turn.rolls) > 1 and dice.in_one_press(turn):
-        lines = [small(dice.earlier_rolls(emoji, turn))]
+        lines = [small(_("First roll: {dice}").format(dice=dice.roll_line(emoji, turn.rolls[0])))]
     else:
         lines = _latest_turns(table, match, emoji)
     if match.roll_off:
@@ -133,14 +139,17 @@ def _latest_turns(table: Table, match: Match, emoji: dice.Emoji) -> list[str | N
     """An earlier round's turns say so, and are left out once the mover has rolled."""
     fresh = not match.turn.rolls
     lines: list[str | None] = []
-    round = match.round
-    for played in since_last_press(table, match):
-        if played.round != round and fresh:
-            round = played.round
-            lines.append(_round_label(table, match, round))
-        if played.round == round:
-            unseen = fresh and was_unseen(table, played)
-            lines += turn_lines(table, emoji, played, every_roll=unseen)
+    for number, turns in groupby(since_last_press(table, match), lambda played: played.round):
+        if number != match.round and not fresh:
+            continue
+        verdict = round_verdict(table, match, number)
+        if not verdict and (lines or number != match.round):
+            lines.append(_round_label(table, match, number))
+        for played in turns:
+            lines += turn_lines(
+                table, emoji, played, every_roll=fresh and was_unseen(table, played)
+            )
+        lines.append(verdict)
     return [small(line) for line in lines if line]
 
 
@@ -149,8 +158,7 @@ def _round_label(table: Table, match: Match, number: int) -> str | None:
         return None
     if number == match.round:
         return _("This round:")
-    ended = _("{round} ended with:").format(round=round_name(table, match, number))
-    return round_verdict(table, match, number) or ended
+    return _("{round} ended with:").format(round=round_name(table, match, number))
 
 
 def _footer(table: Table, match: Match, deadline: int | None) -> str:
@@ -180,10 +188,11 @@ def _buttons(table: Table, match: Match, hints: bool) -> list[Item | None]:
     if match.rules.house_rule and not holds:
         holds = [button(_("Reroll one die"), "hold", *at, 0, enabled=False)]
     keep = _("Keep {cargo}").format(cargo=match.turn.cargo) if deciding else _("Keep")
+    keep_style = PLAIN if keeping_loses(match) else SUCCESS  # green would read as advice
     return [
         row(
             button(_("Roll"), "roll", *at, style=PRIMARY, enabled=not deciding),
-            button(keep, "keep", *at, style=SUCCESS, enabled=deciding),
+            button(keep, "keep", *at, style=keep_style, enabled=deciding),
             button(_("Reroll"), "reroll", *at, style=PRIMARY, enabled=deciding),
         ),
         row(*holds),

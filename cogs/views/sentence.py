@@ -9,7 +9,7 @@ from bot.solver.coach import cargo_to_beat
 
 SO_FAR = (
     N_("{player}, no ship yet: **roll a 6**."),
-    N_("{player}, ship aboard. **Roll a 5** for the captain."),
+    N_("{player}, ship aboard. **Roll a 5** for the captain, then a 4."),
     N_("{player}, ship and captain aboard. **Roll a 4** for the crew."),
 )
 
@@ -36,25 +36,35 @@ LEAD = Prize(
 def sentence(match: Match, player: str) -> str:
     turn, need = match.turn, _need(match)
     then: str | None
-    if not turn.rolls:
-        said = _("{player}, your turn.")
-        then = need or _("Roll a **6** first, then a **5** and a **4**.")
+    if not turn.rolls and need:
+        said, then = _("{player}, your turn: roll **6-5-4**."), need
+    elif not turn.rolls:
+        leads_off = match.round > 1 and match.seats > 1 and not (match.cargoes or match.roll_off)
+        said = _("{player}, you start round {round}.") if leads_off else _("{player}, your turn.")
+        then = _("Roll a **6** first, then a **5** and a **4**.")
     elif turn.cargo is None:
         said, then = _(SO_FAR[turn.held]), _must_wait(turn)
     elif need:
         said, then = _("{player}, cargo {dice} = **{cargo}**."), need
     else:
         said = _("{player}, all aboard! Your cargo is {dice} = **{cargo}**.")
-        then = _("Keep it, or reroll?")
-    said = said.format(player=player, dice="+".join(map(str, turn.free)), cargo=turn.cargo)
+        then = _("Keep it, or reroll?") if match.rules.house_rule else _("Keep it, or reroll both?")
+    dice = "+".join(map(str, turn.free))
+    said = said.format(player=player, dice=dice, cargo=turn.cargo, round=match.round)
     return f"{said} {then}" if then else said
+
+
+def keeping_loses(match: Match) -> bool:
+    """Whether the cargo in hand is short of a rival's, in a round that it decides."""
+    beat = cargo_to_beat(match)
+    return beat is not None and 0 < match.turn.score < beat
 
 
 def _must_wait(turn: Turn) -> str | None:
     """Why a 5 or a 4 that was rolled too early has not been set aside."""
     early = [face for face in SLOTS[turn.held + 1 :] if face in turn.free]
     if len(early) == 2:
-        return _("The 5 and 4 came too early.")
+        return _("The 5 and 4 came too early to count.")
     return _("The {face} came too early.").format(face=early[0]) if early else None
 
 

@@ -2,7 +2,7 @@
 
 from scripts.screens.tour import Tour
 
-BRACKET = 640
+BRACKET = 700
 
 
 async def tournament(tour: Tour) -> None:
