@@ -29,10 +29,11 @@ async def test_a_turn_in_the_demo_in_a_real_browser(tmp_path):
             expect.set_options(timeout=20_000)
             await expect(channel).to_contain_text("Welcome to the demo")
             await button("Play the computer").click()
-            for rolls_left in (3, 2, 1):
-                await expect(channel).to_contain_text(f"Rolls left {rolls_left}")
-                if await button("Keep").is_enabled():
-                    await button("Keep").click()
+            keep = channel.get_by_role("button", name="Keep")
+            for rolls_left in ("3 rolls left", "2 rolls left", "1 roll left"):
+                await expect(channel).to_contain_text(rolls_left)
+                if await keep.is_enabled():
+                    await keep.click()
                     break
                 await button("Roll").click()
             await expect(channel).to_contain_text("Round 2 of 5")

@@ -68,9 +68,8 @@ class Audit:
                 yield f"version {version} was shown and lost"
                 continue
             turn, mover = match.turn, table.players[match.mover].id
-            free = " ".join(map(str, turn.free)) or "–"
-            told = (f"<@{mover}>", f"Free dice {free} ·", f"Rolls left {turn.rolls_left}")
-            if not all(part in text for part in told):
+            told = (f"<@{mover}>", f"-# {turn.rolls_left} roll")
+            if _free_dice(text) != turn.free or not all(part in text for part in told):
                 yield f"version {version} was shown with other dice"
         if table.ending is not Ending.WON:
             yield f"it ended as {table.ending}"
@@ -123,10 +122,17 @@ class Audit:
             self._counts["tournaments that left a spare sign-up"] += 1
 
 
+def _free_dice(board: str) -> tuple[int, ...]:
+    """Those in the mover's hand, as our emoji or as the keycaps that stand in for them."""
+    (hand,) = re.findall(r"(?m)^# .*", board)
+    faces = re.findall(r"(?<=<:die)[1-6]|[1-6](?=\N{VARIATION SELECTOR-16})", hand)
+    return tuple(map(int, faces))
+
+
 def _winner(table: Table) -> Player:
     assert table.winner is not None
     return table.players[table.winner]
 
 
 def _verdict(table: Table) -> str:
-    return f"{_winner(table).name} wins!"
+    return f"🏆 {_winner(table).name} wins"

@@ -12,7 +12,7 @@ from tests.support.payloads import Message, Place
 from tests.support.players import buttons, command, press, words
 
 STRANGER = 7
-MOVES = {"accept", "roll", "keep", "reroll", "hold"}
+MOVES = {"accept", "roll", "quick", "keep", "reroll", "hold"}
 MEND_SECONDS = 90  # for a hang: the redraw after a late edit may itself fail and wait
 FORMATS = (
     {"format": "single"},
@@ -33,9 +33,9 @@ class Members:
         """Play one match after another in a channel, each between two new members."""
         while True:
             await asyncio.sleep(self._dice.random() * 0.03)
-            board = self._witness.boards.get(place.channel_id)
-            if board and _is_live(board):
-                await self._move(board)
+            if boards := self._live_boards(place):
+                # A challenge that was posted late waits for the match that took the channel.
+                await self._move(min(boards, key=lambda board: "accept" in buttons(board)))
             elif self.leaving:
                 return
             else:
@@ -47,12 +47,7 @@ class Members:
         while True:
             await asyncio.sleep(self._dice.random() * 0.06)
             if id := self._witness.running.get(place.channel_id):
-                here = (
-                    board
-                    for channel, board in self._witness.boards.items()
-                    if place.channel_id in (channel, board.place.parent_id) and _is_live(board)
-                )
-                await asyncio.gather(*map(self._move, here), self._sign_up(id))
+                await asyncio.gather(*map(self._move, self._live_boards(place)), self._sign_up(id))
             elif self.leaving:
                 return
             else:
@@ -74,6 +69,9 @@ class Members:
             await (await press(self._server, STRANGER, message, button)).seconds()
         await asyncio.sleep(2)
         return faults
+
+    def _live_boards(self, place: Place) -> list[Message]:
+        return [board for board in self._witness.boards_at(place) if MOVES & buttons(board).keys()]
 
     def _outdated(self, *, calm: bool) -> list[Message]:
         return [
@@ -108,8 +106,5 @@ class Members:
         burst = self._dice.choice((1, 1, 1, 1, 2, 5))
         calls = [await press(self._server, user, message, custom_id) for _ in range(burst)]
         self._counts["presses"] += burst
+        self._counts["presses of Quick roll"] += burst * (":quick:" in custom_id)
         await asyncio.wait([call.answered for call in calls], timeout=0.5)
-
-
-def _is_live(board: Message) -> bool:
-    return not MOVES.isdisjoint(buttons(board))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bench.soak.mishaps import LateRequest, being_served
 from tests.support.loopback import Loopback
-from tests.support.payloads import Message
+from tests.support.payloads import Message, Place
 from tests.support.players import buttons, words
 
 CROWN = "👑"
@@ -22,11 +22,16 @@ class Witness:
     def __init__(self, server: Loopback) -> None:
         self.shown: dict[int, list[Shown]] = defaultdict(list)  # by match
         self.overwritten: dict[int, LateRequest] = {}  # the messages whose latest edit is one
-        self.boards: dict[int, Message] = {}  # each channel's newest
+        # Each unfinished table's newest, by table and by channel, which takes in its threads.
+        self._boards: dict[int, dict[int, Message]] = defaultdict(dict)
+        self._finished: set[int] = set()
         self.brackets: dict[int, dict[int, Message]] = defaultdict(dict)  # by tournament and id
         self.running: dict[int, int] = {}  # each channel's tournament, until it is crowned
         self._seen: set[int] = set()
         server.on_shown = self._note
+
+    def boards_at(self, place: Place) -> list[Message]:
+        return list(self._boards[_hall(place)].values())
 
     def _note(self, message: Message) -> None:
         offered, channel = buttons(message), message.place.channel_id
@@ -44,8 +49,20 @@ class Witness:
             if (id := int(cancel.split(":")[2])) not in self.brackets:
                 self.running[channel] = id
             self.brackets[id][message.id] = message
-        elif channel not in self.boards or message.id >= self.boards[channel].id:
-            self.boards[channel] = message
+        elif button := offered.get("more") or offered.get("review"):
+            self._note_board(message, int(button.split(":")[2]), over="review" in offered)
         if move := offered.get("roll") or offered.get("keep"):
             match_id, version = map(int, move.split(":")[2:])
             self.shown[match_id].append(Shown(message.id, version, words(message), bool(late)))
+
+    def _note_board(self, message: Message, table_id: int, *, over: bool) -> None:
+        boards = self._boards[_hall(message.place)]
+        if over or table_id in self._finished:
+            self._finished.add(table_id)
+            boards.pop(table_id, None)
+        elif message.id >= boards.get(table_id, message).id:
+            boards[table_id] = message
+
+
+def _hall(place: Place) -> int:
+    return place.parent_id or place.channel_id

@@ -43,9 +43,10 @@ async def test_settings_take_effect_and_survive_a_restart(world):
     elsewhere = world.guild.create_text_channel("general")
     for command in ("ship", "leaderboard", "tournament"):
         assert refused(await world.slash(world.anne, command, elsewhere), world.channel.mention)
-    assert "Anne (host)" in await world.slash(world.anne, "ship", world.thread())
+    assert "Anne is looking for a game" in await world.slash(world.anne, "ship", world.thread())
     board = await world.duel()
-    assert "Race to 50 cargo · House rule" in board
+    more = await world.press(world.anne, board, "More")
+    assert "Race to 50 cargo · You may reroll one cargo die alone" in more
     await world.wait(30)
     assert "⏰" in board
 
@@ -109,9 +110,10 @@ async def test_a_reset_clears_results_between_people_only(world):
         assert "Nobody is on this board" in await world.slash(world.ben, "leaderboard", **options)
     stats = await world.slash(world.anne, "stats")
     assert "Won 0 · lost 0" in stats
-    assert "against Computer (Captain)" in stats
+    assert "against Computer (Admiral)" in stats
     assert "against Ben" not in stats
-    assert "Anne 1–0 Ben" in await world.beat(world.anne, world.ben)
+    assert "Matches won" not in await world.beat(world.anne, world.ben)
+    assert "Matches won: Anne 2, Ben 0" in await world.beat(world.anne, world.ben)
 
 
 async def test_refusing_challenges(world):
@@ -158,8 +160,8 @@ async def test_forgetting_removes_a_member_everywhere_and_leaves_the_others_whol
     for label in ("Refuse challenges", "Forget me", "Yes, forget me"):
         await world.press(world.anne, card, label)
     assert await world.store.stats.totals(world.guild.id, world.ben.id, ["all", "every"]) == before
-    assert "Former player · forfeited" in live
-    assert "Dev (host)" in lobby
+    assert "Former player forfeited" in live
+    assert "Dev is looking for a game" in lobby
     assert "Table closed" in challenge
     assert "Anne" not in cup
 

@@ -37,9 +37,9 @@ async def test_the_clock_rolls_and_keeps_the_first_cargo(world):
     board = await world.duel(format="total")
     world.dice.load((6, 1, 1, 1, 1), (5, 4, 1, 1))
     await world.wait(60)
-    assert "6 5 4 1 1 → cargo 2 ⏰" in board
+    assert "{6}{5}{4}[1][1] Anne: cargo 2 ⏰" in board.with_dice
     assert world.mover(board) is world.ben
-    assert len(world.posts()) == 1
+    assert [post.pinged for post in world.posts()[1:]] == [[world.ben.id]]  # and Anne's has gone
 
 
 async def test_two_missed_turns_forfeit_and_the_others_play_on_without_the_host(world):
@@ -47,9 +47,9 @@ async def test_two_missed_turns_forfeit_and_the_others_play_on_without_the_host(
     await world.wait(60)
     await world.turns(board, 5, 6, 5, 6)
     await world.wait(60)
-    assert "Anne · forfeited" in board
+    assert "Anne forfeited" in board
     await world.turns(board, 6, 5)
-    assert "Cleo wins!" in board
+    assert "🏆 Cleo wins" in board
 
 
 async def test_a_turn_played_in_between_clears_the_count(world):
@@ -68,7 +68,7 @@ async def test_no_absentee_wins(world):
     assert "No result" in board
     assert len(world.posts()) == 1
     assert "Nobody is on this board" in await world.slash(world.anne, "leaderboard")
-    assert "Cleo (host)" in await world.slash(world.cleo, "ship")
+    assert "Cleo is looking for a game" in await world.slash(world.cleo, "ship")
 
 
 async def test_walking_away_from_the_computer_is_a_loss(world):
@@ -79,14 +79,16 @@ async def test_walking_away_from_the_computer_is_a_loss(world):
     assert not board.over
     await world.wait(1)
     assert "Anne ran out of time." in board
-    assert "against the Captain: 0–1" in board
+    assert "🏆 Computer wins" in board
+    totals = await world.store.stats.totals(world.guild.id, world.anne.id, ["captain"])
+    assert (totals["captain"].played, totals["captain"].won) == (1, 0)
 
 
 async def test_tables_and_challenges_expire_and_free_the_channel(world):
     for options, seconds in (({}, 600), ({"opponent": world.ben}, 300)):
         board = await world.slash(world.anne, "ship", **options)
         await world.wait(seconds - 1)
-        assert board.buttons
+        assert "More" in board.buttons
         await world.wait(1)
         assert "expired" in board
     assert len(world.tables) == 0
@@ -99,8 +101,8 @@ async def test_a_press_just_after_the_timeout_makes_no_second_move(world):
     world.dice.load(cargo(7))
     await world.wait(60)
     await world.press_stale(world.ben, board, shown, "Roll")
-    assert "Ben · 7" in board
-    assert "Rolls left 3" in board
+    assert "Ben 7" in board
+    assert "3 rolls left" in board
 
 
 async def test_neither_ship_nor_a_hint_buys_time(world):
@@ -118,7 +120,8 @@ async def test_a_timeout_long_after_the_last_interaction_still_updates_the_board
     await world.setting("admin_clock", "300")
     board = await world.table(world.anne, world.ben, world.cleo, world.dev, world.emre)
     await world.wait(20 * 60)
-    assert board.plain.count("⏰") == 4
+    assert "⏰" in board
+    assert (await world.more(world.anne, board, "Every turn so far")).plain.count("⏰") == 4
     assert world.mover(board) is world.emre
 
 
@@ -139,11 +142,11 @@ async def test_a_player_who_rolls_and_is_slow_to_choose_is_not_forfeited(world):
         world.dice.load(cargo(8))
         await world.press(world.ben, board, "Roll")
         await world.wait(60)
-    assert "Ben · 16" in board
+    assert "Ben 16" in board
     assert not board.over
 
 
-@pytest.mark.parametrize(("rolled", "result"), [(True, "Anne wins!"), (False, "No result")])
+@pytest.mark.parametrize(("rolled", "result"), [(True, "🏆 Anne wins"), (False, "No result")])
 async def test_a_forfeit_gives_the_win_to_a_slow_opponent_but_not_to_an_absent_one(
     world, rolled, result
 ):
@@ -152,7 +155,7 @@ async def test_a_forfeit_gives_the_win_to_a_slow_opponent_but_not_to_an_absent_o
     if rolled:
         await world.press(world.anne, board, "Roll")
     await world.wait(60)
-    await world.press(world.ben, await world.press(world.ben, board, "Forfeit"), "Yes, forfeit")
+    await world.forfeit(world.ben, board)
     assert result in board
 
 

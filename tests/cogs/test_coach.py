@@ -7,8 +7,7 @@ from tests.support.world import cargo, refused
 async def test_the_board_shows_win_chances_only_where_they_are_exact(world):
     board = await world.duel(format="single")
     await world.turns(board, 8)
-    assert "Anne · ▰▰▰▰▱ 75%" in board
-    assert "Ben · ▰▱▱▱▱ 25%" in board
+    assert "Ben 25% to win" in board
     await world.turns(board, 2)
     board = await world.table(world.anne, world.ben, world.cleo, format="total")
     assert "%" not in board
@@ -68,7 +67,7 @@ async def test_other_matches_get_their_turns_and_the_reason(world):
 
     board = await world.duel()
     await world.turns(board, 5)
-    await world.press(world.ben, await world.press(world.ben, board, "Forfeit"), "Yes, forfeit")
+    await world.forfeit(world.ben, board)
     assert "not played out" in await world.press(world.anne, board, "Review")
 
 

@@ -98,7 +98,7 @@ async def test_a_reset_says_what_it_does_to_voyages(world):
     question = await panel(world, "Reset the boards")
     assert "Today's voyages leave their board too" in question
     await world.press(world.admin, question, "Yes, reset")
-    assert "Voyage complete" in await world.slash(world.anne, "daily")
+    assert "40 cargo in all" in await world.slash(world.anne, "daily")
     await world.wait(86400)
     assert "Streak: 2 days" in await sail(world)
 
@@ -180,7 +180,7 @@ async def test_deleting_the_only_allowed_channel_allows_all(world, offline, thre
 
     await world.restart(remove) if offline else remove()
     await world.env.settle()
-    assert "Anne (host)" in await world.slash(world.anne, "ship")
+    assert "Anne is looking for a game" in await world.slash(world.anne, "ship")
     assert not (await panel(world)).menu("admin_channels").get("default_values")
 
 

@@ -9,8 +9,8 @@ pytestmark = pytest.mark.both_databases
 async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
     board = await world.slash(world.anne, "daily")
     assert board.ephemeral
-    assert board.buttons == ["Roll"]
-    assert "Anne (host)" in await world.slash(world.anne, "ship")
+    assert board.buttons == ["Roll", "Quick roll", "More"]
+    assert "Anne is looking for a game" in await world.slash(world.anne, "ship")
     await world.turns(board, 12, 0)
     world.dice.load(cargo(9))
     await world.press(world.anne, board, "Roll")
@@ -19,19 +19,19 @@ async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
 
     board = await world.slash(world.anne, "daily")
     assert "Turn 3 of 5" in board
-    assert "Cargo 9" in board
+    assert "Keep 9" in board.buttons
     await world.press(world.anne, board, "Keep")
     await world.turns(board, 10, 11)
     again = await world.slash(world.anne, "daily")
     for result in (board, again):
-        assert f"Total 42\nBetter than {percentile(42, 5):.1%}" in result
-        assert "Accuracy 100.0%\nStreak: 1 day" in result
+        assert "42 cargo in all" in result
+        assert f"Beats {percentile(42, 5):.0%} of a good player's voyages" in result
+        assert "Accuracy 100.0% · Streak: 1 day" in result
     assert "No matches here yet" in await world.slash(world.anne, "stats")
 
     shared = await world.press(world.anne, again, "Share")
     assert not shared.ephemeral
-    assert "Anne's daily voyage" in shared
-    assert "Total 42" in shared
+    assert "Anne's daily voyage: 42 cargo" in shared
 
 
 async def test_todays_board_and_the_streak(world):

@@ -28,7 +28,7 @@ async def test_play_goes_on_through_a_reload_and_nothing_happens_twice(world):
     assert [post.pinged for post in world.posts()[2:]] == [[world.ben.id]]
     world.dice.load(cargo(3))
     await world.wait(30)
-    assert ["Anne wins!" in post for post in world.posts()] == [True, False, True]
+    assert ["🏆 Anne wins" in post for post in world.posts()] == [True, False, True]
     assert "challenges you" in world.shown(
         await world.anne.context_menu(world.channel, "Challenge", world.ben)
     )

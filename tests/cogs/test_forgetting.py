@@ -15,13 +15,15 @@ async def test_a_forgotten_members_matches_use_up_nobodys_daily_cap(world):
     for _ in range(5):
         await world.beat(world.anne, world.ben)
     await forget(world, world.anne)
-    assert "Counted" in await world.beat(world.cleo, world.ben)
+    assert "Not counted" not in await world.beat(world.cleo, world.ben)
+    assert (await world.store.stats.totals(world.guild.id, world.cleo.id, ["all"]))["all"].won == 1
 
 
 async def test_a_forgotten_member_can_start_afresh_at_once(world):
     await world.beat(world.anne, world.ben)
     await forget(world, world.anne)
-    assert "Anne 1–0 Ben" in await world.beat(world.anne, world.ben)
+    assert "Matches won" not in await world.beat(world.anne, world.ben)
+    assert "Matches won: Anne 2, Ben 0" in await world.beat(world.anne, world.ben)
 
 
 async def test_putting_back_a_member_who_was_forgotten_meanwhile_stores_nothing(world):

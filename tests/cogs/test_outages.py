@@ -50,7 +50,7 @@ async def test_so_does_the_wait_for_players(world, challenge, seconds):
     board = await world.slash(world.anne, "ship", **({"opponent": world.ben} if challenge else {}))
     await outage(world, seconds + 5)
     await world.wait(2 * seconds - 6)
-    assert board.buttons
+    assert "More" in board.buttons
     await world.wait(1)
     assert "expired" in board
 

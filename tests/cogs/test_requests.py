@@ -48,27 +48,25 @@ async def test_rematch_accepts_though_one_has_declined_and_the_host_takes_no_cha
     board = await world.table(world.anne, world.ben, world.cleo)
     await world.turns(board, 5, 6, 7)
     await world.press(world.anne, await world.slash(world.anne, "privacy"), "Refuse challenges")
-    await world.press(world.cleo, await world.press(world.anne, board, "Rematch"), "Decline")
+    await world.press(world.cleo, await world.press(world.anne, board, "Rematch"), "Leave")
     assert "Roll" in (await world.press(world.ben, board, "Rematch")).buttons
 
 
 async def test_rematch_accepts_only_the_same_players_offer(world):
     old = await world.beat(world.ben, world.cleo)
     offer = await world.press(world.anne, await world.beat(world.anne, world.ben), "Rematch")
-    assert refused(await world.press(world.ben, old, "Rematch"), "already have a table")
+    assert (await world.press(world.ben, old, "Rematch")).pinged == [world.cleo.id]
     assert "Accept" in offer.buttons
 
 
-@pytest.mark.parametrize(
-    ("who", "label"), [("ben", "Decline"), ("ben", "Withdraw"), ("anne", "Withdraw")]
-)
-async def test_anyone_can_back_out_of_a_group_rematch(world, who, label):
+@pytest.mark.parametrize("who", ["anne", "ben"])
+async def test_anyone_can_back_out_of_a_group_rematch(world, who):
     board = await world.table(world.anne, world.ben, world.cleo)
     await world.turns(board, 5, 6, 7)
     offer = await world.press(world.anne, board, "Rematch")
-    await world.press(world.ben, offer, "Accept")
-    await world.press(getattr(world, who), offer, label)
-    await world.press(world.cleo, offer, "Accept")
+    await world.press(world.ben, offer, "Join")
+    await world.press(getattr(world, who), offer, "Leave")
+    await world.press(world.cleo, offer, "Join")
     assert "Roll" in offer.buttons
     assert who.title() not in offer
 
@@ -76,7 +74,7 @@ async def test_anyone_can_back_out_of_a_group_rematch(world, who, label):
 @pytest.mark.parametrize("released", [False, True])
 async def test_play_on_after_the_end_does_not_say_that_you_are_still_in(world, released):
     board = await world.duel(format="single")
-    early, late = [await world.press(world.anne, board, "Forfeit") for _ in range(2)]
+    early, late = [await world.more(world.anne, board, "Forfeit") for _ in range(2)]
     for question in (early, late) if released else ():
         question.menu("stay")["custom_id"] = "ship:play_on"
         question._message.components[0]["components"][1]["components"][0]["custom_id"] = (

@@ -90,6 +90,6 @@ async def test_bad_settings_that_were_once_stored_break_nothing(world):
     await world.restart()
     board = await world.duel()
     await world.wait(20)
-    assert "Rolls left 3" in board
+    assert "3 rolls left" in board
     await world.play_out(board)
     assert "Luckiest" in await world.slash(world.anne, "leaderboard", board="luckiest")

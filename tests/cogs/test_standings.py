@@ -101,24 +101,22 @@ async def test_only_the_first_five_a_day_among_the_same_players_count(world):
     for number in range(6):
         pair = (world.anne, world.ben) if number else (world.ben, world.anne)
         board = await world.beat(*pair)
-        assert (
-            "Not counted" if number == 5 else "Counted"
-        ) + ": the leaderboard takes the first 5" in board
-    assert "Anne 5–1 Ben" in board
+        assert ("Not counted: the leaderboard takes 5 a day" in board) == (number == 5)
+    assert "Matches won: Anne 5, Ben 1" in board
     assert "Anne · 4 wins · 5 played" in await board_of(world)
-    assert "Counted" in await world.beat(world.anne, world.cleo)
+    assert "Not counted" not in await world.beat(world.anne, world.cleo)
     await skip_days(world, 1)
-    assert "Counted" in await world.beat(world.anne, world.ben)
+    assert "Not counted" not in await world.beat(world.anne, world.ben)
 
 
 async def test_a_forfeit_before_anyone_has_rolled_counts_for_nothing(world):
     board = await world.duel()
-    await world.press(world.ben, await world.press(world.ben, board, "Forfeit"), "Yes, forfeit")
-    assert "counts for nothing" in board
+    await world.forfeit(world.ben, board)
+    assert "Not counted, because nobody had rolled" in board
     assert "Nobody is on this board" in await board_of(world)
 
     board = await world.table(world.anne, world.ben, world.cleo)
-    await world.press(world.cleo, await world.press(world.cleo, board, "Forfeit"), "Yes, forfeit")
+    await world.forfeit(world.cleo, board)
     await world.turns(board, 9, 3)
     assert "Cleo" not in await board_of(world)
 

@@ -7,18 +7,22 @@ from tests.support.world import refused
 
 async def test_the_host_sets_the_terms_and_starts(world):
     board = await world.slash(world.anne, "ship")
-    assert board.buttons == ["Join", "Leave", "Play the computer", "Hold one cargo die: off"]
+    assert board.buttons == ["Join", "Play the computer", "Settings", "Leave", "More"]
     await world.press(world.ben, board, "Join")
     assert refused(await world.press(world.ben, board, "Join"), "already in")
     assert refused(await world.press(world.ben, board, "Start"), "Only the host")
-    assert refused(await world.pick(world.ben, board, "format", "total"), "Only the host")
+    assert refused(await world.press(world.ben, board, "Settings"), "Only the host")
     assert refused(await world.press(world.cleo, board, "Leave"), "not playing")
-    await world.pick(world.anne, board, "format", "target")
-    await world.pick(world.anne, board, "length", "30")
-    await world.press(world.anne, board, "Hold one cargo die: off")
+    settings = await world.press(world.anne, board, "Settings")
+    assert settings.ephemeral
+    await world.pick(world.anne, settings, "format", "target")
+    await world.pick(world.anne, settings, "length", "30")
+    await world.press(world.anne, settings, "Hold one cargo die: off")
+    assert "Race to 30 cargo · You may reroll one cargo die alone" in board
     lobby = board.components
     await world.press(world.anne, board, "Start")
-    assert "Race to 30 cargo · House rule" in board
+    assert "Race to 30 cargo" in board
+    assert "Reroll one die" in str(board.components)
     assert refused(await world.press_stale(world.cleo, board, lobby, "Join"), "already started")
 
 
@@ -36,13 +40,15 @@ async def test_the_next_player_becomes_host_and_an_empty_table_closes(world):
     board = await world.slash(world.anne, "ship")
     await world.press(world.ben, board, "Join")
     full = board.components
+    settings = await world.press(world.anne, board, "Settings")
     await world.press(world.anne, board, "Leave")
-    assert "Ben (host)" in board
+    assert "Ben is looking for a game" in board
+    assert refused(await world.pick(world.anne, settings, "format", "total"), "Only the host")
     assert refused(await world.press_stale(world.ben, board, full, "Start"), "at least 2")
     await world.press(world.ben, board, "Leave")
     assert "Table closed" in board
     assert refused(await world.press_stale(world.cleo, board, full, "Join"), "closed")
-    assert "Cleo (host)" in await world.slash(world.cleo, "ship")
+    assert "Cleo is looking for a game" in await world.slash(world.cleo, "ship")
 
 
 async def test_only_the_challenged_member_answers_and_only_the_challenger_withdraws(world):
@@ -85,7 +91,12 @@ async def test_wrong_presses_change_nothing(world):
     before, shown = board.text, board.components
     assert refused(await world.press(world.ben, board, "Roll"), "not your turn")
     assert refused(await world.press(world.cleo, board, "Roll"), "not playing")
-    assert refused(await world.press(world.cleo, board, "Forfeit"), "not playing")
+    assert refused(await world.press(world.ben, board, "Quick roll"), "not your turn")
+    players_panel = (await world.press(world.anne, board, "More")).components
+    panel = await world.press(world.cleo, board, "More")
+    assert "Forfeit" not in panel.buttons
+    answer = await world.press_stale(world.cleo, panel, players_panel, "Forfeit")
+    assert refused(answer, "not playing")
     assert board.text == before
     await world.turns(board, 5, 4)
     before = board.text
@@ -104,16 +115,17 @@ async def test_an_unknown_button_of_ours_is_answered(world):
 
 async def test_challenging_our_bot_opens_a_table_that_leaves_the_channel_free(world):
     board = await world.slash(world.anne, "challenge", opponent=world.us)
-    assert "Anne against Computer (Captain)" in board
-    await world.pick(world.anne, board, "level", "deckhand")
+    assert "Anne against Computer (Admiral)" in board
+    settings = await world.press(world.anne, board, "Settings")
+    await world.pick(world.anne, settings, "level", "deckhand")
+    assert "Anne against Computer (Deckhand)" in board
     await world.press(world.anne, board, "Start")
-    assert "Computer (Deckhand)" in board
-    assert "Total of 5 rounds" in board
+    assert "Round 1 of 5" in board
     await world.table(world.ben)
-    assert "Cleo (host)" in await world.slash(world.cleo, "ship")
+    assert "Cleo is looking for a game" in await world.slash(world.cleo, "ship")
 
     again = await world.slash(world.anne, "ship", opponent=world.us)
-    assert "Computer (Deckhand)" in again
+    assert "Computer (Deckhand)" in await world.press(world.anne, again, "More")
     assert not board.exists
 
 
@@ -126,7 +138,7 @@ async def test_ship_brings_a_players_board_to_the_bottom(world):
     assert (moved.text, moved.pinged) == (before, [])
     await world.restart()
     await world.turns(moved, 3)
-    assert "Anne took round 1" in moved
+    assert "Anne won round 1 with 8" in moved
 
 
 async def test_an_old_board_that_could_not_be_deleted_points_to_the_new_one(world):
@@ -135,7 +147,7 @@ async def test_an_old_board_that_could_not_be_deleted_points_to_the_new_one(worl
     moved = await world.slash(world.anne, "ship")
     await world.press(world.anne, board, "Roll")
     assert "This board has moved" in board
-    assert "Rolls left 2" in moved
+    assert "2 rolls left" in moved
 
 
 async def test_others_get_a_link_and_a_thread_of_their_own(world):
@@ -152,7 +164,8 @@ async def test_others_get_a_link_and_a_thread_of_their_own(world):
     world.deny(create_public_threads=True)
     busy = await world.slash(world.emre, "ship")
     assert busy.buttons == ["Go to the table", "Play the computer"]
-    assert "Computer (Captain)" in await world.press(world.emre, busy, "Play the computer")
+    board = await world.press(world.emre, busy, "Play the computer")
+    assert "Computer (Admiral)" in await world.press(world.emre, board, "More")
 
 
 @pytest.mark.parametrize("place", ["thread", "forum post", "voice chat"])
@@ -165,7 +178,7 @@ async def test_every_kind_of_channel(world, place):
     board = await world.duel(channel=channel, format="single")
     await world.wait(60)
     await world.play_out(board)
-    assert "wins!" in world.posts(channel)[-1]
+    assert "🏆" in world.posts(channel)[-1]
 
 
 async def test_the_dice_are_uploaded_once(world):
@@ -181,7 +194,7 @@ async def test_play_goes_on_with_standard_characters_if_the_upload_fails(world):
     board = await world.duel()
     world.dice.load((6, 3, 2, 1, 1))
     await world.press(world.anne, board, "Roll")
-    assert "🚢▫️▫️ 3️⃣2️⃣1️⃣1️⃣" in board.text
+    assert "# 🚢 3️⃣ 2️⃣ 1️⃣ 1️⃣" in board.text
 
 
 async def test_spam_is_slowed_down(world):

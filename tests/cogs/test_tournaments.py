@@ -21,7 +21,7 @@ def live_boards(world):
     posts = [
         post for place in (world.channel, *world.channel.threads) for post in world.posts(place)
     ]
-    return [post for post in posts if "Forfeit" in post.buttons]
+    return [post for post in posts if {"Roll", "Reroll"} & set(post.buttons)]
 
 
 async def play_all(world, between=None):
@@ -81,7 +81,7 @@ async def test_a_no_show_loses_even_if_the_clock_rolls_well(world):
     await world.wait(40)
     present = world.mover(board)
     await world.turns(board, 2)
-    assert f"{present.name} wins!" in board
+    assert f"🏆 {present.name} wins" in board
     assert f"{absent.name} ran out of time" in board
 
 

@@ -179,9 +179,8 @@ async def test_forgetting(game, unanswered, monkeypatch):
 
 async def test_the_board_ends_when_the_last_move_goes_unanswered(cluster, server, bot):
     duel = await Duel.begin(server, format="single")
-    question = await reply_to(
-        await press(server, duel.mover, duel.board, buttons(duel.board)["forfeit"])
-    )
+    more = await reply_to(await press(server, duel.mover, duel.board, buttons(duel.board)["more"]))
+    question = await reply_to(await press(server, duel.mover, more, buttons(more)["give_up"]))
     async with cluster.holding_answers():
         call = await press(server, duel.mover, question, buttons(question)["concede"])
         await cluster.crash_at_each_commit_until(lambda: "forfeited" in words(duel.board))

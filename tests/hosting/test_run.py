@@ -75,7 +75,7 @@ async def test_sigterm_finishes_what_is_in_flight_and_a_second_bot_is_refused(
     server.fault = stop_in_mid_reply
     await duel.move()
     assert await bot.exit_code() == 0
-    assert "Rolls left 2" in words(duel.board)
+    assert "2 rolls left" in words(duel.board)
     assert "failed" not in bot.log
 
 

@@ -56,6 +56,12 @@ class Screen(ResponseMessage):
         return re.sub(r"\*\*|<:\w+:\d+>", "", self.text)
 
     @property
+    def with_dice(self):
+        """Without bold, and with `{6}` for a die that is set aside and `[3]` for a free one."""
+        held = re.sub(r"<:held(\d):\d+>", r"{\1}", self.text.replace("**", ""))
+        return re.sub(r"<:die(\d):\d+>", r"[\1]", held)
+
+    @property
     def buttons(self):
         return labels_of(self.components)
 
@@ -191,6 +197,9 @@ class World:
     async def more(self, member, board, label):
         """Press a button on the board's More panel."""
         return await self.press(member, await self.press(member, board, "More"), label)
+
+    async def forfeit(self, member, board):
+        await self.press(member, await self.more(member, board, "Forfeit"), "Yes, forfeit")
 
     async def duel(self, one=None, other=None, channel=None, **options):
         other = other or self.ben

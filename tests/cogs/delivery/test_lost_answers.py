@@ -64,7 +64,7 @@ async def test_the_winner_is_announced_once(server, bot, guest):
     await duel.play_out()
     await eventually(lambda: len(bot.services.tables) == 0)
     assert server.fault is None
-    assert sum("wins!" in words(message) for message in server.messages.values()) == 2
+    assert sum("🏆" in words(message) for message in server.messages.values()) == 2
 
 
 async def test_the_reminder_is_still_removed(server, bot):

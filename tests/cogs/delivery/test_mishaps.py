@@ -35,10 +35,10 @@ async def test_a_deleted_board_comes_back_and_costs_no_turn(world, offline):
     world.env.backend.delete_message(world.channel.id, board.id)
     await (world.restart() if offline else world.wait(60))
     again = world.posts()[-1]
-    assert "Cargo 9\nRolls left 2" in again
+    assert "= 9. Keep it, or reroll for more?\n-# 2 rolls left" in again
     await world.press(world.anne, again, "Keep")
     await world.turns(again, 3)
-    assert "Anne wins!" in again
+    assert "🏆 Anne wins" in again
 
 
 @pytest.mark.parametrize("change", ["archived", "locked", "deleted"])
@@ -90,7 +90,7 @@ async def test_a_lost_permission_is_named_and_play_goes_on(world):
     await world.wait(30)
     assert world.posts()[-1].pinged == [world.ben.id]
     await world.turns(board, 2)
-    assert ["wins!" in post for post in world.posts()] == [True, True]
+    assert ["🏆" in post for post in world.posts()] == [True, True]
 
 
 async def test_a_board_out_of_reach_ends_with_no_loss_and_names_the_permission(world):
@@ -109,7 +109,7 @@ async def test_after_a_failed_reply_the_move_stands_once_and_the_board_catches_u
     board = await world.duel()
     world.env.inject_error("POST", "*/callback", status=status, code=code)
     await world.anne.click(board, label="Roll")
-    assert "Rolls left 2" in board
+    assert "2 rolls left" in board
 
 
 @pytest.mark.parametrize("lost_by", ["a failed reply", "a failed edit", "a restart"])
@@ -131,7 +131,7 @@ async def test_an_edit_that_lands_late_is_drawn_over(world, lost_by):
     await world.turns(board, 3)
     board._message.components = late_edit
     await world.wait(11)
-    assert "Anne wins!" in board
+    assert "🏆 Anne wins" in board
     assert len(world.posts()) == 2
 
 
@@ -140,10 +140,10 @@ async def test_while_the_board_cannot_be_drawn_the_clock_stands_still(world):
     world.env.inject_error("*", "*", status=503, times=None)
     await world.anne.click(board, label="Roll")
     await world.wait(600)
-    assert "Rolls left 3" in board
+    assert "3 rolls left" in board
     world.env.backend.faults.clear()
     await world.wait(40)
-    assert "Rolls left 2" in board
+    assert "2 rolls left" in board
     assert world.mover(board) is world.anne
 
 
@@ -164,7 +164,7 @@ async def test_a_result_that_was_never_shown_is_shown_after_a_restart(world):
     world.env.inject_error("*", "*", status=503, times=None)
     await world.ben.click(board, label="Keep")
     await world.restart(world.env.backend.faults.clear)
-    assert ["Anne wins!" in post for post in world.posts()] == [True, True]
+    assert ["🏆 Anne wins" in post for post in world.posts()] == [True, True]
     assert "1 win · 1 played" in await world.slash(world.anne, "leaderboard")
 
 
@@ -176,7 +176,7 @@ async def test_a_locked_database_refuses_the_move_and_play_resumes(world, databa
     assert world.mover(board) is world.anne
     await world.press(world.anne, board, "Keep")
     await world.restart()
-    assert "To beat 9" in board
+    assert "You need 10 to win" in board
 
 
 async def test_a_full_disk_refuses_the_move_and_play_resumes(world):
@@ -226,8 +226,8 @@ async def test_an_unreadable_match_is_set_aside_and_the_rest_load(
     assert f"Set aside: match {id}" in caplog.text
     assert refused(await world.press(world.anne, broken, "Keep"), "closed")
     await world.press(world.anne, sound, "Keep")
-    assert "To beat 9" in sound
-    assert "Cleo (host)" in await world.slash(world.cleo, "ship")
+    assert "You need 10 to win" in sound
+    assert "Cleo is looking for a game" in await world.slash(world.cleo, "ship")
 
 
 async def test_a_board_that_keeps_being_deleted_ends_with_no_loss(world):
@@ -245,7 +245,7 @@ async def test_a_deleted_open_table_comes_back_when_someone_looks_for_it(world):
     board = await world.slash(world.anne, "ship")
     world.env.backend.delete_message(world.channel.id, board.id)
     await world.slash(world.ben, "ship")
-    assert "Anne (host)" in world.posts()[0]
+    assert "Anne is looking for a game" in world.posts()[0]
 
 
 async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database_path):
@@ -258,7 +258,8 @@ async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database
         other.execute("ALTER TABLE away RENAME TO events")
     await world.wait(9)
     await world.press(world.anne, board, "Keep")
-    assert "cargo 9\nBen" in board
+    assert "Anne: cargo 9\n" in board
+    assert world.mover(board) is world.ben
     assert "⏰" not in board
 
 
@@ -289,7 +290,7 @@ async def test_an_announcement_that_keeps_failing_is_tried_ever_less_often(world
     assert len(world.env.http_requests) - before < 20
     world.env.backend.faults.clear()
     await world.wait(300)
-    assert ["Anne wins!" in post for post in world.posts()] == [True, True]
+    assert ["🏆 Anne wins" in post for post in world.posts()] == [True, True]
 
 
 async def test_a_result_is_announced_once_though_the_database_fails_just_after(

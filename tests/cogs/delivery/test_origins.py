@@ -62,7 +62,8 @@ async def test_the_second_player_of_a_user_install_is_a_guest(server, bot, monke
     duel = await finished(server, bot, place)
     assert "Nickname" not in words(duel.board)
     await reply_to(await press(server, duel.players[1], duel.board, buttons(duel.board)["rematch"]))
-    assert bot.services.tables.at(place.channel_id).table.guild_id == NO_SERVER
+    (offer,) = bot.services.tables.in_channel(place.channel_id)
+    assert offer.table.guild_id == NO_SERVER
     assert await bot.services.store.servers.removals() == {}
 
 
@@ -79,7 +80,7 @@ async def test_a_server_without_the_bot_plays_through_tokens_and_is_told_how_to_
 
     duel = await Duel.begin(server, server.new_place(NO_BOT), format="single")
     await duel.play_out()
-    await eventually(lambda: sum("wins!" in words(m) for m in server.messages.values()) == 2)
+    await eventually(lambda: sum("🏆" in words(m) for m in server.messages.values()) == 2)
     assert "1 win" in words(await reply_to(await command(server, 1, place, "leaderboard")))
     assert not with_bot_token(server)
 
@@ -152,7 +153,7 @@ async def test_a_match_in_a_private_thread_outlasts_its_token(server, bot):
     session = await run_out_with_no_token(server, bot, duel)
     assert (session.table.ending, session.table.version) == (None, 0)
     await duel.play_out()
-    await eventually(lambda: sum("wins!" in words(m) for m in server.messages.values()) == 2)
+    await eventually(lambda: sum("🏆" in words(m) for m in server.messages.values()) == 2)
 
 
 async def test_an_announcement_channel_gets_announcement_threads(server, bot):

@@ -27,7 +27,7 @@ async def test_a_burst_of_identical_presses_spends_one_roll_and_all_are_answered
     mover, roll = duel.mover, duel.next_press()
     calls = [await press(server, mover, duel.board, roll) for _ in range(20)]
     assert None not in [await call.seconds() for call in calls]
-    await eventually(lambda: "Rolls left 2" in words(duel.board))
+    await eventually(lambda: "2 rolls left" in words(duel.board))
     assert table_of(bot, duel).match.throws == 1
 
 
@@ -37,7 +37,7 @@ async def test_people_who_act_at_once(server, bot):
     (board,) = [message for call in calls if not (message := await reply_to(call)).private]
     join = buttons(board)["join"]
     calls = [await press(server, user, board, join) for user in range(10, 22)]
-    await eventually(lambda: "Seats taken: 10 of 10" in words(board))
+    await eventually(lambda: words(board).count("sailor") == 10)
     assert None not in [await call.seconds() for call in calls]
     assert sum(len(call.messages) for call in calls) == 3  # told that it is full
 
@@ -88,7 +88,7 @@ async def test_a_dropped_connection(server, bot):
 
     server.fault = drop
     await duel.move()
-    await eventually(lambda: "Rolls left 2" in words(duel.board))
+    await eventually(lambda: "2 rolls left" in words(duel.board))
     assert table_of(bot, duel).match.throws == 1
 
 
@@ -100,7 +100,7 @@ async def test_a_slow_database_still_gets_every_interaction_answered(server, bot
     await eventually(lambda: [call.kind for call in calls] == [6, 5, 5])
     let_through.set()
     await blocking
-    await eventually(lambda: "Rolls left 2" in words(duel.board))
+    await eventually(lambda: "2 rolls left" in words(duel.board))
     await eventually(lambda: any(not message.private for message in calls[1].messages))
     assert "join" in buttons(calls[1].messages[-1])
     await eventually(lambda: "roll" in buttons(calls[2].original))
@@ -142,9 +142,8 @@ async def test_a_user_install_plays_anywhere_and_stays_off_the_leaderboards(
     place = Place(guild_id, server.new_id(), guest=True, context=context)
     duel = await Duel.begin(server, place, format="single")
     await duel.play_out()
-    assert "stay off the leaderboards" in words(duel.board)
     await eventually(lambda: len(bot.services.tables) == 0)
-    assert sum("wins!" in words(message) for message in server.messages.values()) == 2
+    assert sum("🏆" in words(message) for message in server.messages.values()) == 2
     assert not [route for route in server.requests if "channels" in route]
     added = server.new_place(9 << 22)
     assert "Nobody is on" in words(await reply_to(await command(server, 1, added, "leaderboard")))
@@ -162,13 +161,13 @@ async def test_where_replies_are_private_only_the_computer_is_offered(server, bo
     assert "only play the computer" in words(refusal)
     board = await reply_to(await command(server, 1, place, "ship"))
     assert "join" not in buttons(board)
+    assert "Computer (Admiral)" in words(board)
     await reply_to(await press(server, 1, board, buttons(board)["start"]))
-    assert "Computer (Captain)" in words(board)
     assert "roll" in buttons(board)
     bot.services.tables.clock.timeouts = Timeouts(computer=0.2)
     bot.services.tables.clock.restart(bot.services.tables.at(place.channel_id, 1))
     await eventually(lambda: "ran out of time" in words(board))
-    assert server.requests["POST webhooks"] <= 1  # the result, and no reminder
+    assert not server.requests["POST webhooks"]  # no ping, and no winner's message
 
 
 @pytest.mark.parametrize("then", ["press", "ship"])
@@ -190,7 +189,7 @@ async def test_with_no_token_left_the_next_interaction_settles_an_overdue_clock(
 async def test_boards_follow_the_server_and_private_replies_the_reader(server, bot):
     place = server.new_place()._replace(locale="fr", guild_locale="de")
     board = await reply_to(await command(server, 1, place, "ship"))
-    assert "Plätze" in words(board)
+    assert "Ladung" in words(board)
     call = await press(server, 1, board, buttons(board)["join"])
     await call.seconds()
     assert "déjà" in words(call.messages[0])
@@ -249,11 +248,12 @@ async def test_rematches_and_challenges_in_the_same_instant_refuse_nobody(server
 
     place = server.new_place()
     calls = [await command(server, one, place, "ship", opponent=one + 1) for one in (1, 3)]
-    offered = [buttons(await reply_to(call)) for call in calls]
-    assert sorted(("accept" in each, "thread" in each) for each in offered) == [
-        (False, True),
-        (True, False),
-    ]
+    offers = [await reply_to(call) for call in calls]
+    for invited, offer in zip((2, 4), offers, strict=True):
+        await press(server, invited, offer, buttons(offer)["accept"])
+    await eventually(lambda: len(boards(server, "roll")) == 3)
+    places = [board.place for board in boards(server, "roll")]
+    assert places.count(place) == [each.parent_id for each in places].count(place.channel_id) == 1
 
 
 async def test_ship_at_the_moment_a_match_ends_leaves_the_result_standing(server, bot):
@@ -262,7 +262,7 @@ async def test_ship_at_the_moment_a_match_ends_leaves_the_result_standing(server
     await reply_to(await command(server, duel.players[0], duel.board.place, "ship"))
     await duel.play_out()
     let_through.set()
-    await eventually(lambda: not boards(server, "forfeit"))
+    await eventually(lambda: not boards(server, "more"))
     assert boards(server, "review") == [duel.board]
 
 

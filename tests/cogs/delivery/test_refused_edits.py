@@ -23,7 +23,7 @@ async def test_a_refused_redraw_costs_no_match_and_no_turn(world, status, code):
     assert 1 < edits(world) < 10
     world.env.backend.faults.clear()
     await world.press(world.anne, board, "Roll")
-    assert "Rolls left 2" in board
+    assert "2 rolls left" in board
     assert "⏰" not in board
     assert "⚠️" not in board
 
@@ -40,17 +40,16 @@ async def test_whoever_presses_is_told_of_automod_and_the_board_catches_up(world
     world.env.inject_error("POST", "*/callback", status=400, code=200000)
     world.env.inject_error("PATCH", "*", status=400, code=200000)
     assert refused(await world.press(world.anne, board, "Roll"), "AutoMod blocked")
-    assert "Rolls left 3" in board
+    assert "3 rolls left" in board
     await world.wait(11)
-    assert "Rolls left 2" in board
+    assert "2 rolls left" in board
 
 
 async def test_a_result_whose_board_is_refused_is_still_announced(world):
     board = await world.duel(format="single")
     await world.turns(board, 9)
     world.env.inject_error("PATCH", "*", status=400, code=200000, times=None)
-    asked = await world.press(world.ben, board, "Forfeit")
-    await world.press(world.ben, asked, "Yes, forfeit")
+    await world.forfeit(world.ben, board)
     assert "Anne wins" in world.posts()[-1]
     assert len(world.tables) == 0
 
@@ -75,7 +74,6 @@ async def test_a_tokens_life_does_not_follow_the_wall_clock(world, monkeypatch, 
     world.tables.clock.cancel(world.tables.at(world.channel.id))
     await world.wait(wait)
     before = len(world.env.http_requests)
-    asked = await world.press(world.ben, board, "Forfeit")
-    await world.press(world.ben, asked, "Yes, forfeit")
+    await world.forfeit(world.ben, board)
     sent = world.env.http_requests[before:]
     assert [r.path.split("/")[1] for r in sent if r.method == "PATCH"] == [route]
