@@ -26,7 +26,7 @@ async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
     for result in (board, again):
         assert "42 cargo in all" in result
         assert f"Beats {percentile(42, 5):.0%} of a good player's voyages" in result
-        assert "Accuracy 100.0% · Streak: 1 day" in result
+        assert "Accuracy 100% · Streak: 1 day" in result
     assert "No matches here yet" in await world.slash(world.anne, "stats")
 
     shared = await world.press(world.anne, again, "Share")

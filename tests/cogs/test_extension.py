@@ -23,7 +23,7 @@ async def test_play_goes_on_through_a_reload_and_nothing_happens_twice(world):
             await world.bot.reload_extension(EXTENSION)
         await world.wait(11)
     await world.press(world.dev, cup, "Join")
-    assert "Cleo, Dev" in cup
+    assert "Cleo and Dev" in cup
     await world.wait(30)
     assert [post.pinged for post in world.posts()[2:]] == [[world.ben.id]]
     world.dice.load(cargo(3))
