@@ -162,7 +162,7 @@ async def test_a_result_that_was_never_shown_is_shown_after_a_restart(world):
     world.dice.load(cargo(3))
     await world.press(world.ben, board, "Roll")
     world.env.inject_error("*", "*", status=503, times=None)
-    await world.ben.click(board, label="Keep")
+    await world.ben.click(board, label="Keep 3")
     await world.restart(world.env.backend.faults.clear)
     assert ["🏆 Anne wins" in post for post in world.posts()] == [True, True]
     assert "1 win · 1 played" in await world.slash(world.anne, "leaderboard")

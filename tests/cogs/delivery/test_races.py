@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import discord
 import pytest
 
+from bot.demo import labels_of
 from bot.play.timeouts import Timeouts
 from bot.rules import Roll
 from tests.support.payloads import EVERYTHING, Place
@@ -189,7 +190,7 @@ async def test_with_no_token_left_the_next_interaction_settles_an_overdue_clock(
 async def test_boards_follow_the_server_and_private_replies_the_reader(server, bot):
     place = server.new_place()._replace(locale="fr", guild_locale="de")
     board = await reply_to(await command(server, 1, place, "ship"))
-    assert "Ladung" in words(board)
+    assert "Beitreten" in labels_of(board.components)
     call = await press(server, 1, board, buttons(board)["join"])
     await call.seconds()
     assert "déjà" in words(call.messages[0])
@@ -249,6 +250,7 @@ async def test_rematches_and_challenges_in_the_same_instant_refuse_nobody(server
     place = server.new_place()
     calls = [await command(server, one, place, "ship", opponent=one + 1) for one in (1, 3)]
     offers = [await reply_to(call) for call in calls]
+    await eventually(lambda: all(session.table.message_id for session in bot.services.tables))
     for invited, offer in zip((2, 4), offers, strict=True):
         await press(server, invited, offer, buttons(offer)["accept"])
     await eventually(lambda: len(boards(server, "roll")) == 3)
