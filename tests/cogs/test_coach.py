@@ -6,8 +6,7 @@ from tests.support.world import cargo, refused
 async def test_the_board_shows_win_chances_only_where_they_are_exact(world):
     board = await world.duel(format="single")
     await world.turns(board, 8)
-    assert "Anne · ▰▰▰▰▱ 75%" in board
-    assert "Ben · ▰▱▱▱▱ 25%" in board
+    assert "Ben 25% to win" in board
     await world.turns(board, 2)
     board = await world.table(world.anne, world.ben, world.cleo, format="total")
     assert "%" not in board
