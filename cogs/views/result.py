@@ -177,7 +177,9 @@ def _record(table: Table, standing: Standing) -> str | None:
 def _not_counted(table: Table, match: Match, standing: Standing) -> str | None:
     if not match.throws:
         return _("Not counted, because nobody had rolled.")
-    if table.level or table.guest or standing.counted:
+    if table.level or standing.counted:
         return None
+    if table.guest:
+        return _("Matches played here stay off the leaderboards.")
     note = _("Not counted: the leaderboard takes {n} a day among the same players.")
     return note.format(n=COUNTED_PER_DAY)

@@ -49,7 +49,7 @@ async def test_any_name_shows_as_typed_and_pings_nobody(world, typed):
         *world.posts(),
         await world.slash(member, "leaderboard"),
         await world.slash(member, "stats"),
-        await world.press(member, board, "Review"),
+        await world.press(world.cleo, board, "Review"),
     ]
     for screen in screens:
         assert escape(typed) in screen.text

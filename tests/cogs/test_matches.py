@@ -72,10 +72,13 @@ async def test_the_board_shows_the_turn_and_how_the_last_one_ended(world):
     world.dice.load((6, 4, 4, 2, 1), (5, 3, 2, 1), (4, 6, 3), (2, 6, 5, 1, 3))
     await world.press(world.anne, board, "Roll")
     assert "# {6} [4] [4] [2] [1]\n" in board.with_dice
-    assert "ship aboard. Roll a 5 for the captain. The 4 came too early.\n-# 2 rolls left" in board
+    assert (
+        "ship aboard. Roll a 5 for the captain, then a 4. The 4 came too early.\n-# 2 rolls left"
+        in board
+    )
     await world.press(world.anne, board, "Roll")
     await world.press(world.anne, board, "Roll")
-    assert f"{world.ben.mention}, your turn. You need 10 to win." in board
+    assert f"{world.ben.mention}, your turn: roll 6-5-4. You need 10 to win." in board
     await world.press(world.ben, board, "Roll")
     assert "{6}{5}{4}[6][3] Anne: cargo 9" in board.with_dice
     assert world.mover(board) is world.ben
@@ -139,7 +142,7 @@ async def test_a_double_tap_spends_one_roll_and_cannot_land_on_reroll(world):
     await world.press(world.anne, board, "Roll")
     answer = await world.press_stale(world.anne, board, shown, "Roll")
     assert answer.id == board.id
-    assert "= 12. Keep it, or reroll for more?\n-# 2 rolls left" in board
+    assert "= 12. Keep it, or reroll both?\n-# 2 rolls left" in board
     for components, keep in ((shown, "Keep"), (board.components, "Keep 12")):
         labels = [c["label"] for c in walk(components) if "label" in c]
         assert labels[:4] == ["Roll", keep, "Reroll", "Quick roll"]
@@ -166,4 +169,4 @@ async def test_the_house_rule_lets_one_die_lie(world):
     assert board.buttons == ["Keep 7", "Reroll", "Reroll the 1", "Reroll the 6", "More"]
     await world.press(world.anne, board, "Reroll the 1")
     await world.restart()
-    assert "6 + 3 = 9. Keep it, or reroll for more?\n-# 1 roll left" in board
+    assert "6+3 = 9. Keep it, or reroll?\n-# 1 roll left" in board

@@ -92,9 +92,9 @@ async def test_periods_start_afresh_and_past_months_have_champions(world):
     await world.pick(world.anne, board, "period", "all")
     assert "🥇 Cleo" in board
     await world.pick(world.anne, board, "period", "past")
-    assert "February 2026: no champion\nJanuary 2026: 👑 Anne, Cleo · 1 win" in board
+    assert "February 2026: no champion\nJanuary 2026: 👑 Anne and Cleo · 1 win" in board
     await world.pick(world.anne, board, "period", "m-2026-01")
-    assert "Wins · January 2026\n👑 Anne, Cleo" in board
+    assert "Wins · January 2026\n👑 Anne and Cleo" in board
 
 
 async def test_only_the_first_five_a_day_among_the_same_players_count(world):
@@ -147,7 +147,7 @@ async def test_stats(world):
     for line in ("Lost against Computer (Deckhand)", "Won against Ben", "won 1 · lost 0 · tied 1"):
         assert line in stats
     review = await world.cleo.click(stats, custom_id=stats.menu("review")["custom_id"])
-    assert "Computer (Deckhand) won." in world.shown(review)
+    assert "Computer won." in world.shown(review)
     assert "No matches here yet" in await world.slash(world.cleo, "stats")
 
 

@@ -154,10 +154,10 @@ async def test_a_sign_up_that_nobody_starts_expires(world):
     assert "expired" in bracket
     again = await world.press(world.anne, bracket, "New tournament")
     assert "Signed up (1): Anne\nIt takes 3 more players to start." in again
-    assert "Highest cargo in one round" in again
+    assert "One turn each" in again
     assert refused(await world.press(world.ben, bracket, "New tournament"), "already has a")
     await world.press(world.ben, again, "Join")
-    assert ("Anne, Ben" in again, "expired" in bracket) == (True, True)
+    assert ("Anne and Ben" in again, "expired" in bracket) == (True, True)
 
 
 @pytest.mark.parametrize("count", [4, 9, 17])

@@ -35,7 +35,7 @@ async def test_a_deleted_board_comes_back_and_costs_no_turn(world, offline):
     world.env.backend.delete_message(world.channel.id, board.id)
     await (world.restart() if offline else world.wait(60))
     again = world.posts()[-1]
-    assert "= 9. Keep it, or reroll for more?\n-# 2 rolls left" in again
+    assert "= 9. Keep it, or reroll both?\n-# 2 rolls left" in again
     await world.press(world.anne, again, "Keep")
     await world.turns(again, 3)
     assert "🏆 Anne wins" in again

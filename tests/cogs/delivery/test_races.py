@@ -143,6 +143,7 @@ async def test_a_user_install_plays_anywhere_and_stays_off_the_leaderboards(
     place = Place(guild_id, server.new_id(), guest=True, context=context)
     duel = await Duel.begin(server, place, format="single")
     await duel.play_out()
+    assert "stay off the leaderboards" in words(duel.board)
     await eventually(lambda: len(bot.services.tables) == 0)
     assert sum("🏆" in words(message) for message in server.messages.values()) == 2
     assert not [route for route in server.requests if "channels" in route]
