@@ -36,12 +36,15 @@ LEAD = Prize(
 def sentence(match: Match, player: str) -> str:
     turn, need = match.turn, _need(match)
     then: str | None
-    if not turn.rolls and need:
+    if not turn.rolls:
         said, then = _("{player}, your turn: roll **6-5-4**."), need
-    elif not turn.rolls:
-        leads_off = match.round > 1 and match.seats > 1 and not (match.cargoes or match.roll_off)
-        said = _("{player}, you start round {round}.") if leads_off else _("{player}, your turn.")
-        then = _("Roll a **6** first, then a **5** and a **4**.")
+        if match.round == 1 and not need:
+            said, then = (
+                _("{player}, your turn."),
+                _("Roll a **6** first, then a **5** and a **4**."),
+            )
+        elif match.seats > 1 and not (need or match.cargoes or match.roll_off):
+            said = _("{player}, you start round {round}.")
     elif turn.cargo is None:
         said, then = _(SO_FAR[turn.held]), _must_wait(turn)
     elif need:
