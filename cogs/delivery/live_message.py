@@ -33,6 +33,8 @@ class LiveMessage(ABC):
     One edit is in flight at a time and each draws the latest state, so none can overtake another.
     """
 
+    rest_seconds: float = 0  # from the end of one edit in the background to the next
+
     def __init__(self, services: Services, sender: MessageSender) -> None:
         self.services = services
         self.sender = sender
@@ -44,6 +46,7 @@ class LiveMessage(ABC):
         self._refresh_due = False
         self._failures = 0
         self._retry: asyncio.TimerHandle | None = None
+        self._resting = self._held_back = False
         self._late_edit: asyncio.TimerHandle | None = None  # runs while one can land
         self._overtaken = False  # only then can it do harm
         self._finishing = False
@@ -87,9 +90,12 @@ class LiveMessage(ABC):
         """Edit the message until it is up to date. After a failure, try again later."""
         self._refresh_due = False
         while self._needs_edit:
+            if self._resting:  # the end of the rest brings us back
+                self._held_back = True
+                return
             await self.sender.wait_for_pacer(self.message_id)
-            if not self._needs_edit:
-                break
+            if self._resting or not self._needs_edit:
+                continue
             try:
                 with self._edit(answering=False):
                     await self._edit_or_repost()
@@ -153,8 +159,17 @@ class LiveMessage(ABC):
             raise
         finally:
             self._editing = False
+            if self.rest_seconds and not answering:
+                self._resting = True
+                self.services.tasks.start_after(self.rest_seconds, self._end_rest)
             if unanswered or time.monotonic() - started >= RETRIED_SECONDS:
                 self._expect_late_edit()
+
+    async def _end_rest(self) -> None:
+        self._resting = False
+        if self._held_back:
+            self._held_back = False
+            await self.catch_up()
 
     def _expect_late_edit(self) -> None:
         if self._late_edit:
