@@ -19,10 +19,12 @@ def record(table: Table) -> Record:
     """Write the record of a match. It must have ended, as the record gives away the seed."""
     assert table.match is not None and table.ended_at is not None
     players = [_player(seat, player.id) for seat, player in enumerate(table.players)]
+    group = {"group": str(table.group_id), "roll_off": table.roll_off} if table.group_id else {}
     return {
         "version": VERSION,
         "id": str(table.id),
         "kind": table.kind.value,
+        **group,
         "format": table.rules.format.value,
         "length": table.terms.length,
         "house_rule": table.rules.house_rule,

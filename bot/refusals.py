@@ -20,6 +20,7 @@ WORDS = {
     Reason.SPECTATOR: N_("You are not playing at this table, but you can have a game of your own."),
     Reason.TABLE_CLOSED: N_("This table is closed."),
     Reason.TABLE_FULL: N_("All {most} places are taken."),
+    Reason.CROWDED: N_("All {most} places are taken. With `/allhands`, everyone can play at once."),
     Reason.ALREADY_SEATED: N_("You are already in."),
     Reason.ALREADY_STARTED: N_("This match has already started."),
     Reason.NOT_HOST: N_("Only the host, {host}, can do that."),
@@ -75,7 +76,7 @@ WORDS = {
     Reason.WRONG_CHANNEL: N_("This server plays in {channels}."),
     Reason.SERVER_ONLY: N_("That only works in a server that has added the bot."),
     Reason.BOT_NOT_ADDED: N_(
-        "This server has my commands but not my bot, which tournaments and threads need. "
+        "This server has my commands but not my bot, which this needs. "
         "An admin can [add the bot]({link})."
     ),
     Reason.NOT_IN_THREAD: N_(
@@ -92,6 +93,9 @@ WORDS = {
     Reason.ALREADY_CLOSED: N_("That table had already closed, with no result."),
     Reason.ALREADY_VOID: N_("That match is already void."),
     Reason.VOYAGE_VOID: N_("An admin voided this voyage, so it cannot be shared."),
+    Reason.ROUND_CLOSED: N_("This round has closed. Anyone can call another with `/allhands`."),
+    Reason.ROUND_GONE: N_("I have no record of that round. Call another with `/allhands`."),
+    Reason.CANNOT_CLOSE: N_("Only whoever called this round, or an admin, can close it early."),
     Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The tournament has started, so the sign-up is closed."),

@@ -8,6 +8,7 @@ import discord
 from bot.i18n import LANGUAGES
 from bot.metrics import Metrics
 from bot.platform.emoji import STANDARD
+from bot.play.all_hands_director import AllHandsDirector
 from bot.play.director import TournamentDirector
 from bot.play.forgetting import Forgetting
 from bot.play.referee import Referee
@@ -52,7 +53,8 @@ class Services:
         self.tables = tables = Tables(store, timeouts, now)
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
         self.director = TournamentDirector(store, tables, tasks, now, is_connected)
-        self.forgetting = Forgetting(store, tables, self.director, referee, tasks)
+        self.all_hands = AllHandsDirector(store, tables, referee, tasks, now)
+        self.forgetting = Forgetting(store, tables, self.director, referee, tasks, self.all_hands)
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)
         self.command_limit.enabled = self.challenge_limit.enabled = timeouts is not None
@@ -64,6 +66,7 @@ class Services:
         await self.commands_only.load()
         await self.tables.restore(self.settings.shards)
         await self.director.restore(self.settings.shards)
+        await self.all_hands.restore(self.settings.shards)
 
     async def close(self) -> None:
         for session in self.tables:

@@ -4,10 +4,12 @@ from discord.ext import commands
 
 from bot.client import ShipBot
 from cogs.admin import AdminCog
+from cogs.all_hands import AllHandsCog
 from cogs.coach import CoachCog
 from cogs.core.opener import TableOpener
 from cogs.core.router import ComponentRouter
 from cogs.daily import DailyCog
+from cogs.delivery.all_hands import Cards
 from cogs.delivery.boards import Boards
 from cogs.delivery.brackets import Brackets
 from cogs.delivery.context import DeliveryContext
@@ -24,7 +26,7 @@ from cogs.upkeep import UpkeepCog
 async def setup(bot: ShipBot) -> None:
     services = bot.services
     context = DeliveryContext(bot, services)
-    boards, brackets = Boards(context), Brackets(context)
+    boards, brackets, cards = Boards(context), Brackets(context), Cards(context)
     opener = TableOpener(boards)
     features = [
         InvitationsCog(services, boards, opener, bot.tree),
@@ -33,6 +35,7 @@ async def setup(bot: ShipBot) -> None:
         CoachCog(services, boards),
         StandingsCog(services),
         DailyCog(services, boards),
+        AllHandsCog(services, boards, cards),
         TournamentsCog(services, brackets),
         AdminCog(bot, services),
         PrivacyCog(services),
@@ -40,7 +43,7 @@ async def setup(bot: ShipBot) -> None:
     helpers: list[commands.Cog] = [
         ComponentRouter(services, features),
         UpkeepCog(bot, services, boards),
-        StartupCog(bot, services, boards, brackets),
+        StartupCog(bot, services, brackets, cards, boards),
     ]
     for cog in (*features, *helpers):
         await bot.add_cog(cog)

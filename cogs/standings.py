@@ -118,7 +118,8 @@ class StandingsCog(FeatureCog):
         }
         scope = current.get(shown.period, shown.period)
         page = await lists.page(guild_id, shown.board, scope, number, shown.reader)
-        champions = (await lists.champions(guild_id, [scope]))[scope] if scope in past else []
+        crowned = scope in past and shown.board is not Ranking.ALL_HANDS
+        champions = (await lists.champions(guild_id, [scope]))[scope] if crowned else []
         return boards.leaderboard_view(shown, page, past, champions)
 
     async def _named(self, reply: Reply, user: discord.abc.User) -> Player:
@@ -135,6 +136,7 @@ class StandingsCog(FeatureCog):
         if rival.id != player.id:
             rivalry = Rivalry(rival, *await stats.head_to_head(*at, rival.id))
         scopes = [periods.ALL_TIME, periods.EVERY_MATCH, *(level.value for level in Level)]
+        scopes.append(periods.among_all_hands(periods.ALL_TIME))
         profile = Profile(
             player,
             player.id == reply.user_id,

@@ -1,20 +1,26 @@
-"""Takes up the live boards and brackets when the bot is ready, and lets them go at an unload."""
+"""Takes up the live messages when the bot is ready, and lets them go at an unload."""
+
+from typing import Protocol
 
 import discord
 from discord.ext import commands
 
 from bot.services import Services
-from cogs.delivery.boards import Boards
-from cogs.delivery.brackets import Brackets
+
+
+class Follower(Protocol):
+    """Keeps some live messages up to date."""
+
+    async def start(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class StartupCog(commands.Cog):
-    def __init__(
-        self, client: discord.Client, services: Services, boards: Boards, brackets: Brackets
-    ) -> None:
+    def __init__(self, client: discord.Client, services: Services, *followers: Follower) -> None:
         self._client = client
         self._tasks = services.tasks
-        self._followers: tuple[Brackets, Boards] = brackets, boards
+        self._followers = followers
         self._started = False
 
     async def cog_load(self) -> None:

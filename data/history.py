@@ -17,6 +17,7 @@ EARLIER = (
         _r.user_id == bindparam("user"),
         _r.guild_id == bindparam("guild"),
         _r.ended_at < bindparam("ended_at"),
+        _m.group_id.is_(None),
         _m.format == bindparam("format"),
         _m.length == bindparam("length"),
     )

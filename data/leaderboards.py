@@ -24,6 +24,7 @@ class Ranking(StrEnum):
     STREAK = "streak"
     LUCKIEST = "luckiest"
     UNLUCKIEST = "unluckiest"
+    ALL_HANDS = "allhands"
     DAILY = "daily"
 
 
@@ -36,6 +37,7 @@ SORTING: dict[Ranking, tuple[Any, Any]] = {
     Ranking.STREAK: (_t.best_streak, _t.best_streak > 0),
     Ranking.LUCKIEST: (_t.luck, _t.luck > 0),
     Ranking.UNLUCKIEST: (-_t.luck, _t.luck < 0),
+    Ranking.ALL_HANDS: (_t.won, true()),
 }
 
 
@@ -62,6 +64,7 @@ class Leaderboards:
         self, guild_id: int, board: Ranking, scope: str, number: int, reader: int
     ) -> Page:
         value, qualifies = SORTING[board]
+        scope = periods.among_all_hands(scope) if board is Ranking.ALL_HANDS else scope
         here = (tallies.c.guild_id == guild_id) & (tallies.c.scope == scope)
         return await self._page(tallies, here, value, qualifies, guild_id, number, reader)
 

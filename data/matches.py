@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import bindparam, delete, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import schema
@@ -112,10 +112,14 @@ class Matches:
         return self._pages(matches.c.id.in_(seated), Shards())
 
     async def latest(self, guild_id: int, ending: str, count: int) -> list[StoredMatch]:
-        query = ROW.where(matches.c.guild_id == guild_id, matches.c.ending == ending)
+        """Newest first. Entries that won no round come last, as one round may have hundreds."""
+        m = matches.c
+        query = ROW.where(m.guild_id == guild_id, m.ending == ending).order_by(m.id.desc())
+        notable = m.group_id.is_(None) | exists().where(schema.results.c.match_id == m.id)
         async with self._db.read() as connection:
-            rows = await connection.execute(query.order_by(matches.c.id.desc()).limit(count))
-            return await _complete(connection, rows.all())
+            rows = list(await connection.execute(query.where(notable).limit(count)))
+            rows += await connection.execute(query.where(~notable).limit(count - len(rows)))
+            return await _complete(connection, rows)
 
     async def last_id(self) -> int:
         return await self._db.scalar(select(func.max(matches.c.id))) or 0

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from data.database import Database, upsert
 from data.records import Player
 from data.schema import (
+    all_hands,
     entrants,
     events,
     matches,
@@ -99,6 +100,9 @@ class Members:
         queries["tournaments"] = select(tournaments.c.id, tournaments.c.guild_id).where(
             (tournaments.c.organiser_id == user_id) | (tournaments.c.champion_id == user_id)
         )
+        queries["all_hands"] = select(all_hands.c.id, all_hands.c.guild_id).where(
+            all_hands.c.host_id == user_id
+        )
         return {
             name: [row._asdict() for row in await self._db.rows(query)]
             for name, query in queries.items()
@@ -116,6 +120,7 @@ class Members:
                     entrants.c.user_id,
                     tournaments.c.organiser_id,
                     tournaments.c.champion_id,
+                    all_hands.c.host_id,
                 )
             ),
             *(

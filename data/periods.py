@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 ALL_TIME = "all"  # counted matches between people
 EVERY_MATCH = "every"  # uncounted ones and the computer's too; each level also has its own scope
+ALL_HANDS = "allhands"  # stands in for the level of a win among all hands
 
 
 def moment(ms: int) -> datetime:
@@ -26,7 +27,13 @@ def month_before(scope: str) -> str:
     return month(int(month_start(scope).timestamp() * 1000) - 1)
 
 
+def among_all_hands(scope: str) -> str:
+    """The same period's scope for wins among all hands."""
+    return f"{ALL_HANDS}-{scope}"
+
+
 def scopes(ended_at: int, level: str | None, counted: bool) -> list[str]:
-    if level:
-        return [EVERY_MATCH, level]
-    return [EVERY_MATCH, ALL_TIME, month(ended_at), week(ended_at)] if counted else [EVERY_MATCH]
+    ranked = [ALL_TIME, month(ended_at), week(ended_at)] if counted else []
+    if level == ALL_HANDS:
+        return list(map(among_all_hands, ranked))
+    return [EVERY_MATCH, level] if level else [EVERY_MATCH, *ranked]

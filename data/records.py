@@ -42,6 +42,9 @@ class MatchRow(NamedTuple):
     day: int | None
     tournament_id: int | None
     bout: int | None
+    group_id: int | None = None
+    roll_off: int | None = None
+    score: int | None = None
 
 
 class StoredMatch(NamedTuple):
@@ -100,7 +103,7 @@ class Outcome(NamedTuple):
 
     figures: dict[int, Figures]  # by user id
     lineup: tuple[int | None, ...]
-    level: str | None  # the computer's, if it played
+    level: str | None  # the computer's, if it played, or `periods.ALL_HANDS`
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,33 @@ class Server:
     hints: bool = False
     house_rule: bool = False
     language: str | None = None
+
+
+class AllHandsRow(NamedTuple):
+    id: int
+    guild_id: int
+    channel_id: int
+    host_id: int | None
+    turns: int
+    minutes: int
+    house_rule: bool
+    language: str
+    closes_at: int
+    message_id: int | None = None
+    roll_off: int = 0
+    pinged: int = 0
+    ping_id: int | None = None
+    ended_at: int | None = None
+
+
+class EntryRow(NamedTuple):
+    """One member's table in a round for all hands, or in one of its roll-offs."""
+
+    match_id: int
+    player: Player
+    roll_off: int
+    live: bool
+    score: int | None  # if it was finished and is not void
 
 
 class TournamentRow(NamedTuple):

@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import BigInteger, bindparam, delete, func, literal, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods
 from data.database import Database, upsert
 from data.records import DAY, NO_SERVER, Figures, MatchRow, Outcome
-from data.schema import matches, results, tallies, voyages
+from data.schema import matches, results, seats, tallies, voyages
 
-COUNTED_PER_DAY = 5  # matches among the same players
+COUNTED_PER_DAY = 5  # matches among the same players, and each member's wins among all hands
 
 FIGURES = [tallies.c[name] for name in Figures._fields]
 CURRENT = select(tallies.c.scope, tallies.c.user_id, *FIGURES).where(
@@ -50,7 +50,7 @@ def figures_of(values: Sequence[Any]) -> Figures:
 async def add_outcome(connection: AsyncConnection, match: MatchRow, outcome: Outcome) -> None:
     assert match.ended_at is not None
     user_ids, lineup = list(outcome.figures), lineup_of(outcome.lineup)
-    counted = outcome.level is None and match.guild_id != NO_SERVER
+    counted = outcome.level in (None, periods.ALL_HANDS) and match.guild_id != NO_SERVER
     if counted:
         same_players = {"guild_id": match.guild_id, "lineup": lineup, "user_id": user_ids[0]}
         midnight = match.ended_at - match.ended_at % DAY
@@ -102,7 +102,7 @@ class Results:
 
     async def void(self, guild_id: int, match_id: int, ending: str) -> None:
         async def work(connection: AsyncConnection) -> None:
-            struck = delete(results).where(results.c.match_id == match_id)
+            struck = delete(results).where(results.c.match_id.in_(_resting_on(match_id)))
             gone = (await connection.execute(struck.returning(results))).all()
             if gone and gone[0].counted and gone[0].lineup is not None:
                 await _count_next(connection, gone[0])
@@ -118,13 +118,14 @@ class Results:
     async def reset(self, guild_id: int) -> None:
         """Clear the results between people and the voyage board. The rest stays."""
         here = results.c.guild_id == guild_id
-        between_people = (here, results.c.level.is_(None))
-        await self._db.drain(results, *between_people)
+        between_people = results.c.level.is_(None) | (results.c.level == periods.ALL_HANDS)
+        await self._db.drain(results, here, between_people)
 
+        widest = (periods.EVERY_MATCH, periods.among_all_hands(periods.ALL_TIME))
         everyone = select(tallies.c.user_id).where(
-            tallies.c.guild_id == guild_id, tallies.c.scope == periods.EVERY_MATCH
+            tallies.c.guild_id == guild_id, tallies.c.scope.in_(widest)
         )
-        for (user_id,) in await self._db.rows(everyone):
+        for (user_id,) in await self._db.rows(everyone.distinct()):
             await self._recount(guild_id, user_id)
         await self._db.execute(
             update(voyages)
@@ -134,6 +135,15 @@ class Results:
 
     async def _recount(self, guild_id: int, user_id: int) -> None:
         await self._db.write(lambda connection: _recount(connection, guild_id, [user_id]))
+
+
+def _resting_on(match_id: int) -> Any:
+    """A match's id, and for an entry those of its player's other tables in the same round."""
+    this = select(matches.c.group_id, seats.c.user_id).join(seats).where(matches.c.id == match_id)
+    entry = this.subquery()
+    theirs = (matches.c.group_id == entry.c.group_id) & (seats.c.user_id == entry.c.user_id)
+    others = select(matches.c.id).join(seats).join(entry, theirs)
+    return others.union(select(literal(match_id, BigInteger)))
 
 
 async def _count_next(connection: AsyncConnection, voided: Any) -> None:

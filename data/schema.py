@@ -89,6 +89,9 @@ matches = Table(
     Column("day", Integer),
     Column("tournament_id", BigInteger),
     Column("bout", Integer),
+    Column("group_id", BigInteger),  # the round for all hands that it is an entry in
+    Column("roll_off", Integer),  # of that round, from 1
+    Column("score", Integer),  # of a finished entry, so that a ranking needs no replay
     Index("matches_by_server", "guild_id", "id"),
     Index(
         "matches_on_show",
@@ -101,6 +104,12 @@ matches = Table(
         "tournament_id",
         sqlite_where=text("tournament_id IS NOT NULL"),
         postgresql_where=text("tournament_id IS NOT NULL"),
+    ),
+    Index(
+        "matches_by_group",
+        "group_id",
+        sqlite_where=text("group_id IS NOT NULL"),
+        postgresql_where=text("group_id IS NOT NULL"),
     ),
 )
 
@@ -135,7 +144,7 @@ results = Table(
     _key("user_id"),
     _required("guild_id", BigInteger),
     _required("ended_at", BigInteger),
-    Column("level", Text),
+    Column("level", Text),  # the computer's, or "allhands" for the win of such a round
     Column("lineup", BigInteger),  # the same number for the same set of players
     _flag("counted"),
     _required("won", Integer),
@@ -172,6 +181,26 @@ voyages = Table(
     Column("score", Integer),
     _flag("struck"),  # off the day's board, and still that day's one try
     Index("voyages_by_member", "user_id", "guild_id", "day"),
+)
+
+all_hands = Table(
+    "all_hands",
+    metadata,
+    _key("id"),
+    _required("guild_id", BigInteger),
+    _required("channel_id", BigInteger),
+    Column("host_id", BigInteger),
+    _required("turns", Integer),
+    _required("minutes", Integer),
+    _flag("house_rule"),
+    _required("language", Text),
+    _required("closes_at", BigInteger),  # the round, or its latest roll-off
+    Column("message_id", BigInteger),
+    _required("roll_off", Integer),
+    _required("pinged", Integer),  # the latest roll-off whose players have been called
+    Column("ping_id", BigInteger),
+    Column("ended_at", BigInteger),
+    _flag("retired"),
 )
 
 tournaments = Table(

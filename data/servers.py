@@ -8,7 +8,7 @@ from sqlalchemy import delete, select, update
 
 from data.database import Database
 from data.records import NO_SERVER, Server
-from data.schema import matches, members, servers, tallies, tournaments, voyages
+from data.schema import all_hands, matches, members, servers, tallies, tournaments, voyages
 
 KEEP_DAYS = 30  # how long a server's data outlasts the bot's removal from it
 
@@ -50,7 +50,7 @@ class Servers:
         await self._db.execute(mark)
 
     async def erase(self, guild_id: int) -> None:
-        for table in (matches, tallies, voyages, tournaments, members):
+        for table in (matches, tallies, voyages, tournaments, all_hands, members):
             await self._db.drain(table, table.c.guild_id == guild_id)
         # Last, so that an erasure which is cut short is taken up again.
         await self._db.execute(delete(servers).where(servers.c.guild_id == guild_id))

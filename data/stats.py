@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, func, select
 
 from data.database import Database
 from data.members import name_of
+from data.periods import ALL_HANDS
 from data.records import Figures, Player
 from data.results import FIGURES, figures_of, lineup_of
 from data.schema import matches, results, seats, tallies, tournaments, voyages
@@ -76,6 +77,7 @@ class Stats:
         r = results.c
         query = select(r.match_id, r.ended_at, r.won, r.level)
         query = query.where(r.guild_id == guild_id, r.user_id == user_id)
+        query = query.where(r.level.is_distinct_from(ALL_HANDS))
         rows = await self._db.rows(
             query.order_by(r.ended_at.desc(), r.match_id.desc()).limit(count)
         )

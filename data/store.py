@@ -4,6 +4,7 @@ from types import TracebackType
 
 from sqlalchemy import select
 
+from data.all_hands import AllHandsRounds
 from data.database import Database, backend_for
 from data.history import History
 from data.leaderboards import Leaderboards
@@ -29,6 +30,7 @@ class Store:
         self.history = History(database)
         self.members = Members(database)
         self.tournaments = Tournaments(database)
+        self.all_hands = AllHandsRounds(database)
 
     async def __aenter__(self) -> "Store":
         return self

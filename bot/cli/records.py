@@ -10,7 +10,9 @@ from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, say, set
 
 
 @click.command()
-@click.option("--all", "everything", is_flag=True, help="Add voyages and matches with no result.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Add solo games and matches with no result."
+)
 def export(everything: bool) -> None:
     """Print each finished match as one line of JSON, also while the bot runs."""
     from bot.play.modes import Kind
@@ -24,7 +26,10 @@ def export(everything: bool) -> None:
         async with Store(url) as store:
             await store.database.open_to_read()
             async for stored in store.matches.ended():
-                won = stored.row.ending == Ending.WON and stored.row.kind != Kind.VOYAGE
+                won = stored.row.ending == Ending.WON and stored.row.kind not in (
+                    Kind.VOYAGE,
+                    Kind.ENTRY,
+                )
                 if stored.events and (won or everything):
                     try:
                         say(json.dumps(record(read_table(stored))))

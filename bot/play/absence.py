@@ -17,7 +17,7 @@ def play(table: Table, event: Event) -> Table:
     before, after = table.live_match(), table.play(event)
     assert after.match is not None
     top = _decided_for(before, after.match)
-    if not top or not all(is_no_show(after.events, seat) for seat in top):
+    if not top or table.mode.solo or not all(is_no_show(after.events, seat) for seat in top):
         return after
     staying = set(before.playing) - set(after.match.forfeited)
     if all(is_no_show(after.events, seat) for seat in staying):

@@ -1,10 +1,11 @@
-"""Takes a member out of every table, tournament and stored row, when they ask for that."""
+"""Takes a member out of every table, round, tournament and stored row, when they ask for that."""
 
 import asyncio
 from collections.abc import Sequence
 from typing import Any
 from weakref import WeakSet
 
+from bot.play.all_hands_director import AllHandsDirector
 from bot.play.director import TournamentDirector, TournamentSession
 from bot.play.referee import Referee
 from bot.play.session import Session
@@ -33,10 +34,12 @@ class Forgetting:
         director: TournamentDirector,
         referee: Referee,
         tasks: BackgroundTasks,
+        all_hands: AllHandsDirector | None = None,
     ) -> None:
         self._store = store
         self._tables = tables
         self._director = director
+        self._all_hands = all_hands
         self._referee = referee
         self._tasks = tasks
         self._overtaken: dict[int, WeakSet[asyncio.Task[Any]]] = {}  # by the member's id
@@ -71,6 +74,8 @@ class Forgetting:
         for session in self._tables:
             if session.table.seat_of(user_id) is not None:
                 await self._tables.change(session, lambda each: self._referee.forget(each, user_id))
+        if self._all_hands:
+            await self._all_hands.forget(user_id)
         await self._store.members.forget(user_id)
 
     def _is_seated(self, user_id: int) -> bool:

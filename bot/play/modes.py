@@ -1,6 +1,6 @@
 """The kinds of table. One record for each says all that sets it apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 from bot.i18n import N_
@@ -18,6 +18,7 @@ class Kind(StrEnum):
     COMPUTER = "computer"
     BOUT = "tournament"
     VOYAGE = "daily"
+    ENTRY = "allhands"
 
 
 class Occupies(Enum):
@@ -47,6 +48,7 @@ class Sequel(Enum):
 
     REMATCH = auto()
     SHARE = auto()
+    RANKING = auto()
     NOTHING = auto()
 
 
@@ -131,3 +133,6 @@ MODES = {
         sequel=Sequel.SHARE,
     ),
 }
+MODES[Kind.ENTRY] = replace(
+    MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"), sequel=Sequel.RANKING
+)

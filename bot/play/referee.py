@@ -86,6 +86,16 @@ class Referee:
             table = self._choose(table, KEEP if now.choices else REROLL, by_clock=True)
         return self._play_on(table)
 
+    def play_out(self, table: Table, anchor_id: int) -> Table:
+        """Have the clock play what is left at a table for one. It need never have been shown."""
+        if not table.anchor_id and not table.ending:
+            table = self.begin(table._replace(anchor_id=anchor_id))
+        while not table.ending:
+            table = self._choose(
+                table, KEEP if table.live_match().choices else REROLL, by_clock=True
+            )
+        return table
+
     def forget(self, table: Table, user_id: int) -> Table:
         """Take a member out of play, and their id and name off the table."""
         seat = table.seat_of(user_id)

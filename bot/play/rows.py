@@ -32,6 +32,9 @@ def match_row(table: Table) -> MatchRow:
         day=table.day,
         tournament_id=table.tournament_id,
         bout=table.bout,
+        group_id=table.group_id,
+        roll_off=table.roll_off,
+        score=table.score if table.group_id else None,
     )
 
 
@@ -92,6 +95,8 @@ def _read_table(stored: StoredMatch) -> Table:
         day=row.day,
         tournament_id=row.tournament_id,
         bout=row.bout,
+        group_id=row.group_id,
+        roll_off=row.roll_off,
         events=tuple(map(read_event, stored.events)),
         ending=Ending(row.ending) if row.ending else None,
         ended_at=row.ended_at,

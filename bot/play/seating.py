@@ -24,7 +24,7 @@ def join(table: Table, player: Player) -> Table:
     if any(seated.id == player.id for seated in table.players):
         raise Refusal(Reason.ALREADY_SEATED)
     if len(table.players) == table.mode.seats:
-        raise Refusal(Reason.TABLE_FULL, most=table.mode.seats)
+        raise Refusal(Reason.TABLE_FULL if table.guest else Reason.CROWDED, most=table.mode.seats)
     return table._replace(players=(*table.players, player))
 
 

@@ -26,7 +26,7 @@ class Standing(NamedTuple):
 async def standing_after(store: Store, table: Table) -> Standing | None:
     """None unless the match was won and its first seat is still taken."""
     first = table.players[0].id
-    if table.ending is not Ending.WON or not first:
+    if table.ending is not Ending.WON or not first or table.group_id:
         return None
     old_best = await _beaten_best(store, table)
     if table.day is not None:

@@ -63,6 +63,8 @@ class Table(NamedTuple):
     match: Match | None = None
     ending: Ending | None = None
     ended_at: int | None = None
+    group_id: int | None = None  # the round for all hands that it is an entry in
+    roll_off: int | None = None  # of that round
 
     @property
     def mode(self) -> Mode:
@@ -83,6 +85,12 @@ class Table(NamedTuple):
     def winner(self) -> int | None:
         decided = self.match and self.ending in (Ending.WON, Ending.VOID)
         return self.match.winner if self.match and decided else None
+
+    @property
+    def score(self) -> int | None:
+        """The cargo of a table for one, once it has been played out."""
+        played_out = self.match and self.mode.solo and self.ending is Ending.WON
+        return self.match.scores[0] if self.match and played_out else None
 
     @property
     def level(self) -> Level | None:

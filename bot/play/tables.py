@@ -214,11 +214,10 @@ def _difference(before: Table, after: Table) -> Change:
     change = Change(after.id, known, [event_row(event) for event in after.events[known:]])
     if after._replace(events=before.events, match=before.match) == before:
         return change
-    sailed = after.day is not None and after.ending is Ending.WON
     return change._replace(
         row=match_row(after),
         players=after.players if after.players != before.players else None,
         seats_vacated=len(after.players) < len(before.players),
         outcome=outcome(after),
-        voyage_score=after.match.scores[0] if sailed and after.match else None,
+        voyage_score=None if after.day is None else after.score,
     )

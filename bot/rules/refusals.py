@@ -21,6 +21,7 @@ class Reason(Enum):
     SPECTATOR = auto()
     TABLE_CLOSED = auto()
     TABLE_FULL = auto()
+    CROWDED = auto()
     ALREADY_SEATED = auto()
     ALREADY_STARTED = auto()
     NOT_HOST = auto()
@@ -67,6 +68,10 @@ class Reason(Enum):
     ALREADY_CLOSED = auto()
     ALREADY_VOID = auto()
     VOYAGE_VOID = auto()
+    # All hands
+    ROUND_CLOSED = auto()
+    ROUND_GONE = auto()
+    CANNOT_CLOSE = auto()
     # Tournaments
     TOURNAMENT_RUNNING = auto()
     TOURNAMENT_OVER = auto()

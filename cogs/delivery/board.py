@@ -105,9 +105,11 @@ class Board(LiveMessage):
         if table.match and session not in services.tables:
             with suppress(Refusal):  # it may have been voided since, or a player forgotten
                 table = (await services.tables.find(table.id)).table
-        standing, tally = None, {}
-        with suppress(StoreError):
-            if table.ending:
+        standing, tally, placing = None, {}, None
+        with suppress(StoreError, Refusal):
+            if table.group_id:
+                placing = (await services.all_hands.find(table.group_id)).placing(table)
+            elif table.ending:
                 standing = await standing_after(services.store, table)
             elif table.kind is Kind.GROUP_REMATCH:
                 tally = await evening_tally(services.store, table)
@@ -120,6 +122,7 @@ class Board(LiveMessage):
                 standing=standing,
                 tally=tally,
                 moved_to=session.moved_to,
+                placing=placing,
             )
             return Drawing(board_view(table, services.dice, now))
 

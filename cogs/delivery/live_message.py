@@ -107,7 +107,7 @@ class LiveMessage(ABC):
                 return
             except Exception:  # a bug, which whoever called logs
                 self.on_stalled()
-                self._try_later()
+                self.try_later()
                 raise
         if not (self._editing or self._closed):
             await self.after_edits()
@@ -123,7 +123,7 @@ class LiveMessage(ABC):
                 self._steps_taken += 1
         except (StoreError, *DISCORD_FAILURES) as error:
             self.services.metrics.note_failure(error)
-            self._try_later()
+            self.try_later()
         finally:
             self._finishing = False
 
@@ -206,10 +206,11 @@ class LiveMessage(ABC):
         self.on_stalled()
         # Each try puts off the expiry of a stalled table, so a refused edit gets only a few.
         if not refused or self._failures < len(RETRY_SECONDS):
-            self._try_later()
+            self.try_later()
         return refused
 
-    def _try_later(self) -> None:
+    def try_later(self) -> None:
+        """Catch up after a pause, which grows with each failure in a row."""
         if self._retry:
             self._retry.cancel()
         pause = RETRY_SECONDS[min(self._failures, len(RETRY_SECONDS) - 1)]

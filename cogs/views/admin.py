@@ -116,7 +116,9 @@ def _summary(stored: StoredMatch) -> tuple[str, str]:
     ranked = sorted(range(match.seats), key=lambda s: (s != match.winner, -match.scores[s]))
     result = words.dotted(*(f"{names[seat]} {match.scores[seat]}" for seat in ranked))
     if table.mode.solo:
-        return f"⛵ {result}", words.dotted(when, _("voyage"))
+        return f"⛵ {result}", words.dotted(
+            when, _(table.mode.title) if table.group_id else _("voyage")
+        )
     if len(match.playing) == 1 and match.forfeited:
         return f"🏆 {result}", words.dotted(when, _("won by forfeit"))
     return f"🏆 {result}", words.dotted(when, _("won in a roll-off") if match.roll_off else None)

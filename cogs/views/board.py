@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.i18n import _
+from bot.play.all_hands import Placing
 from bot.play.standing import Standing
 from bot.play.table import Ending, Table
 from bot.refusals import explain
@@ -30,15 +31,20 @@ class Circumstances(NamedTuple):
     standing: Standing | None
     tally: Mapping[int, int]  # the evening's wins
     moved_to: int | None
+    placing: Placing | None = None  # in a round for all hands
 
 
 def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
     match = table.match
     if table.ending:
-        body = result(table, match, emoji, now.standing) if match else closed(table, now.moved_to)
+        body = (
+            result(table, match, emoji, now.standing, now.placing)
+            if match
+            else closed(table, now.moved_to)
+        )
         return card(*body, colour=GOLD if table.ending is Ending.WON else GREY)
     if match:
-        body = in_play(table, emoji, now.deadline, table.mode.allows_hints(now.hints))
+        body = in_play(table, emoji, now.deadline, table.mode.allows_hints(now.hints), now.placing)
     else:
         body = lobby(table, now.deadline, now.tally)
     warning, seal = _warning(now.obstacle) if now.obstacle else None, None

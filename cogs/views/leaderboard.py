@@ -5,6 +5,7 @@ from typing import NamedTuple
 from babel.dates import format_date
 
 from bot.i18n import N_, _, decimal, language, ngettext, percent
+from bot.play.field import LEAST_FOR_A_WIN
 from cogs.views import words
 from cogs.views.components import (
     GOLD,
@@ -23,6 +24,7 @@ from cogs.views.components import (
 from data import periods
 from data.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
 from data.records import Player
+from data.results import COUNTED_PER_DAY
 
 MONTH, WEEK, ALL_TIME, PAST = "month", "week", "all", "past"
 MONTHS_A_PAGE = 6
@@ -35,6 +37,7 @@ BOARDS = {
     Ranking.STREAK: N_("Best streak"),
     Ranking.LUCKIEST: N_("Luckiest"),
     Ranking.UNLUCKIEST: N_("Unluckiest"),
+    Ranking.ALL_HANDS: N_("All hands"),
     Ranking.DAILY: N_("Today's voyage"),
 }
 PERIODS = {
@@ -141,6 +144,8 @@ def _measure(board: Ranking, entry: Entry) -> str:
             return words.dotted(
                 percent(figures.accuracy or 0, 1), count.format(n=figures.decisions)
             )
+        case Ranking.ALL_HANDS:
+            return _wins(figures.won)
         case Ranking.STREAK:
             return _("{n} in a row").format(n=figures.best_streak)
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
@@ -158,6 +163,9 @@ def _footnote(board: Ranking) -> str:
             return f"{_(ACCURACY)} " + _("It takes {n} choices to be ranked.").format(
                 n=MIN_DECISIONS
             )
+        case Ranking.ALL_HANDS:
+            counted = _("Wins of `/allhands` among {least} or more, up to {most} a day each.")
+            return counted.format(least=LEAST_FOR_A_WIN, most=COUNTED_PER_DAY)
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
             return _("A luck of +1 means that the dice were worth one extra win.")
         case Ranking.DAILY:

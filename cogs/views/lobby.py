@@ -22,6 +22,8 @@ from cogs.views.components import (
 )
 from cogs.views.terms import pack
 
+CROWD = 5
+
 
 def lobby(table: Table, deadline: int | None, tally: Mapping[int, int]) -> list[Item | None]:
     closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
@@ -72,6 +74,8 @@ def _open_table(table: Table, closes: str | None) -> list[Item | None]:
         begin = button(_("Play the computer"), "computer", table.id, style=PRIMARY)
     else:
         who, about, begin = _seated(table), [words.rules_line(table.rules), closes], _start(table)
+        if len(table.players) >= CROWD and not table.guest:
+            about.append(_("A crowd? With `/allhands`, everyone plays at once."))
     return [
         text(_title(table), words.introduction(), who, *map(small, about)),
         row(_join(table), begin),

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from bot.i18n import _, ngettext
 from bot.play.absence import as_contested
+from bot.play.all_hands import Placing
 from bot.play.table import Table
 from bot.rules import Format, Match
 from bot.solver.coach import is_exact, win_chances
@@ -24,20 +25,20 @@ from cogs.views.turns import round_name, round_verdict, since_last_press, turn_l
 
 
 def in_play(
-    table: Table, emoji: dice.Emoji, deadline: int | None, hints: bool
+    table: Table, emoji: dice.Emoji, deadline: int | None, hints: bool, placing: Placing | None
 ) -> list[Item | None]:
     match, contested = table.live_match(), as_contested(table)
-    turn = match.turn
+    turn, to_beat = match.turn, placing.to_beat if placing else None
     # Before a roll, the latest turn takes the room of the dice.
     show_dice = turn.rolls or not match.turns
     return [
         text(
             *_heading(table, contested),
-            *_scores(table, contested),
+            *([_own_total(match, to_beat)] if table.mode.solo else _scores(table, contested)),
             *_news(table, match, emoji),
             dice.in_hand(emoji, turn) if show_dice else None,
-            sentence(contested, words.mention(table.players[match.mover])),
-            small(_footer(table, match, deadline)),
+            sentence(contested, words.mention(table.players[match.mover]), to_beat),
+            small(_footer(table, match, deadline, placing)),
             None if match.throws else small(_("Quick roll goes on until you can choose.")),
         ),
         *_buttons(table, contested, hints),
@@ -57,14 +58,11 @@ def roll_off_news(table: Table, match: Match) -> str:
 def _heading(table: Table, match: Match) -> list[str | None]:
     rules, mode = match.rules, table.mode
     if mode.solo:
-        if not match.throws:
-            return [
-                f"### {mode.icon} {_(mode.title)}",
-                words.introduction(),
-                small(words.goal(rules)),
-            ]
+        title = _("Roll-off") if table.roll_off else _(mode.title)
         turn = _("Turn {number} of {count}").format(number=match.round, count=rules.length)
-        return [small(words.dotted(_(mode.title), turn))]
+        if match.throws or table.roll_off:
+            return [small(words.dotted(title, turn))]
+        return [small(words.dotted(title, turn)), words.introduction()]
     if match.roll_off:
         stage = _("Roll-off")
     elif rules.format is Format.SINGLE:
@@ -84,10 +82,14 @@ def _chance(table: Table, match: Match) -> str | None:
     return _("{name} {chance} to win").format(name=name, chance=chance)
 
 
+def _own_total(match: Match, to_beat: int | None) -> str:
+    return words.dotted(
+        _("**Total {total}**").format(total=match.standings[0]) if match.turns else None,
+        None if to_beat is None else _("Total to beat: **{score}**").format(score=to_beat),
+    )
+
+
 def _scores(table: Table, match: Match) -> list[str | None]:
-    if table.mode.solo:
-        total = _("**Total {total}**").format(total=match.standings[0])
-        return [total if match.turns else None]
     scores = match.cargoes if match.sudden_death else {s: match.standings[s] for s in match.playing}
     if match.seats > 2:
         return _leaders(table, match, scores)
@@ -161,12 +163,14 @@ def _round_label(table: Table, match: Match, number: int) -> str | None:
     return _("{round} ended with:").format(round=round_name(table, match, number))
 
 
-def _footer(table: Table, match: Match, deadline: int | None) -> str:
+def _footer(table: Table, match: Match, deadline: int | None, placing: Placing | None) -> str:
     left = match.turn.rolls_left
     rolls = ngettext("{n} roll left", "{n} rolls left", left).format(n=left)
     clock = next_up = None
     if deadline is not None and table.mode.timed:
         clock = _("turn ends {when}").format(when=timestamp(deadline))
+    elif placing and placing.closes_at:
+        clock = _("closes {when}").format(when=timestamp(placing.closes_at))
     if len(match.playing) > 2:
         following = match.waiting[1:]
         next_up = _("Last of this round")

@@ -1,11 +1,13 @@
 """The board once a match has ended, and the message that announces its winner."""
 
 from bot.i18n import _, ngettext
+from bot.play.all_hands import Placing
 from bot.play.modes import Sequel
 from bot.play.standing import Standing
 from bot.play.table import Ending, Table
 from bot.rules import Forfeit, Format, Match
 from cogs.views import dice, words
+from cogs.views.all_hands import entry_lines, ranking_button
 from cogs.views.closed import NO_RESULT
 from cogs.views.components import (
     GOLD,
@@ -21,20 +23,29 @@ from cogs.views.components import (
 )
 from cogs.views.match import roll_off_news
 from cogs.views.moments import big_moment
+from cogs.views.podium import MEDALS
 from cogs.views.turns import since_last_press, turn_lines, was_unseen
 from cogs.views.voyage import voyage_headline, voyage_lines
 from data.results import COUNTED_PER_DAY
 
 ROOMY_SEATS = 5  # at most, for a result to have a line to spare on a phone
-MEDALS = ("🥇", "🥈", "🥉")
 
 
 def result(
-    table: Table, match: Match, emoji: dice.Emoji, standing: Standing | None
+    table: Table,
+    match: Match,
+    emoji: dice.Emoji,
+    standing: Standing | None,
+    placing: Placing | None,
 ) -> list[Item | None]:
     assert table.ending is not None
-    if table.ending is not Ending.WON:
+    lines: list[str | None]
+    if table.group_id and table.ending is Ending.EXPIRED:
+        headline, lines = "⚓ " + _("Not ranked"), [_("The round closed before your first roll.")]
+    elif table.ending is not Ending.WON:
         headline, lines = "⚓ " + _("No result"), [_(NO_RESULT[table.ending]), _score(table, match)]
+    elif table.group_id:
+        headline, lines = voyage_headline(table, match), entry_lines(table, match, emoji, placing)
     elif table.mode.solo:
         headline, lines = voyage_headline(table, match), voyage_lines(table, match, emoji, standing)
     else:
@@ -73,7 +84,7 @@ def _sequel(table: Table) -> Item | None:
         return button(_("Rematch"), "rematch", table.id, style=PRIMARY)
     if table.mode.sequel is Sequel.SHARE and table.ending is Ending.WON:
         return button(_("Share"), "share", table.id, style=PRIMARY)
-    return None
+    return ranking_button(table.group_id) if table.mode.sequel is Sequel.RANKING else None
 
 
 def _ended_on_reroll(table: Table, match: Match) -> bool:
@@ -151,7 +162,7 @@ def _ranking(table: Table, match: Match) -> str | None:
         if seat in match.forfeited:
             entries.append(_("{name} forfeited").format(name=name))
         else:
-            medal = MEDALS[place : place + 1] if len(entries) < len(MEDALS) else ()
+            medal = [MEDALS[place + 1]] if len(entries) < len(MEDALS) else []
             entries.append("\N{NO-BREAK SPACE}".join((*medal, name, str(match.scores[seat]))))
     top, rest = entries[: len(MEDALS)], entries[len(MEDALS) :]
     return "\n".join(filter(None, [" ".join(top), small(words.dotted(*rest))]))

@@ -68,6 +68,8 @@ def review_view(
 def _verdict(table: Table, match: Match, found: Review | None, reader: int | None) -> str:
     if table.winner is None or not match.played_out:
         return _("Not played out")
+    if table.group_id:
+        return _(table.mode.title)
     if table.mode.solo:
         share = percentile(match.scores[0], match.rules.length)
         if share > 2 / 3:

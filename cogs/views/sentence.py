@@ -33,8 +33,9 @@ LEAD = Prize(
 )
 
 
-def sentence(match: Match, player: str) -> str:
-    turn, need = match.turn, _need(match)
+def sentence(match: Match, player: str, to_beat: int | None = None) -> str:
+    """`to_beat` is for a table for one: the best score at the others of its group."""
+    turn, need = match.turn, _need(match, to_beat)
     then: str | None
     if not turn.rolls:
         said, then = _("{player}, your turn: roll **6-5-4**."), need
@@ -71,16 +72,21 @@ def _must_wait(turn: Turn) -> str | None:
     return _("The {face} came too early.").format(face=early[0]) if early else None
 
 
-def _need(match: Match) -> str | None:
+def _need(match: Match, to_beat: int | None) -> str | None:
     """The cargo that the mover needs, in a round where a rival's score sets it."""
-    if not (stake := _stake(match)):
+    if to_beat is not None and match.round == match.rules.length:
+        least, prize = to_beat - match.scores[0] + 1, LEAD
+        tying = least - 1
+    elif stake := _stake(match):
+        least, prize = stake
+        tying = cargo_to_beat(match) or 0  # one short of a target is no tie
+    else:
         return None
-    least, prize = stake
     cargo, best = match.turn.cargo, CARGOES[-1]
     if cargo and cargo >= least:
         return _(prize.have)
     if least <= 0:
-        return _("The win is already yours.")
+        return _("The win is already yours.") if prize is MATCH else _("The lead is already yours.")
     if least <= CARGOES[0]:
         return _(prize.any_cargo)
     if least > best + 1:
@@ -88,7 +94,7 @@ def _need(match: Match) -> str | None:
     if least > best:
         return _("Keep it to tie.") if cargo == best else _("You need **12** to tie.")
     need = _(prize.need).format(n=least)
-    return _("That ties.") + f" {need}" if cargo == least - 1 and _ties(match) else need
+    return _("That ties.") + f" {need}" if cargo == least - 1 == tying else need
 
 
 def _stake(match: Match) -> tuple[int, Prize] | None:
@@ -105,8 +111,3 @@ def _stake(match: Match) -> tuple[int, Prize] | None:
     if not last:
         return beat + 1, LEAD
     return beat + 1, MATCH if match.sudden_death or mine + 1 >= rules.length else ROUND
-
-
-def _ties(match: Match) -> bool:
-    """Whether keeping would share the lead. One short of a target is no tie."""
-    return match.turn.cargo == cargo_to_beat(match)

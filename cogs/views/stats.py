@@ -26,7 +26,7 @@ from cogs.views.components import (
     timestamp,
 )
 from cogs.views.leaderboard import ACCURACY
-from data.periods import ALL_TIME, EVERY_MATCH
+from data.periods import ALL_TIME, EVERY_MATCH, among_all_hands
 from data.records import Figures, Player
 from data.stats import Recent, Voyages
 
@@ -98,11 +98,18 @@ def _start() -> Item | None:
 
 def _record(profile: Profile) -> list[Item | None]:
     titles = ngettext("{n} tournament title", "{n} tournament titles", profile.titles)
+    hands = profile.totals[among_all_hands(ALL_TIME)].won
+    honours = words.dotted(
+        titles.format(n=profile.titles) if profile.titles else None,
+        ngettext("{n} all-hands win", "{n} all-hands wins", hands).format(n=hands)
+        if hands
+        else None,
+    )
     return [
         text(
-            "🏆 " + titles.format(n=profile.titles) if profile.titles else None,
+            honours and f"🏆 {honours}",
             _head_to_head(profile.player, profile.rivalry) if profile.rivalry else None,
-            None if profile.totals[EVERY_MATCH].played else _("No matches here yet."),
+            None if hands or profile.totals[EVERY_MATCH].played else _("No matches here yet."),
         ),
         _against_people(profile.totals[ALL_TIME]),
         _against_computer(profile),

@@ -1,0 +1,145 @@
+"""The public card of each round for all hands, its roll-off's ping and its winner's message."""
+
+from contextlib import suppress
+
+from bot.i18n import speaking
+from bot.platform.failures import DISCORD_FAILURES, is_final
+from bot.play.all_hands import AllHands
+from cogs.delivery.context import DeliveryContext
+from cogs.delivery.live_message import LiveMessage
+from cogs.delivery.reply import Interaction, Reply
+from cogs.delivery.restored import redraw_restored
+from cogs.delivery.sender import MessageSender, NoRoute
+from cogs.views.all_hands import MOST_PINGED, card_view, roll_off_ping, winner_view
+from cogs.views.components import Drawing
+from data.errors import StoreError
+
+MAX_REPOSTS = 3  # until someone asks for the card
+
+
+class Card(LiveMessage):
+    """The live message of one round."""
+
+    rest_seconds = 2
+
+    def __init__(self, context: DeliveryContext, round: AllHands) -> None:
+        row = round.row
+        super().__init__(context.services, MessageSender(context, row.channel_id, row.guild_id))
+        self.round = round
+        self._director = context.services.all_hands
+        self._reposts = 0
+        self._calling = False
+
+    @property
+    def message_id(self) -> int | None:
+        return self.round.row.message_id
+
+    async def post(self, reply: Reply) -> None:
+        """Answer with the card as a new message."""
+        with self.replying():
+            try:
+                message_id = await reply.send_public((await self.draw(None)).view)
+            except DISCORD_FAILURES as error:
+                await reply.note_failure(error)
+                return
+            self.sender.remember(reply)
+            self.outdated = bool(self.round.hands) or self.round.overdue
+            await self._director.note(self.round, message_id=message_id)
+
+    def look_for(self) -> None:
+        """Redraw the card, which posts it again if it is gone."""
+        self._reposts = 0
+        self.refresh()
+
+    async def draw(self, interaction: Interaction | None) -> Drawing:
+        with speaking(self.round.row.language):
+            return Drawing(card_view(self.round))
+
+    async def repost(self) -> None:
+        # The winner's message stands in for the podium. And something may delete all that we post.
+        if not self.round.over and self._reposts < MAX_REPOSTS:
+            nonce = f"h{self.message_id or self.round.row.id}"
+            posted = await self.sender.send((await self.draw(None)).view, nonce=nonce)
+            self._reposts += 1
+            await self._director.note(self.round, message_id=posted.id)
+
+    async def on_lost(self, error: Exception) -> None:
+        """The round goes on without its card, as every board is private."""
+
+    async def after_edits(self) -> None:
+        round = self.round
+        if self._calling:
+            return
+        if round.over:
+            await self.finish(
+                self._remove_ping, self._announce, lambda: self._director.retire(round)
+            )
+        elif round.row.roll_off > round.row.pinged and not round.overdue:
+            self._calling = True
+            try:
+                await self._call_roll_off()
+            except (StoreError, *DISCORD_FAILURES) as error:
+                self.services.metrics.note_failure(error)
+                self.try_later()
+                return
+            finally:
+                self._calling = False
+            await self.after_edits()  # the roll-off may have ended meanwhile
+
+    async def _call_roll_off(self) -> None:
+        round, row, ping_id = self.round, self.round.row, None
+        pings = [player.id for player in round.contenders[:MOST_PINGED] if player.id]
+        with speaking(row.language):
+            view = roll_off_ping(round)
+        try:
+            with suppress(NoRoute):
+                nonce = f"r{row.roll_off}-{row.id}"
+                ping_id = (await self.sender.send(view, pings, nonce, once=True)).id
+        except DISCORD_FAILURES as error:
+            if not is_final(error):
+                raise
+        await self._remove_ping()
+        await self._director.note(round, pinged=row.roll_off, ping_id=ping_id)
+
+    async def _remove_ping(self) -> None:
+        if ping_id := self.round.row.ping_id:
+            await self.sender.remove(ping_id)
+
+    async def _announce(self) -> None:
+        if ranking := self.round.hands.ranking():
+            with speaking(self.round.row.language):
+                view = winner_view(self.round, ranking[0])
+            await self.sender.announce(view, f"a{self.round.row.id}")
+
+
+class Cards:
+    """Every live round's card. It subscribes to the director, so no caller redraws one."""
+
+    def __init__(self, context: DeliveryContext) -> None:
+        self._context = context
+        self._director = director = context.services.all_hands
+        self._cards = {round: Card(context, round) for round in director}
+        self._subscriptions = [
+            director.on_changed.subscribe(lambda round: self[round].refresh()),
+            director.on_closed.subscribe(self._closed),
+        ]
+
+    def __getitem__(self, round: AllHands) -> Card:
+        if round not in self._cards:
+            self._cards[round] = Card(self._context, round)
+        return self._cards[round]
+
+    async def start(self) -> None:
+        """Take up the rounds that were live before this was made."""
+        self._director.resume()
+        await redraw_restored(self._context, list(self._cards.values()))
+
+    def close(self) -> None:
+        """Stop following the rounds."""
+        for unsubscribe in self._subscriptions:
+            unsubscribe()
+        for card in self._cards.values():
+            card.close()
+
+    def _closed(self, round: AllHands) -> None:
+        self._cards.pop(round, None)

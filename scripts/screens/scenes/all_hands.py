@@ -1,0 +1,40 @@
+"""A round for all hands, from its card to its podium."""
+
+from scripts.screens.tour import Tour
+
+CARD, BOARD, RESULT = 360, 380, 320  # a private board also says who can see it
+
+
+async def all_hands(tour: Tour) -> None:
+    card = await tour.slash("allhands", turns=2)
+    await tour.shoot("hands-card", card, CARD)
+    for member, scores in ((tour.ben, (9, 8)), (tour.cleo, (3, 4)), (tour.dev, (0, 11))):
+        await tour.turns(await tour.press(card, "hands_turn", member), *scores)
+    await tour.shoot("hands-first-roll", board := await tour.press(card, "hands_turn"), 440)
+    await tour.turns(board, 10)
+    await tour.move(board, "roll", 6, 5, 4, 3, 4)
+    await tour.shoot("hands-board", board, BOARD)
+    await tour.move(board, "keep")
+    await tour.shoot("hands-place", board, RESULT)
+    late = await tour.press(card, "hands_turn", tour.emre)
+    await tour.wait(2)
+    await tour.shoot("hands-card-busy", card, CARD)
+    await tour.shoot("hands-already-open", await tour.slash("allhands"))
+    await tour.shoot("hands-close", await tour.press(card, "hands_close"))
+    await tour.wait(180)
+    await tour.shoot("hands-not-ranked", late, RESULT)
+    await tour.shoot("hands-card-roll-off", card, CARD)
+    await tour.shoot("hands-ping", ping := tour.latest(), CARD)
+    await tour.turns(await tour.press(ping, "hands_turn", tour.ben), 5)
+    await tour.shoot("hands-roll-off", board := await tour.press(ping, "hands_turn"), BOARD)
+    await tour.turns(board, 8)
+    await tour.wait(4)
+    await tour.shoot("hands-podium", card, RESULT)
+    await tour.shoot("hands-winner", tour.latest(), RESULT)
+    await tour.shoot("hands-ranking", await tour.press(card, "hands_ranking"))
+    await tour.shoot("hands-review", await tour.press(board, "review"))
+    await tour.shoot("hands-leaderboard", await tour.slash("leaderboard", board="allhands"))
+    await tour.shoot("hands-stats", await tour.slash("stats"))
+    await tour.shoot("hands-again", card := await tour.press(card, "hands_again"), CARD)
+    await tour.wait(181)
+    await tour.shoot("hands-nobody", card, RESULT)
