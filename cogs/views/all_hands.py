@@ -42,6 +42,7 @@ def card_view(round: AllHands) -> View:
         _played(round) if hands.ranked else None,
         _("{n} playing now").format(n=at_sea) if at_sea else None,
     )
+    about: list[str | None]
     if at.roll_off:
         about = [
             _tie(round, _some_of(round.contenders)) + " " + _("One more turn each decides it.")
@@ -50,7 +51,7 @@ def card_view(round: AllHands) -> View:
         turns = ngettext(
             "{n} turn each. Most cargo wins.", "{n} turns each. Most cargo wins.", at.turns
         )
-        about = [words.introduction(), turns.format(n=at.turns)]
+        about = [None if hands.ranked else words.introduction(), turns.format(n=at.turns)]
     buttons = [_take_turn(round), ranking_button(at.id)]
     if not at.roll_off:
         buttons.append(button(_("Close"), "hands_close", at.id))

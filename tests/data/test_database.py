@@ -129,4 +129,4 @@ async def test_everything_moves_to_postgres_and_only_into_an_empty_database(post
     world.database_url = postgres_url
     await world.restart()
     await world.turns(live, 3)
-    assert "Anne 2–0 Ben" in live
+    assert "Matches won: Anne 2, Ben 0" in live
