@@ -99,6 +99,13 @@ WORDS = {
     Reason.WAIT_FOR_ORGANISER: N_(
         "Only the organiser or an admin can start just now. You can too {when}."
     ),
+    Reason.STARTS_BY_ITSELF: N_(
+        "It starts by itself {when}. Only the organiser or an admin can start it sooner."
+    ),
+    Reason.UNREADABLE_START: N_(
+        "I could not read `starts_in`. Say how long from now, such as `45m`, `1h30` or `3 days`."
+    ),
+    Reason.START_OUT_OF_RANGE: N_("`starts_in` must be between a minute and a week."),
     Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),
 }
 # How a user id or a time in seconds is shown, by the name of its placeholder.

@@ -10,6 +10,7 @@ from bot.metrics import Metrics
 from bot.platform.emoji import STANDARD
 from bot.play.director import TournamentDirector
 from bot.play.forgetting import Forgetting
+from bot.play.planner import Planner
 from bot.play.referee import Referee
 from bot.play.tables import Tables
 from bot.play.throttle import Throttle
@@ -52,6 +53,7 @@ class Services:
         self.tables = tables = Tables(store, timeouts, now)
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
         self.director = TournamentDirector(store, tables, tasks, now, is_connected)
+        self.planner = Planner(self.director, tasks, now, is_connected)
         self.forgetting = Forgetting(store, tables, self.director, referee, tasks)
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)

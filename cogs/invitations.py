@@ -18,6 +18,7 @@ from cogs.core.opener import TableOpener
 from cogs.core.options import PackedTerms
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
+from cogs.views.bracket import match_waiting
 from data.records import Player
 
 OPPONENT = N_("A member to challenge, or this bot to play the computer")
@@ -64,7 +65,10 @@ class InvitationsCog(FeatureCog):
         level: str | None = None,
         house_rule: bool | None = None,
     ) -> None:
-        await self._ship(reply, opponent, format, length, house_rule, level)
+        if (opponent, format, length, house_rule, level) == (None,) * 5:
+            await self._play(reply)
+        else:
+            await self._ship(reply, opponent, format, length, house_rule, level)
 
     @app_commands.command(description=N_("Challenge a member to Ship, Captain, Crew"))
     @app_commands.describe(
@@ -92,6 +96,11 @@ class InvitationsCog(FeatureCog):
 
     @pressed("play")
     async def play(self, reply: Reply) -> None:
+        self.services.command_limit.spend(reply.user_id)
+        await self._play(reply)
+
+    @pressed("play_here")
+    async def play_here(self, reply: Reply) -> None:
         self.services.command_limit.spend(reply.user_id)
         await self._ship(reply, None)
 
@@ -150,6 +159,14 @@ class InvitationsCog(FeatureCog):
     def _check_may_post(self, reply: Reply) -> None:
         check_channel(reply)
         self.services.command_limit.spend(reply.user_id)
+
+    async def _play(self, reply: Reply) -> None:
+        """Answer a member who asked for nothing in particular. A tournament match comes first."""
+        bout = self.services.director.match_of(reply.guild_id, reply.user_id)
+        if bout and bout.channel_id != reply.channel_id:
+            await reply.send_private(match_waiting(bout))
+        else:
+            await self._ship(reply, None)
 
     async def _ship(
         self,

@@ -6,6 +6,7 @@ from discord.ext import commands
 
 from bot.i18n import N_, _
 from bot.play.director import TournamentSession
+from bot.play.planner import FURTHEST, SOONEST
 from bot.play.timeouts import wait_for_host
 from bot.play.tournament import Tournament
 from bot.rules import Format, Reason, Refusal, Rules
@@ -13,9 +14,11 @@ from bot.services import Services
 from cogs.core import options
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.core.durations import read_duration
 from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.brackets import Brackets
 from cogs.delivery.reply import Reply
+from cogs.views.bracket import start_early
 from cogs.views.components import DANGER, button, jump_url, notice
 
 
@@ -27,7 +30,10 @@ class TournamentsCog(FeatureCog):
 
     @app_commands.command(description=N_("Hold a knockout for 4 to 32 members"))
     @app_commands.describe(
-        format=options.FORMAT, length=options.LENGTH, house_rule=options.HOUSE_RULE
+        format=options.FORMAT,
+        length=options.LENGTH,
+        house_rule=options.HOUSE_RULE,
+        starts_in=N_("Plan it: how long from now, such as 45m, 2h or 3 days, up to a week"),
     )
     @app_commands.choices(format=options.FORMATS)
     @servers_only
@@ -38,13 +44,13 @@ class TournamentsCog(FeatureCog):
         format: str | None = None,
         length: options.Length | None = None,
         house_rule: bool | None = None,
+        starts_in: str | None = None,
     ) -> None:
         check_server(reply)
         check_channel(reply)
         terms = options.terms_from(reply.server, format, length, house_rule, usual=Format.usual(2))
-        await self._open(
-            reply, Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
-        )
+        rules = Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
+        await self._open(reply, rules, self._start_time(starts_in) if starts_in else None)
 
     @pressed("cup_new")
     async def another(self, reply: Reply, format: Format, length: int, house_rule: bool) -> None:
@@ -64,6 +70,12 @@ class TournamentsCog(FeatureCog):
 
     @pressed("cup_start")
     async def start(self, reply: Reply, session: TournamentSession) -> None:
+        if planned_for := session.tournament.planned_for:
+            if not _organises(reply, session.tournament):
+                raise Refusal(Reason.STARTS_BY_ITSELF, when=planned_for // 1000)
+            await reply.send_private(start_early(session.tournament))
+            return
+
         def start(tournament: Tournament) -> Tournament:
             started = tournament.start()
             if _organises(reply, tournament):
@@ -76,6 +88,16 @@ class TournamentsCog(FeatureCog):
             return started
 
         await self.brackets[session].press(reply, start)
+
+    @pressed("cup_wait")
+    async def wait(self, reply: Reply) -> None:
+        await reply.update(notice(_("I have not changed the start.")))
+
+    @pressed("cup_start_yes")
+    async def start_now(self, reply: Reply, session: TournamentSession) -> None:
+        _check_organiser(reply, session.tournament)
+        await self.director.change(session, Tournament.start)
+        await reply.update(notice(_("The tournament has started.")))
 
     @pressed("cup_cancel")
     async def ask_to_cancel(self, reply: Reply, session: TournamentSession) -> None:
@@ -100,11 +122,18 @@ class TournamentsCog(FeatureCog):
         if session := self.director.at(channel.id):
             self.brackets.look_for(session)
 
-    async def _open(self, reply: Reply, rules: Rules) -> None:
+    def _start_time(self, starts_in: str) -> int:
+        if (wait := read_duration(starts_in)) is None:
+            raise Refusal(Reason.UNREADABLE_START)
+        if not SOONEST <= wait <= FURTHEST:
+            raise Refusal(Reason.START_OUT_OF_RANGE)
+        return self.services.now() + round(wait.total_seconds() * 1000)
+
+    async def _open(self, reply: Reply, rules: Rules, starts_at: int | None = None) -> None:
         self._check_room(reply)
         self.services.challenge_limit.spend(reply.user_id)
         session = await self.director.open(
-            reply.guild_id, reply.channel_id, reply.player, rules, reply.server_language
+            reply.guild_id, reply.channel_id, reply.player, rules, reply.server_language, starts_at
         )
         await self.brackets[session].post(reply)
 

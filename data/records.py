@@ -128,6 +128,8 @@ class TournamentRow(NamedTuple):
     language: str
     stage: str
     champion_id: int | None
+    starts_at: int | None = None  # if it is planned
+    called: bool = False  # its entrants have been pinged for that time
 
 
 class BoutRow(NamedTuple):

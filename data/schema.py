@@ -189,6 +189,8 @@ tournaments = Table(
     _required("stage", Text),
     Column("champion_id", BigInteger),
     _flag("retired"),
+    Column("starts_at", BigInteger),
+    _flag("called"),
     Index("tournaments_by_champion", "guild_id", "champion_id"),
 )
 

@@ -50,6 +50,21 @@ class Tournaments:
         query = query.where(matches.c.tournament_id == tournament_id).order_by(matches.c.id)
         return [BoutRow(*row) for row in await self._db.rows(query)]
 
+    async def ended_since(self, since: int) -> list[int]:
+        """The ids of the tournament matches that have ended since a time."""
+        m = matches.c
+        query = select(m.id).where(m.tournament_id.is_not(None), m.ended_at >= since)
+        return [id for (id,) in await self._db.rows(query)]
+
+    async def thread_of(self, match_id: int) -> int | None:
+        """The thread that was made for a match. None if it was played where its bracket is."""
+        m, t = matches.c, tournaments.c
+        query = select(m.channel_id).join(tournaments, t.id == m.tournament_id)
+        thread_id: int | None = await self._db.scalar(
+            query.where(m.id == match_id, m.channel_id != t.channel_id)
+        )
+        return thread_id
+
     async def last_id(self) -> int:
         return await self._db.scalar(select(func.max(tournaments.c.id))) or 0
 

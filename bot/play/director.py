@@ -76,8 +76,21 @@ class TournamentDirector:
         here = (each for each in self if each.tournament.row.channel_id == channel_id)
         return next((each for each in here if not each.tournament.over), None)
 
+    def match_of(self, guild_id: int, user_id: int) -> Table | None:
+        """The tournament match that a member has to play in a server."""
+        here = (each.tournament for each in self if each.tournament.row.guild_id == guild_id)
+        channels = (m.channel_id for each in here for m in each.matches if m.ending is None)
+        tables = (session.table for id in channels if (session := self._tables.at(id)))
+        return next((t for t in tables if t.tournament_id and t.has_in_play(user_id)), None)
+
     async def open(
-        self, guild_id: int, channel_id: int, organiser: Player, rules: Rules, language: str
+        self,
+        guild_id: int,
+        channel_id: int,
+        organiser: Player,
+        rules: Rules,
+        language: str,
+        starts_at: int | None = None,
     ) -> TournamentSession:
         """Store a new tournament, with its organiser signed up."""
         row = TournamentRow(
@@ -92,6 +105,7 @@ class TournamentDirector:
             language=language,
             stage=Stage.SIGN_UP.value,
             champion_id=None,
+            starts_at=starts_at,
         )
         session = self._add(Tournament(row, (organiser,)))
         async with session.changing:
@@ -137,7 +151,8 @@ class TournamentDirector:
 
     def _add(self, tournament: Tournament) -> TournamentSession:
         session = self._sessions[tournament.row.id] = TournamentSession(tournament)
-        if (timeouts := self._tables.clock.timeouts) and tournament.stage is Stage.SIGN_UP:
+        timeouts = self._tables.clock.timeouts
+        if timeouts and tournament.stage is Stage.SIGN_UP and not tournament.planned_for:
             seconds = timeouts.sign_up - self._tables.stamps.age(tournament.row.id) / 1000
             self._close_sign_up_in(session, seconds)
         return session

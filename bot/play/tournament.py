@@ -19,6 +19,7 @@ class Stage(StrEnum):
     FINISHED = "finished"
     CANCELLED = "cancelled"
     EXPIRED = "expired"
+    MISSED = "missed"  # the bot was away for too long after its planned start
 
 
 class State(Enum):
@@ -67,6 +68,11 @@ class Tournament(NamedTuple):
     @property
     def over(self) -> bool:
         return self.stage not in (Stage.SIGN_UP, Stage.RUNNING)
+
+    @property
+    def planned_for(self) -> int | None:
+        """When it will start by itself, if that is still to come."""
+        return self.row.starts_at if self.stage is Stage.SIGN_UP else None
 
     @property
     def rules(self) -> Rules:

@@ -74,6 +74,9 @@ class Reason(Enum):
     NOT_SIGNED_UP = auto()
     NOT_ORGANISER = auto()
     WAIT_FOR_ORGANISER = auto()
+    STARTS_BY_ITSELF = auto()
+    UNREADABLE_START = auto()
+    START_OUT_OF_RANGE = auto()
 
 
 class Refusal(Exception):

@@ -1,4 +1,4 @@
-"""One tournament's message: keeps it true, and announces the champion."""
+"""One tournament's message: keeps it true, calls the entrants, and announces the end."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from cogs.delivery.context import DeliveryContext
 from cogs.delivery.live_message import LiveMessage
 from cogs.delivery.reply import Interaction, Reply
 from cogs.delivery.sender import MessageSender
-from cogs.views.bracket import bracket_view, crowning
+from cogs.views.bracket import bracket_view, call_to_start, last_word
 from cogs.views.components import Drawing
 
 
@@ -50,6 +50,21 @@ class Bracket(LiveMessage):
                 await reply.note_failure(error)
             await self.catch_up()
 
+    async def call(self) -> bool:
+        """Ping the entrants of a planned tournament. Return False if another try could help."""
+        await self.redraw()  # the ping links to the sign-up, which may have been deleted
+        tournament, row = self.tournament, self.tournament.row
+        if tournament.planned_for and tournament.entrants:
+            with speaking(row.language):
+                view = call_to_start(tournament, self.sender.link_to(row.message_id))
+            nonce = f"p{row.id + tournament.planned_for}"  # a new time needs a new ping
+            try:
+                await self.sender.announce(view, nonce, [p.id or 0 for p in tournament.entrants])
+            except DISCORD_FAILURES as error:
+                self.services.metrics.note_failure(error)
+                return False
+        return True
+
     async def draw(self, interaction: Interaction | None) -> Drawing:
         row = self.tournament.row
         with_picture = permissions_in(self._client, row.guild_id, row.channel_id).attach_files
@@ -71,13 +86,14 @@ class Bracket(LiveMessage):
 
     async def after_edits(self) -> None:
         if self.tournament.over:
-            await self.finish(self._crown, lambda: self.services.director.retire(self.session))
+            await self.finish(self._announce, lambda: self.services.director.retire(self.session))
 
-    async def _crown(self) -> None:
-        tournament = self.tournament
-        if tournament.stage is Stage.FINISHED:
-            with speaking(tournament.row.language):
-                await self.sender.announce(crowning(tournament), f"c{tournament.row.id}")
+    async def _announce(self) -> None:
+        row = self.tournament.row
+        with speaking(row.language):
+            view = last_word(self.tournament)
+        if view:
+            await self.sender.announce(view, f"c{row.id}")
 
     async def _change(self, action: Callable[[Tournament], Tournament]) -> None:
         await self.services.director.change(self.session, action)

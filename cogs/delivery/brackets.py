@@ -1,16 +1,11 @@
-"""Gives each tournament its message, has that follow it, and makes its matches' threads."""
+"""Gives each tournament its message and its matches' threads, and has those follow it."""
 
-import discord
-
-from bot.i18n import speaking
-from bot.platform.failures import DISCORD_FAILURES
-from bot.platform.permissions import FOR_THREADS, missing, permissions_in
 from bot.play.director import TournamentSession
-from bot.play.tournament import Bout, Tournament
+from bot.play.tournament import Tournament
+from cogs.delivery.bout_threads import BoutThreads
 from cogs.delivery.bracket import Bracket, looks_different
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.restored import redraw_restored
-from cogs.views.bracket import thread_name
 
 
 class Brackets:
@@ -21,10 +16,13 @@ class Brackets:
         self._director = director = context.services.director
         self._brackets = {session: Bracket(context, session) for session in director}
         self._restored = list(self._brackets.values())
+        self._threads = BoutThreads(context)
         self._subscriptions = [
             director.on_changed.subscribe(self._changed),
             director.on_closed.subscribe(self._closed),
-            director.on_bout_due.subscribe(self._new_thread),
+            director.on_bout_due.subscribe(self._threads.make),
+            context.services.tables.on_closed.subscribe(self._threads.table_closed),
+            context.services.planner.on_call_due.subscribe(lambda session: self[session].call()),
         ]
 
     def __getitem__(self, session: TournamentSession) -> Bracket:
@@ -38,6 +36,8 @@ class Brackets:
     async def start(self) -> None:
         """Take up the tournaments that were live before this was made."""
         self._director.resume()
+        self._context.services.planner.resume()
+        self._context.services.tasks.start(self._threads.resume())
         restored, self._restored = self._restored, []
         await redraw_restored(self._context, restored)
 
@@ -57,17 +57,3 @@ class Brackets:
 
     def _closed(self, session: TournamentSession) -> None:
         self._brackets.pop(session, None)
-
-    async def _new_thread(self, tournament: Tournament, bout: Bout) -> int | None:
-        row, client = tournament.row, self._context.client
-        channel = client.get_channel(row.channel_id)
-        lacking = missing(permissions_in(client, row.guild_id, row.channel_id), *FOR_THREADS)
-        if lacking or not isinstance(channel, discord.TextChannel):
-            return None
-        with speaking(row.language):
-            name = thread_name(tournament, bout)
-        try:
-            return (await self._context.new_thread(channel, name)).id
-        except DISCORD_FAILURES as error:
-            self._context.services.metrics.note_failure(error)
-            return None

@@ -129,11 +129,11 @@ class MessageSender:
             raise
         return followed
 
-    async def announce(self, view: View, nonce: str) -> None:
+    async def announce(self, view: View, nonce: str, pings: Sequence[int] = ()) -> None:
         """Post a message at most once. It raises only if another try is safe and could help."""
         try:
             with suppress(NoRoute):
-                await self.send(view, nonce=nonce, once=True)
+                await self.send(view, pings, nonce, once=True)
         except discord.HTTPException as error:
             if not is_final(error):
                 raise

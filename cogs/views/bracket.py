@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from bot.i18n import _, ngettext
-from bot.play.table import Ending
+from bot.play.table import Ending, Table
 from bot.play.tournament import FINAL, MAX_ENTRANTS, MIN_ENTRANTS, Bout, Stage, State, Tournament
 from cogs.views import words
 from cogs.views.charts.bracket import TREE, bracket_chart, numbered
@@ -12,6 +12,7 @@ from cogs.views.closed import NO_RESULT
 from cogs.views.components import (
     GOLD,
     GREY,
+    PLAIN,
     PRIMARY,
     SUCCESS,
     Drawing,
@@ -21,6 +22,8 @@ from cogs.views.components import (
     button,
     card,
     clip,
+    jump_url,
+    link,
     notice,
     picture,
     row,
@@ -43,15 +46,17 @@ def bracket_view(tournament: Tournament, deadline: int | None, with_picture: boo
     if tournament.stage is Stage.SIGN_UP:
         count = len(tournament.entrants)
         closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
+        start, style = (
+            (_("Start early"), PLAIN) if tournament.planned_for else (_("Start"), PRIMARY)
+        )
         buttons = row(
             button(_("Join"), "cup_join", id, style=SUCCESS),
             button(_("Leave"), "cup_leave", id),
-            button(_("Start"), "cup_start", id, style=PRIMARY, enabled=count >= MIN_ENTRANTS),
+            button(start, "cup_start", id, style=style, enabled=count >= MIN_ENTRANTS),
         )
-        lines = [heading, *_sign_up(tournament), small(rules), small(closes)]
+        lines = [heading, _plan(tournament), *_sign_up(tournament), small(rules), small(closes)]
         return Drawing(card(text(*lines), buttons, row(cancel)))
-    if tournament.stage is Stage.EXPIRED:
-        why = _("Nobody started it in time, so it expired.")
+    if why := _why_not_started(tournament):
         return Drawing(notice(heading, why, buttons=_next_steps(tournament)))
     if tournament.stage is Stage.CANCELLED:
         mishap = _(NO_RESULT[tournament.mishap]) if tournament.mishap else None
@@ -74,9 +79,39 @@ def bracket_view(tournament: Tournament, deadline: int | None, with_picture: boo
     return Drawing(view, [attachment(bracket_chart(tournament), CHART)] if with_picture else [])
 
 
-def crowning(tournament: Tournament) -> View:
-    colour = GOLD if tournament.row.champion_id else GREY
-    return notice(_champion(tournament), buttons=_next_steps(tournament), colour=colour)
+def call_to_start(tournament: Tournament, url: str) -> View:
+    """The ping shortly before a planned start."""
+    call = _("{players}, your tournament of Ship, Captain, Crew starts {when}.").format(
+        players=" ".join(map(words.mention, tournament.entrants)),
+        when=timestamp(tournament.row.starts_at or 0),
+    )
+    return notice("⏰ " + call, _shortfall(tournament), buttons=[link(_("See the sign-up"), url)])
+
+
+def last_word(tournament: Tournament) -> View | None:
+    """A new message for an end that people are waiting for, as the first may be far up by now."""
+    if tournament.stage is Stage.FINISHED:
+        colour = GOLD if tournament.row.champion_id else GREY
+        return notice(_champion(tournament), buttons=_next_steps(tournament), colour=colour)
+    why = _why_not_started(tournament) if tournament.row.starts_at else None
+    return notice(why, buttons=_next_steps(tournament)) if why else None
+
+
+def start_early(tournament: Tournament) -> View:
+    asked = _("It is due to start {when}. Start now? Anyone who is away will lose their match.")
+    yes = button(_("Yes, start now"), "cup_start_yes", tournament.row.id, style=PRIMARY)
+    when = timestamp(tournament.row.starts_at or 0)
+    return notice(asked.format(when=when), buttons=[button(_("Wait"), "cup_wait"), yes])
+
+
+def match_waiting(table: Table) -> View:
+    """Point a player to their match, with a way to play here all the same."""
+    said = _("Your tournament match is waiting in {channel}.")
+    url = jump_url(table.guild_id, table.channel_id, table.message_id)
+    return notice(
+        "🏆 " + said.format(channel=f"<#{table.channel_id}>"),
+        buttons=[link(_("Go to the match"), url), button(_("Play here"), "play_here")],
+    )
 
 
 def thread_name(tournament: Tournament, bout: Bout) -> str:
@@ -97,14 +132,34 @@ def _next_steps(tournament: Tournament) -> list[Item]:
     return [button(_("New tournament"), "cup_new", *terms), button(_("Play"), "play")]
 
 
+def _plan(tournament: Tournament) -> str | None:
+    if not (at := tournament.planned_for):
+        return None
+    line = _("**Starts {when}**: {date}. Join, and I will ping you shortly before.")
+    return line.format(when=timestamp(at), date=timestamp(at, "F"))
+
+
+def _why_not_started(tournament: Tournament) -> str | None:
+    if tournament.stage is Stage.MISSED:
+        return _("I was offline when the tournament was due to start, so it is off. Nobody lost.")
+    if tournament.stage is not Stage.EXPIRED:
+        return None
+    if not tournament.row.starts_at:
+        return _("Nobody started it in time, so it expired.")
+    why = _("The tournament did not start, because fewer than {n} players had signed up.")
+    return why.format(n=MIN_ENTRANTS)
+
+
+def _shortfall(tournament: Tournament) -> str | None:
+    if (n := MIN_ENTRANTS - len(tournament.entrants)) <= 0:
+        return None
+    line = ngettext("It takes {n} more player to start.", "It takes {n} more players to start.", n)
+    return line.format(n=n)
+
+
 def _sign_up(tournament: Tournament) -> list[str | None]:
     count = len(tournament.entrants)
-    short = MIN_ENTRANTS - count
-    if short > 0:
-        state = ngettext(
-            "It takes {n} more player to start.", "It takes {n} more players to start.", short
-        )
-    elif count < MAX_ENTRANTS:
+    if count < MAX_ENTRANTS:
         state = _("Ready to start, with room for {n} more.")
     else:
         state = _("It is full, and ready to start.")
@@ -114,7 +169,7 @@ def _sign_up(tournament: Tournament) -> list[str | None]:
     return [
         _("A knockout at Ship, Captain, Crew: win your dice duel to reach the next round."),
         signed_up if count else None,
-        state.format(n=short if short > 0 else MAX_ENTRANTS - count),
+        _shortfall(tournament) or state.format(n=MAX_ENTRANTS - count),
     ]
 
 

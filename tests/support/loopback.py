@@ -56,6 +56,7 @@ class Loopback:
         self.messages: dict[int, Message] = {}
         self.calls: dict[str, Call] = {}  # by token: delete one and it has expired
         self.places: dict[int, Place] = {}
+        self.archived: set[int] = set()  # threads
         self.requests: Counter[str] = Counter()
         self.own_token_times: list[float] = []  # requests that Discord's global limit counts
         self.commands: dict[str, list[Json]] = {}
@@ -65,6 +66,7 @@ class Loopback:
         self.fault: Fault | None = None
         self.on_shown: Callable[[Message], None] = lambda message: None
         self._ids = itertools.count(1_400_000_000_000_000_000)
+        self._own_threads: set[int] = set()
         self._nonces: dict[str, Message] = {}
 
     async def __aenter__(self) -> Self:
@@ -216,6 +218,8 @@ class Loopback:
         match request.method, named.get("part"):
             case "GET", None:
                 return answer(payloads.channel(place))
+            case "PATCH", None:
+                return await self._archive(place, await body_of(request))
             case "POST", "threads":
                 return await self._start_thread(place, await body_of(request))
             case "POST", "messages":
@@ -229,9 +233,20 @@ class Loopback:
         if kind not in THREADS_IN.get(parent.kind, ()) or not 1 <= len(body["name"]) <= 100:
             return refusal(400, 50035)
         thread = await self.new_thread(parent, kind, body["name"])
+        self._own_threads.add(thread.channel_id)
         if thread.private:
             await self.gateway.show(thread)
         return answer(payloads.channel(thread))
+
+    async def _archive(self, thread: Place, body: Json) -> web.Response:
+        """Without Manage Threads, only its creator may archive a thread, and nobody lock it."""
+        if thread.channel_id not in self._own_threads or body != {"archived": True}:
+            return refusal(403, 50013)
+        self.archived.add(thread.channel_id)
+        payload = payloads.channel(thread)
+        payload["thread_metadata"]["archived"] = True
+        await self.gateway.dispatch(thread.guild_id, "THREAD_UPDATE", payload)
+        return answer(payload)
 
     def _post(self, place: Place, body: Json) -> web.Response:
         if body["nonce"] not in self._nonces:
