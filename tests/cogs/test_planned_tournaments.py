@@ -1,7 +1,9 @@
 import re
 from datetime import timedelta
 
+import discord
 import pytest
+from simcord.backend.models import Overwrite
 
 from cogs.core.durations import read_duration
 from tests.cogs.test_tournaments import hold, live_boards
@@ -37,7 +39,7 @@ async def be_away(world, seconds):
 
 @pytest.mark.both_databases
 async def test_a_week_ahead_entrants_are_pinged_once_and_it_starts_by_itself(world):
-    due = world.bot.services.now() // 1000 + 7 * DAY
+    due = world.env.now().timestamp() + 7 * DAY
     bracket, entrants = await hold(world, 3, start=False, starts_in="1 week")
     assert abs(int(re.search(r"Starts <t:(\d+):R>", bracket.plain)[1]) - due) < MINUTE
     await be_away(world, 7 * DAY - 7 * MINUTE)
@@ -127,3 +129,21 @@ async def test_ship_and_play_point_to_a_waiting_match_and_allow_other_play(world
     board = await world.slash(player, "ship", thread)
     await world.turns(board, 2, 12)
     assert "tournament match" not in await world.slash(player, "ship")
+
+
+async def test_threads_are_archived_after_a_restart_unless_they_are_in_use_again(world):
+    # SimCord asks even a thread's creator for this permission. Discord does not.
+    allowed = discord.Permissions(manage_channels=True).value
+    world.env.backend.set_overwrite(world.channel.id, Overwrite(world.us.id, 1, allowed, 0))
+    await hold(world, 4)
+    idle, reused = world.channel.threads
+    for board in live_boards(world):
+        await world.turns(board, 12, 2)
+    table = await world.slash(world.anne, "ship", reused)
+    await world.restart()
+    threads = [world.env.backend.get_channel(each.id) for each in (idle, reused)]
+    await world.wait(4 * MINUTE)
+    assert [each.thread_metadata.archived for each in threads] == [False, False]
+    await world.wait(MINUTE + 1)
+    assert [each.thread_metadata.archived for each in threads] == [True, False]
+    assert "Join" in table.buttons
