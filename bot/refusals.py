@@ -103,7 +103,7 @@ WORDS = {
         "It starts by itself {when}. Only the organiser or an admin can start it sooner."
     ),
     Reason.UNREADABLE_START: N_(
-        "I could not read `starts_in`. Say how long from now, such as `45m`, `1h30` or `3 days`."
+        "I could not read `starts_in`. Say how long from now, such as `45m`, `1h30` or `3d`."
     ),
     Reason.START_OUT_OF_RANGE: N_("`starts_in` must be between a minute and a week."),
     Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),

@@ -12,7 +12,6 @@ from cogs.views.closed import NO_RESULT
 from cogs.views.components import (
     GOLD,
     GREY,
-    PLAIN,
     PRIMARY,
     SUCCESS,
     Drawing,
@@ -44,18 +43,21 @@ def bracket_view(tournament: Tournament, deadline: int | None, with_picture: boo
     id = tournament.row.id
     cancel = button(_("Cancel"), "cup_cancel", id)
     if tournament.stage is Stage.SIGN_UP:
-        count = len(tournament.entrants)
-        closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
-        start, style = (
-            (_("Start early"), PLAIN) if tournament.planned_for else (_("Start"), PRIMARY)
-        )
-        buttons = row(
+        enough = len(tournament.entrants) >= MIN_ENTRANTS
+        seats = (
             button(_("Join"), "cup_join", id, style=SUCCESS),
             button(_("Leave"), "cup_leave", id),
-            button(start, "cup_start", id, style=style, enabled=count >= MIN_ENTRANTS),
         )
-        lines = [heading, _plan(tournament), *_sign_up(tournament), small(rules), small(closes)]
-        return Drawing(card(text(*lines), buttons, row(cancel)))
+        if at := tournament.planned_for:
+            heading = "### 🏆 " + _("Tournament {when}").format(when=timestamp(at))
+            note = _("I will ping the players shortly before.")
+            lines = [heading, timestamp(at, "F"), *_sign_up(tournament), small(rules), small(note)]
+            early = button(_("Start early"), "cup_start", id, enabled=enough)
+            return Drawing(card(text(*lines), row(*seats), row(early, cancel)))
+        closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
+        lines = [heading, *_sign_up(tournament), _room(tournament), small(rules), small(closes)]
+        start = button(_("Start"), "cup_start", id, style=PRIMARY, enabled=enough)
+        return Drawing(card(text(*lines), row(*seats, start), row(cancel)))
     if why := _why_not_started(tournament):
         return Drawing(notice(heading, why, buttons=_next_steps(tournament)))
     if tournament.stage is Stage.CANCELLED:
@@ -132,13 +134,6 @@ def _next_steps(tournament: Tournament) -> list[Item]:
     return [button(_("New tournament"), "cup_new", *terms), button(_("Play"), "play")]
 
 
-def _plan(tournament: Tournament) -> str | None:
-    if not (at := tournament.planned_for):
-        return None
-    line = _("**Starts {when}**: {date}. Join, and I will ping you shortly before.")
-    return line.format(when=timestamp(at), date=timestamp(at, "F"))
-
-
 def _why_not_started(tournament: Tournament) -> str | None:
     if tournament.stage is Stage.MISSED:
         return _("I was offline when the tournament was due to start, so it is off. Nobody lost.")
@@ -157,19 +152,23 @@ def _shortfall(tournament: Tournament) -> str | None:
     return line.format(n=n)
 
 
+def _room(tournament: Tournament) -> str | None:
+    if _shortfall(tournament):
+        return None
+    if free := MAX_ENTRANTS - len(tournament.entrants):
+        return _("Ready to start, with room for {n} more.").format(n=free)
+    return _("It is full, and ready to start.")
+
+
 def _sign_up(tournament: Tournament) -> list[str | None]:
     count = len(tournament.entrants)
-    if count < MAX_ENTRANTS:
-        state = _("Ready to start, with room for {n} more.")
-    else:
-        state = _("It is full, and ready to start.")
     signed_up = _("Signed up ({count}): {names}").format(
         count=count, names=words.names(tournament.entrants)
     )
     return [
         _("A knockout at Ship, Captain, Crew: win your dice duel to reach the next round."),
         signed_up if count else None,
-        _shortfall(tournament) or state.format(n=MAX_ENTRANTS - count),
+        _shortfall(tournament),
     ]
 
 

@@ -6,7 +6,7 @@ import pytest
 from simcord.backend.models import Overwrite
 
 from cogs.core.durations import read_duration
-from tests.cogs.test_tournaments import hold, live_boards
+from tests.cogs.test_tournaments import failing, hold, live_boards
 from tests.support.world import refused
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -41,7 +41,7 @@ async def be_away(world, seconds):
 async def test_a_week_ahead_entrants_are_pinged_once_and_it_starts_by_itself(world):
     due = world.env.now().timestamp() + 7 * DAY
     bracket, entrants = await hold(world, 3, start=False, starts_in="1 week")
-    assert abs(int(re.search(r"Starts <t:(\d+):R>", bracket.plain)[1]) - due) < MINUTE
+    assert abs(int(re.search(r"Tournament <t:(\d+):R>", bracket.plain)[1]) - due) < MINUTE
     await be_away(world, 7 * DAY - 7 * MINUTE)
     assert ("Join" in bracket.buttons, calls(world)) == (True, [])
     await world.wait(3 * MINUTE)
@@ -109,6 +109,20 @@ async def test_a_ping_that_fails_is_tried_again_and_links_to_a_sign_up_that_exis
     await world.wait(MINUTE)
     sign_up, call = world.posts()
     assert str(sign_up.id) in str(call.components)
+
+
+async def test_a_restart_between_the_ping_and_its_record_keeps_its_nonce(world, database_path):
+    await hold(world, 4, start=False, starts_in="30m")
+    with failing(database_path, "UPDATE ON tournaments"):
+        await world.wait(25 * MINUTE + 1)
+        assert len(calls(world)) == 1
+        await world.restart()
+    await world.wait(5 * MINUTE)
+    # Discord drops such a repeat, and SimCord does not.
+    sent = [r.json for r in world.env.http_requests if "your tournament" in str(r.json)]
+    assert len(sent) > 1
+    assert {(each["nonce"], each["enforce_nonce"]) for each in sent} == {(sent[0]["nonce"], True)}
+    assert len(live_boards(world)) == 2
 
 
 async def test_ship_and_play_point_to_a_waiting_match_and_allow_other_play(world):
