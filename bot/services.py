@@ -11,6 +11,7 @@ from bot.platform.emoji import STANDARD
 from bot.play.all_hands_director import AllHandsDirector
 from bot.play.director import TournamentDirector
 from bot.play.forgetting import Forgetting
+from bot.play.planner import Planner
 from bot.play.referee import Referee
 from bot.play.tables import Tables
 from bot.play.throttle import Throttle
@@ -55,6 +56,7 @@ class Services:
         self.director = TournamentDirector(store, tables, tasks, now, is_connected)
         self.all_hands = AllHandsDirector(store, tables, referee, tasks, now)
         self.forgetting = Forgetting(store, tables, self.director, referee, tasks, self.all_hands)
+        self.planner = Planner(self.director, tasks, now, is_connected)
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)
         self.command_limit.enabled = self.challenge_limit.enabled = timeouts is not None

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from bot.i18n import _, ngettext
-from bot.play.table import Ending
+from bot.play.table import Ending, Table
 from bot.play.tournament import FINAL, MAX_ENTRANTS, MIN_ENTRANTS, Bout, Stage, State, Tournament
 from cogs.views import words
 from cogs.views.charts.bracket import TREE, bracket_chart, numbered
@@ -21,6 +21,8 @@ from cogs.views.components import (
     button,
     card,
     clip,
+    jump_url,
+    link,
     notice,
     picture,
     row,
@@ -41,17 +43,22 @@ def bracket_view(tournament: Tournament, deadline: int | None, with_picture: boo
     id = tournament.row.id
     cancel = button(_("Cancel"), "cup_cancel", id)
     if tournament.stage is Stage.SIGN_UP:
-        count = len(tournament.entrants)
-        closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
-        buttons = row(
+        enough = len(tournament.entrants) >= MIN_ENTRANTS
+        seats = (
             button(_("Join"), "cup_join", id, style=SUCCESS),
             button(_("Leave"), "cup_leave", id),
-            button(_("Start"), "cup_start", id, style=PRIMARY, enabled=count >= MIN_ENTRANTS),
         )
-        lines = [heading, *_sign_up(tournament), small(rules), small(closes)]
-        return Drawing(card(text(*lines), buttons, row(cancel)))
-    if tournament.stage is Stage.EXPIRED:
-        why = _("Nobody started it in time, so it expired.")
+        if at := tournament.planned_for:
+            heading = "### 🏆 " + _("Tournament {when}").format(when=timestamp(at))
+            note = _("I will ping the players shortly before.")
+            lines = [heading, timestamp(at, "F"), *_sign_up(tournament), small(rules), small(note)]
+            early = button(_("Start early"), "cup_start", id, enabled=enough)
+            return Drawing(card(text(*lines), row(*seats), row(early, cancel)))
+        closes = _("Closes {when}").format(when=timestamp(deadline)) if deadline else None
+        lines = [heading, *_sign_up(tournament), _room(tournament), small(rules), small(closes)]
+        start = button(_("Start"), "cup_start", id, style=PRIMARY, enabled=enough)
+        return Drawing(card(text(*lines), row(*seats, start), row(cancel)))
+    if why := _why_not_started(tournament):
         return Drawing(notice(heading, why, buttons=_next_steps(tournament)))
     if tournament.stage is Stage.CANCELLED:
         mishap = _(NO_RESULT[tournament.mishap]) if tournament.mishap else None
@@ -74,9 +81,39 @@ def bracket_view(tournament: Tournament, deadline: int | None, with_picture: boo
     return Drawing(view, [attachment(bracket_chart(tournament), CHART)] if with_picture else [])
 
 
-def crowning(tournament: Tournament) -> View:
-    colour = GOLD if tournament.row.champion_id else GREY
-    return notice(_champion(tournament), buttons=_next_steps(tournament), colour=colour)
+def call_to_start(tournament: Tournament, url: str) -> View:
+    """The ping shortly before a planned start."""
+    call = _("{players}, your tournament of Ship, Captain, Crew starts {when}.").format(
+        players=" ".join(map(words.mention, tournament.entrants)),
+        when=timestamp(tournament.row.starts_at or 0),
+    )
+    return notice("⏰ " + call, _shortfall(tournament), buttons=[link(_("See the sign-up"), url)])
+
+
+def last_word(tournament: Tournament) -> View | None:
+    """A new message for an end that people are waiting for, as the first may be far up by now."""
+    if tournament.stage is Stage.FINISHED:
+        colour = GOLD if tournament.row.champion_id else GREY
+        return notice(_champion(tournament), buttons=_next_steps(tournament), colour=colour)
+    why = _why_not_started(tournament) if tournament.row.starts_at else None
+    return notice(why, buttons=_next_steps(tournament)) if why else None
+
+
+def start_early(tournament: Tournament) -> View:
+    asked = _("It is due to start {when}. Start now? Anyone who is away will lose their match.")
+    yes = button(_("Yes, start now"), "cup_start_yes", tournament.row.id, style=PRIMARY)
+    when = timestamp(tournament.row.starts_at or 0)
+    return notice(asked.format(when=when), buttons=[button(_("Wait"), "cup_wait"), yes])
+
+
+def match_waiting(table: Table) -> View:
+    """Point a player to their match, with a way to play here all the same."""
+    said = _("Your tournament match is waiting in {channel}.")
+    url = jump_url(table.guild_id, table.channel_id, table.message_id)
+    return notice(
+        "🏆 " + said.format(channel=f"<#{table.channel_id}>"),
+        buttons=[link(_("Go to the match"), url), button(_("Play here"), "play_here")],
+    )
 
 
 def thread_name(tournament: Tournament, bout: Bout) -> str:
@@ -97,24 +134,41 @@ def _next_steps(tournament: Tournament) -> list[Item]:
     return [button(_("New tournament"), "cup_new", *terms), button(_("Play"), "play")]
 
 
+def _why_not_started(tournament: Tournament) -> str | None:
+    if tournament.stage is Stage.MISSED:
+        return _("I was offline when the tournament was due to start, so it is off. Nobody lost.")
+    if tournament.stage is not Stage.EXPIRED:
+        return None
+    if not tournament.row.starts_at:
+        return _("Nobody started it in time, so it expired.")
+    why = _("The tournament did not start, because fewer than {n} players had signed up.")
+    return why.format(n=MIN_ENTRANTS)
+
+
+def _shortfall(tournament: Tournament) -> str | None:
+    if (n := MIN_ENTRANTS - len(tournament.entrants)) <= 0:
+        return None
+    line = ngettext("It takes {n} more player to start.", "It takes {n} more players to start.", n)
+    return line.format(n=n)
+
+
+def _room(tournament: Tournament) -> str | None:
+    if _shortfall(tournament):
+        return None
+    if free := MAX_ENTRANTS - len(tournament.entrants):
+        return _("Ready to start, with room for {n} more.").format(n=free)
+    return _("It is full, and ready to start.")
+
+
 def _sign_up(tournament: Tournament) -> list[str | None]:
     count = len(tournament.entrants)
-    short = MIN_ENTRANTS - count
-    if short > 0:
-        state = ngettext(
-            "It takes {n} more player to start.", "It takes {n} more players to start.", short
-        )
-    elif count < MAX_ENTRANTS:
-        state = _("Ready to start, with room for {n} more.")
-    else:
-        state = _("It is full, and ready to start.")
     signed_up = _("Signed up ({count}): {names}").format(
         count=count, names=words.names(tournament.entrants)
     )
     return [
         _("A knockout at Ship, Captain, Crew: win your dice duel to reach the next round."),
         signed_up if count else None,
-        state.format(n=short if short > 0 else MAX_ENTRANTS - count),
+        _shortfall(tournament),
     ]
 
 

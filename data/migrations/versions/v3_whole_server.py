@@ -1,4 +1,4 @@
-"""Rounds for all hands."""
+"""Rounds for all hands, planned tournaments, and the daily's post and time zone."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,7 @@ down_revision = "2"
 
 def upgrade() -> None:
     _all_hands()
+    _planned_tournaments()
 
 
 def _all_hands() -> None:
@@ -40,4 +41,11 @@ def _all_hands() -> None:
         sa.Column("ended_at", sa.BigInteger(), nullable=True),
         sa.Column("retired", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
+    )
+
+
+def _planned_tournaments() -> None:
+    op.add_column("tournaments", sa.Column("starts_at", sa.BigInteger(), nullable=True))
+    op.add_column(
+        "tournaments", sa.Column("called", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
