@@ -92,6 +92,14 @@ WORDS = {
     Reason.ALREADY_CLOSED: N_("That table had already closed, with no result."),
     Reason.ALREADY_VOID: N_("That match is already void."),
     Reason.VOYAGE_VOID: N_("An admin voided this voyage, so it cannot be shared."),
+    Reason.ALREADY_SHARED: N_("You have already shared this voyage."),
+    Reason.UNKNOWN_ZONE: N_(
+        "I do not know that time zone. Type a large city near you and pick from the list, "
+        "such as `Europe/Berlin`."
+    ),
+    Reason.POST_NEEDS_BOT: N_("The daily post needs my bot in this server. [Add the bot]({link})."),
+    Reason.CANNOT_POST: N_("The daily post needs {permissions} for me in {channel}."),
+    Reason.NOT_ALLOWED_THERE: N_("The daily post needs {channel} among the allowed channels."),
     Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The tournament has started, so the sign-up is closed."),

@@ -15,6 +15,7 @@ from bot.play.tables import Tables
 from bot.play.throttle import Throttle
 from bot.play.timekeeper import IsConnected, Timekeeper
 from bot.play.timeouts import TURN_SECONDS, Timeouts
+from bot.play.zones import all_zones
 from bot.rules import Format
 from bot.rules.dice import Draw
 from bot.settings import Settings
@@ -73,10 +74,11 @@ class Services:
 
 def _usable(server: Server) -> Server:
     """Put the default in place of any setting that an earlier release stored unchecked."""
-    seconds = server.turn_seconds or 0
+    seconds, zone = server.turn_seconds or 0, server.time_zone
     return replace(
         server,
         format=server.format if server.format in list(Format) else None,
         language=server.language if server.language in LANGUAGES else None,
         turn_seconds=seconds if TURN_SECONDS[0] <= seconds <= TURN_SECONDS[-1] else None,
+        time_zone=zone if zone and zone in all_zones().values() else None,
     )

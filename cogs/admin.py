@@ -10,30 +10,38 @@ from pydantic import Field
 
 from bot.i18n import LANGUAGES, N_, _
 from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_CHANNEL, error_code, with_timeout
+from bot.play import days
 from bot.play.session import Session
 from bot.play.table import Ending, Table
 from bot.play.timeouts import TURN_SECONDS
+from bot.play.zones import zone_named, zones_like
+from bot.refusals import explain
 from bot.rules import Reason, Refusal
 from bot.services import Services
 from cogs.core.checks import check_server
 from cogs.core.cog import FeatureCog, Number, answered, pressed, servers_only
 from cogs.core.options import FormatChoice
-from cogs.delivery.reply import Reply
+from cogs.delivery.access import obstacle_to_daily_post
+from cogs.delivery.daily_posts import DailyPosts
+from cogs.delivery.reply import Interaction, Reply
 from cogs.views import admin as admin_view
 from cogs.views import words
 from cogs.views.admin import AUTOMATIC, MENU_SIZE, question, void_question
+from cogs.views.components import View
 from cogs.views.terms import USUAL
 from data.records import StoredMatch
 
 Channels = Annotated[list[Number], Field(max_length=MENU_SIZE)]
+OneOrNone = Annotated[list[Number], Field(max_length=1)]
 TurnSeconds = Annotated[int, Field(ge=TURN_SECONDS[0], le=TURN_SECONDS[-1])]
 Language = Annotated[str, Field(pattern=f"^({'|'.join((AUTOMATIC, *LANGUAGES))})$")]
 
 
 class AdminCog(FeatureCog):
-    def __init__(self, client: discord.Client, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services, posts: DailyPosts) -> None:
         super().__init__(services)
         self._client = client
+        self._posts = posts
         # A finished table is read afresh for each press, so its own lock keeps nobody out.
         self._voiding = asyncio.Lock()
         self._dropping_channels = asyncio.Lock()
@@ -47,21 +55,34 @@ class AdminCog(FeatureCog):
 
     @app_commands.command(description=N_("Settings and corrections for this server"))
     @app_commands.describe(
-        match=N_("The id of a match to void"), member=N_("A member to take off the leaderboards")
+        match=N_("The id of a match to void"),
+        member=N_("A member to take off the leaderboards"),
+        time_zone=N_("Where the daily voyage changes at midnight. Type a city"),
     )
     @app_commands.default_permissions(manage_guild=True)
     @servers_only
     @answered
     async def shipadmin(
-        self, reply: Reply, match: str | None = None, member: discord.User | None = None
+        self,
+        reply: Reply,
+        match: str | None = None,
+        member: discord.User | None = None,
+        time_zone: str | None = None,
     ) -> None:
         to_void = None if match is None else await self._finished(reply, match)
-        done = "✅ " + await self._hide(reply, member.id, True) if member else None
+        lines = [] if time_zone is None else [await self._set_zone(reply, zone_named(time_zone))]
+        if member:
+            lines.append(await self._hide(reply, member.id, True))
+        done = "\n".join(f"✅ {line}" for line in lines)
         if to_void:
             await reply.send_private(void_question(to_void, done))
         else:
             await self._drop_deleted_channels(reply.guild_id)
-            await reply.send_private(admin_view.panel(reply.server, done))
+            await reply.send_private(self._panel(reply, done))
+
+    @shipadmin.autocomplete("time_zone")
+    async def suggest_zones(self, _used: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return [app_commands.Choice(name=n, value=n) for n in zones_like(typed)[:MENU_SIZE]]
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -88,6 +109,20 @@ class AdminCog(FeatureCog):
     @pressed("admin_channels")
     async def channels(self, reply: Reply, *, chosen: Channels) -> None:
         await self._set(reply, channels=tuple(dict.fromkeys(chosen)))
+
+    @pressed("admin_daily")
+    async def daily_channel(self, reply: Reply, *, chosen: OneOrNone) -> None:
+        channel_id = next(iter(chosen), None)
+        try:
+            if await self._posts.move(reply.guild_id, channel_id):
+                said = "✅ " + _("Today's post is in {channel}.").format(channel=f"<#{channel_id}>")
+            elif channel_id:
+                said = "⚠️ " + _("The channel is saved, but today's post has not gone out yet.")
+            else:
+                said = "✅ " + _("The daily post is off.")
+        except Refusal as refusal:  # on the panel, so that its menu shows what still holds
+            said = f"⚠️ {explain(refusal)}"
+        await reply.update(self._panel(reply, said))
 
     @pressed("admin_format")
     async def format(self, reply: Reply, *, chosen: FormatChoice) -> None:
@@ -142,6 +177,7 @@ class AdminCog(FeatureCog):
                 session = await self.services.tables.find(id)
             except Refusal:  # its moves cannot be read, and its result still counts
                 await self.store.results.void(reply.guild_id, id, Ending.VOID.value)
+                self._posts.refresh(reply.guild_id)
             else:
                 await self.services.tables.void(session)
         await self._done(reply, _("The match is void."))
@@ -176,17 +212,33 @@ class AdminCog(FeatureCog):
     async def reset(self, reply: Reply) -> None:
         with self.in_several_writes():
             await self.store.results.reset(reply.guild_id)
+        self._posts.refresh(reply.guild_id)
         await self._done(reply, _("The leaderboards are reset."))
 
     async def _set(self, reply: Reply, **changes: Any) -> None:
         await self.store.servers.change(reply.guild_id, **changes)
+        self._posts.refresh(reply.guild_id)
         await self._done(reply)
 
+    async def _set_zone(self, reply: Reply, zone: str) -> str:
+        changes = days.moving_to(zone, reply.server, self.services.now())
+        await self.store.servers.change(reply.guild_id, **changes)
+        self._posts.refresh(reply.guild_id)
+        await self._posts.start()
+        return _("The daily voyage now follows `{zone}`.").format(zone=zone)
+
+    def _panel(self, reply: Reply, done: str | None) -> View:
+        server, obstacle = reply.server, None
+        if server.daily_channel:
+            obstacle = obstacle_to_daily_post(self._client, server, server.daily_channel)
+        return admin_view.panel(server, self.services.now(), obstacle, done)
+
     async def _done(self, reply: Reply, what: str | None = None) -> None:
-        await reply.update(admin_view.panel(reply.server, what and f"✅ {what}"))
+        await reply.update(self._panel(reply, what and f"✅ {what}"))
 
     async def _hide(self, reply: Reply, user_id: int, hidden: bool) -> str:
         await self.store.members.hide(reply.guild_id, user_id, hidden)
+        self._posts.refresh(reply.guild_id)
         line = (
             _("{member} is off the leaderboards.")
             if hidden

@@ -1,8 +1,11 @@
 """/daily: the solo match of the day, called a voyage, on a board that only its player sees."""
 
+import discord
 from discord import app_commands
+from discord.ext import commands
 
 from bot.i18n import N_, _, speaking
+from bot.play import days
 from bot.play.modes import Kind, Sequel
 from bot.play.session import Session
 from bot.play.standing import standing_after
@@ -13,18 +16,34 @@ from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
 from cogs.delivery.board import Board
 from cogs.delivery.boards import Boards
+from cogs.delivery.daily_posts import DailyPosts
 from cogs.delivery.reply import Reply
 from cogs.views.voyage import shared_voyage
 from data.errors import StoreError
-from data.records import DAY
 
 VOYAGE = Terms(Format.TOTAL, 5)
 
 
 class DailyCog(FeatureCog):
-    def __init__(self, services: Services, boards: Boards) -> None:
+    def __init__(self, services: Services, boards: Boards, posts: DailyPosts) -> None:
         super().__init__(services)
         self.boards = boards
+        self._posts = posts
+
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._posts.refresh(guild.id)  # its day may have turned meanwhile
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self._posts.review(channel)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_update(
+        self, _before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
+    ) -> None:
+        self._posts.review(channel)
 
     @app_commands.command(description=N_("Today's solo voyage: five turns, one try"))
     @servers_only
@@ -43,7 +62,7 @@ class DailyCog(FeatureCog):
             board = await self._voyage(reply)
         except StoreError:  # perhaps a second /daily at the same moment got there first
             board = await self._voyage(reply)
-        if board.table.day != self.services.now() // DAY:
+        if board.table.day != days.today(reply.server, self.services.now()):
             await reply.send_private(
                 _(
                     "Here is the voyage that you left unfinished. Today's is still to come: "
@@ -62,15 +81,23 @@ class DailyCog(FeatureCog):
             raise Refusal(Reason.SPECTATOR)
         if table.mode.sequel is not Sequel.SHARE or table.ending is not Ending.WON:
             raise Refusal(Reason.UNKNOWN_CONTROL)
-        self.services.challenge_limit.spend(reply.user_id)
-        standing = await standing_after(self.store, table)
+        assert table.day is not None
+        standing = await standing_after(self.store, table, self.services.now())
         with speaking(reply.server_language):
             view = shared_voyage(table, self.services.dice, standing)
-        await reply.send_public(view)
+        voyage = table.guild_id, table.day, reply.user_id
+        if not await self.store.voyages.mark_shared(*voyage, True):
+            raise Refusal(Reason.ALREADY_SHARED)
+        try:
+            self.services.challenge_limit.spend(reply.user_id)
+            await reply.send_public(view)
+        except Exception:
+            await self.store.voyages.mark_shared(*voyage, False)
+            raise
 
     async def _voyage(self, reply: Reply) -> Board:
         """One that is under way, whatever its day, or else today's."""
-        stats, day = self.store.stats, self.services.now() // DAY
+        stats, day = self.store.stats, days.today(reply.server, self.services.now())
         sailor = reply.guild_id, reply.user_id
         if begun := await stats.unfinished_voyage(*sailor) or await stats.voyage(*sailor, day):
             return await self.boards.find(begun)

@@ -11,6 +11,7 @@ from cogs.daily import DailyCog
 from cogs.delivery.boards import Boards
 from cogs.delivery.brackets import Brackets
 from cogs.delivery.context import DeliveryContext
+from cogs.delivery.daily_posts import DailyPosts
 from cogs.invitations import InvitationsCog
 from cogs.lobby import LobbyCog
 from cogs.play import PlayCog
@@ -25,6 +26,7 @@ async def setup(bot: ShipBot) -> None:
     services = bot.services
     context = DeliveryContext(bot, services)
     boards, brackets = Boards(context), Brackets(context)
+    posts = DailyPosts(context)
     opener = TableOpener(boards)
     features = [
         InvitationsCog(services, boards, opener, bot.tree),
@@ -32,15 +34,15 @@ async def setup(bot: ShipBot) -> None:
         PlayCog(services, boards),
         CoachCog(services, boards),
         StandingsCog(services),
-        DailyCog(services, boards),
+        DailyCog(services, boards, posts),
         TournamentsCog(services, brackets),
-        AdminCog(bot, services),
+        AdminCog(bot, services, posts),
         PrivacyCog(services),
     ]
     helpers: list[commands.Cog] = [
         ComponentRouter(services, features),
         UpkeepCog(bot, services, boards),
-        StartupCog(bot, services, boards, brackets),
+        StartupCog(bot, services, boards, brackets, posts),
     ]
     for cog in (*features, *helpers):
         await bot.add_cog(cog)

@@ -8,6 +8,7 @@ from discord import app_commands
 from pydantic import Field
 
 from bot.i18n import N_, speaking
+from bot.play import days
 from bot.solver.computer import Level
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
@@ -18,7 +19,7 @@ from cogs.views.leaderboard import Shown
 from cogs.views.stats import Profile, Rivalry, Topic, stats_view
 from data import periods
 from data.leaderboards import Ranking
-from data.records import DAY, Player
+from data.records import Player
 
 RECENT = 5
 
@@ -103,9 +104,8 @@ class StandingsCog(FeatureCog):
     async def _view(self, reply: Reply, shown: Shown, number: int) -> View:
         await self._named(reply, reply.interaction.user)
         lists, guild_id = self.store.leaderboards, reply.guild_id
-        if shown.board is Ranking.DAILY:
-            page = await lists.daily(guild_id, self.services.now() // DAY, number, shown.reader)
-            return boards.leaderboard_view(shown, page, [], [])
+        if shown.board in boards.OF_VOYAGES:
+            return await self._voyages(reply, shown, number)
         past = await lists.past_months(guild_id, self.services.now())
         if shown.period == boards.PAST:
             months = past[number * boards.MONTHS_A_PAGE :][: boards.MONTHS_A_PAGE]
@@ -121,6 +121,18 @@ class StandingsCog(FeatureCog):
         champions = (await lists.champions(guild_id, [scope]))[scope] if scope in past else []
         return boards.leaderboard_view(shown, page, past, champions)
 
+    async def _voyages(self, reply: Reply, shown: Shown, number: int) -> View:
+        lists, server = self.store.leaderboards, reply.server
+        today = days.today(server, self.services.now())
+        if shown.board is Ranking.VOYAGE_STREAK:
+            page = await lists.voyage_streaks(
+                server.guild_id, today, server.short_days, number, shown.reader
+            )
+        else:
+            day = today - (shown.board is Ranking.YESTERDAY)
+            page = await lists.daily(server.guild_id, day, number, shown.reader)
+        return boards.leaderboard_view(shown, page, [], [], days.end_of(server, today))
+
     async def _named(self, reply: Reply, user: discord.abc.User) -> Player:
         """A member under their current name, which the standings use from here on."""
         player = reply.seated(user)
@@ -135,13 +147,14 @@ class StandingsCog(FeatureCog):
         if rival.id != player.id:
             rivalry = Rivalry(rival, *await stats.head_to_head(*at, rival.id))
         scopes = [periods.ALL_TIME, periods.EVERY_MATCH, *(level.value for level in Level)]
+        today = days.today(reply.server, self.services.now())
         profile = Profile(
             player,
             player.id == reply.user_id,
             await stats.totals(*at, scopes),
             await stats.titles(*at),
             await stats.recent(*at, RECENT),
-            await stats.voyages(*at, self.services.now() // DAY),
+            await stats.voyages(*at, today, reply.server.short_days),
             rivalry,
         )
         return await asyncio.to_thread(stats_view, profile, topic)

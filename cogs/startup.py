@@ -1,4 +1,4 @@
-"""Takes up the live boards and brackets when the bot is ready, and lets them go at an unload."""
+"""Takes up the live messages when the bot is ready, and lets them go at an unload."""
 
 import discord
 from discord.ext import commands
@@ -6,15 +6,21 @@ from discord.ext import commands
 from bot.services import Services
 from cogs.delivery.boards import Boards
 from cogs.delivery.brackets import Brackets
+from cogs.delivery.daily_posts import DailyPosts
 
 
 class StartupCog(commands.Cog):
     def __init__(
-        self, client: discord.Client, services: Services, boards: Boards, brackets: Brackets
+        self,
+        client: discord.Client,
+        services: Services,
+        boards: Boards,
+        brackets: Brackets,
+        posts: DailyPosts,
     ) -> None:
         self._client = client
         self._tasks = services.tasks
-        self._followers: tuple[Brackets, Boards] = brackets, boards
+        self._followers: tuple[Brackets, Boards, DailyPosts] = brackets, boards, posts
         self._started = False
 
     async def cog_load(self) -> None:

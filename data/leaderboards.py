@@ -1,9 +1,21 @@
 """Reads a server's leaderboards. A ranking is one number to sort by, and who qualifies."""
 
+from collections.abc import Container
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Double, Table, and_, bindparam, cast, func, select, true
+from sqlalchemy import (
+    BigInteger,
+    Double,
+    FromClause,
+    and_,
+    bindparam,
+    cast,
+    func,
+    literal_column,
+    select,
+    true,
+)
 
 from data import periods
 from data.database import Database
@@ -11,6 +23,7 @@ from data.members import name_of
 from data.records import Figures
 from data.results import FIGURES, figures_of
 from data.schema import members, tallies, voyages
+from data.voyages import last_needed
 
 PAGE = 10
 MIN_MATCHES = 5  # for the win rate
@@ -25,6 +38,8 @@ class Ranking(StrEnum):
     LUCKIEST = "luckiest"
     UNLUCKIEST = "unluckiest"
     DAILY = "daily"
+    YESTERDAY = "yesterday"
+    VOYAGE_STREAK = "voyage_streak"
 
 
 _t = tallies.c
@@ -52,6 +67,7 @@ class Page(NamedTuple):
     own: Entry | None  # the reader's row, where it is not among the entries
     number: int
     pages: int
+    total: int = 0  # entries on all of them
 
 
 class Leaderboards:
@@ -69,6 +85,21 @@ class Leaderboards:
         v = voyages.c
         here = and_(v.guild_id == guild_id, v.day == day, v.score.is_not(None), ~v.struck)
         return await self._page(voyages, here, v.score, true(), guild_id, number, reader)
+
+    async def voyage_streaks(
+        self, guild_id: int, today: int, short_days: Container[int], number: int, reader: int
+    ) -> Page:
+        """The streaks that are still running, which they are until today is over."""
+        v = voyages.c
+        recent = v.day.in_(range(last_needed(today, short_days), today + 1))
+        # Grouping by the bare column would lead SQLite to the index by member, and all history.
+        user_id = (v.user_id + literal_column("0")).label("user_id")
+        running = select(user_id, func.max(v.streak).label("streak"))
+        running = running.where(v.guild_id == guild_id, recent, v.streak > 0).group_by(
+            user_id.element
+        )
+        table = running.cte()
+        return await self._page(table, true(), table.c.streak, true(), guild_id, number, reader)
 
     async def past_months(self, guild_id: int, now: int) -> list[str]:
         """Every month from the last one back to the first that had a match."""
@@ -92,7 +123,7 @@ class Leaderboards:
 
     async def _page(
         self,
-        table: Table,
+        table: FromClause,
         here: Any,
         value: Any,
         qualifies: Any,
@@ -122,20 +153,20 @@ class Leaderboards:
         mine = None
         if own and all(entry.user_id != reader for entry in entries):
             mine = _entry(None if own[0][2] is None else above_reader + 1, own[0])
-        return Page(entries, mine, number, max(1, -(-total // PAGE)))
+        return Page(entries, mine, number, max(1, -(-total // PAGE)), total)
 
 
-def _visible(table: Table, guild_id: Any) -> Any:
+def _visible(table: FromClause, guild_id: Any) -> Any:
     hidden = select(members.c.user_id).where(members.c.guild_id == guild_id, members.c.hidden)
     return table.c.user_id.not_in(hidden)
 
 
-def _columns(table: Table, guild_id: Any, value: Any) -> Any:
+def _columns(table: FromClause, guild_id: Any, value: Any) -> Any:
     figures = FIGURES if table is tallies else []
     return select(table.c.user_id, name_of(guild_id, table.c.user_id), value, *figures)
 
 
-def _top(table: Table, guild_id: Any, listed: Any, value: Any, number: int) -> Any:
+def _top(table: FromClause, guild_id: Any, listed: Any, value: Any, number: int) -> Any:
     order = (value.desc(), table.c.user_id)
     # Sort the bare ids, and fetch names and figures for one page alone.
     ids = select(table.c.user_id).where(listed).order_by(*order).limit(PAGE).offset(number * PAGE)

@@ -15,6 +15,7 @@ from data.records import EventRow, MatchRow, Outcome, Player, Shards, StoredMatc
 from data.results import add_outcome
 from data.schema import events, matches, seats, voyages
 from data.servers import Servers
+from data.voyages import count_streaks
 
 PAGE = 500
 RECENT = 50_000  # the last match to end is among this many of the last to open
@@ -75,6 +76,7 @@ class Matches:
                 today = (voyages.c.guild_id == row.guild_id) & (voyages.c.day == row.day)
                 mine = update(voyages).where(today, voyages.c.match_id == row.id)
                 await connection.execute(mine.values(score=change.voyage_score))
+                await count_streaks(connection, row.guild_id, row.id)
 
         new_events = [
             {"match_id": change.match_id, "seq": seq, **event._asdict()}

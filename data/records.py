@@ -6,6 +6,7 @@ from typing import NamedTuple
 COMPUTER = 0  # its user id
 NO_SERVER = 0  # the guild id of matches in DMs and in servers that have not added the bot
 DAY = 86_400_000
+VOID = "void"  # the ending of a match that an admin has voided
 
 
 class EventRow(NamedTuple):
@@ -114,6 +115,16 @@ class Server:
     hints: bool = False
     house_rule: bool = False
     language: str | None = None
+    time_zone: str | None = None
+    zone_day: int | None = None  # on which the zone was last changed
+    zone_day_ends: int | None = None
+    short_days: tuple[int, ...] = ()  # cut short by such a change, so a streak may miss them
+    daily_channel: int | None = None
+    daily_since: int | None = None  # the day on which that was chosen
+    post_day: int | None = None  # of the latest daily post that was claimed
+    post_claimed_at: int | None = None
+    post_id: int | None = None
+    reposted: bool = False  # on that day, after it was deleted
 
 
 class TournamentRow(NamedTuple):

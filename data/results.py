@@ -13,6 +13,7 @@ from data import periods
 from data.database import Database, upsert
 from data.records import DAY, NO_SERVER, Figures, MatchRow, Outcome
 from data.schema import matches, results, tallies, voyages
+from data.voyages import count_streaks
 
 COUNTED_PER_DAY = 5  # matches among the same players
 
@@ -112,6 +113,7 @@ class Results:
             )
             sailed = (voyages.c.guild_id == guild_id) & (voyages.c.match_id == match_id)
             await connection.execute(update(voyages).where(sailed).values(struck=True))
+            await count_streaks(connection, guild_id, match_id)
 
         await self._db.write(work)
 

@@ -50,6 +50,16 @@ servers = Table(
     _flag("house_rule"),
     Column("language", Text),
     Column("removed_at", BigInteger),
+    Column("time_zone", Text),
+    Column("zone_day", Integer),
+    Column("zone_day_ends", BigInteger),
+    Column("short_days", JSON),
+    Column("daily_channel", BigInteger),
+    Column("daily_since", Integer),
+    Column("post_day", Integer),
+    Column("post_claimed_at", BigInteger),
+    Column("post_id", BigInteger),
+    _flag("reposted"),
 )
 
 members = Table(
@@ -171,6 +181,9 @@ voyages = Table(
     _required("match_id", BigInteger),
     Column("score", Integer),
     _flag("struck"),  # off the day's board, and still that day's one try
+    # The member's, as of this day, so that its board reads no history. 0 if unfinished or void.
+    Column("streak", Integer, nullable=False, server_default="0"),
+    _flag("shared"),
     Index("voyages_by_member", "user_id", "guild_id", "day"),
 )
 

@@ -8,11 +8,10 @@ from sqlalchemy import bindparam, func, select
 
 from data.database import Database
 from data.members import name_of
-from data.records import Figures, Player
+from data.records import VOID, Figures, Player
 from data.results import FIGURES, figures_of, lineup_of
 from data.schema import matches, results, seats, tallies, tournaments, voyages
-
-VOID = "void"  # the ending of a match that an admin has voided
+from data.voyages import last_needed
 
 _r, _this = results.c, results.alias().c
 VERDICT = select(
@@ -116,31 +115,23 @@ class Stats:
 
     async def voyage_streak(self, guild_id: int, user_id: int, day: int) -> int:
         """Days in a row, up to this one, with a finished voyage that is not void."""
-        return _streak(await self._voyage_scores(guild_id, user_id), day)
+        query = _voyages_of(guild_id, user_id).where(voyages.c.day == day)
+        return next((int(row.streak) for row in await self._db.rows(query)), 0)
 
-    async def voyages(self, guild_id: int, user_id: int, today: int) -> Voyages | None:
-        scores = await self._voyage_scores(guild_id, user_id)
-        if not scores:
+    async def voyages(
+        self, guild_id: int, user_id: int, today: int, short_days: Container[int] = ()
+    ) -> Voyages | None:
+        rows = await self._db.rows(_voyages_of(guild_id, user_id).where(voyages.c.streak > 0))
+        if not rows:
             return None
-        streak = _streak(scores, today) or _streak(scores, today - 1)
+        since = last_needed(today, short_days)
+        streak = max((row.streak for row in rows if since <= row.day <= today), default=0)
+        scores = {row.day: row.score for row in rows}
         cargoes = scores.values()
         return Voyages(len(scores), max(cargoes), fmean(cargoes), streak, scores.get(today))
-
-    async def _voyage_scores(self, guild_id: int, user_id: int) -> dict[int, int]:
-        """By day."""
-        finished = (voyages.c.score.is_not(None), matches.c.ending != VOID)
-        query = _voyages_of(guild_id, user_id).where(*finished)
-        return {row.day: row.score for row in await self._db.rows(query)}
-
-
-def _streak(days: Container[int], last: int) -> int:
-    streak = 0
-    while last - streak in days:
-        streak += 1
-    return streak
 
 
 def _voyages_of(guild_id: int, user_id: int) -> Any:
     v = voyages.c
-    query = select(v.match_id, v.day, v.score).join(matches, matches.c.id == v.match_id)
+    query = select(v.match_id, v.day, v.score, v.streak).join(matches, matches.c.id == v.match_id)
     return query.where(v.guild_id == guild_id, v.user_id == user_id)

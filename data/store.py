@@ -14,6 +14,7 @@ from data.schema import notes
 from data.servers import Servers
 from data.stats import Stats
 from data.tournaments import Tournaments
+from data.voyages import Voyages
 
 
 class Store:
@@ -29,6 +30,7 @@ class Store:
         self.history = History(database)
         self.members = Members(database)
         self.tournaments = Tournaments(database)
+        self.voyages = Voyages(database)
 
     async def __aenter__(self) -> "Store":
         return self

@@ -14,6 +14,7 @@ from bot.play.tournament import Tournament
 from bot.tasks import RETRY_SECONDS, BackgroundTasks
 from data.errors import StoreError
 from data.records import Player
+from data.signals import Signal
 from data.store import Store
 
 WATCH_SECONDS = 15 * 60  # no command or press can be answered for longer
@@ -39,6 +40,7 @@ class Forgetting:
         self._director = director
         self._referee = referee
         self._tasks = tasks
+        self.on_forgotten: Signal[[int], None] = Signal()
         self._overtaken: dict[int, WeakSet[asyncio.Task[Any]]] = {}  # by the member's id
         store.database.backend.on_forget.subscribe(lambda id: tasks.start(self._insist(id)))
         tables.on_changed.subscribe(self._table_changed)
@@ -72,6 +74,7 @@ class Forgetting:
             if session.table.seat_of(user_id) is not None:
                 await self._tables.change(session, lambda each: self._referee.forget(each, user_id))
         await self._store.members.forget(user_id)
+        self.on_forgotten(user_id)
 
     def _is_seated(self, user_id: int) -> bool:
         groups = [session.table.players for session in self._tables]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from bot.play import days
 from bot.play.rows import Unreadable, match_row, read_table
 from bot.play.stamps import SERIAL_BITS
 from bot.play.table import Ending, Table
@@ -21,9 +22,11 @@ class Standing(NamedTuple):
     counted: bool = False  # this match, on the leaderboards
     streak: int = 0  # in days
     old_best: int | None = None  # the winner's personal best, if this match beat it
+    place: tuple[int, int] | None = None  # a voyage's rank on its day, and among how many
+    next_voyage: int | None = None  # when it opens, unless it already has
 
 
-async def standing_after(store: Store, table: Table) -> Standing | None:
+async def standing_after(store: Store, table: Table, now: int) -> Standing | None:
     """None unless the match was won and its first seat is still taken."""
     first = table.players[0].id
     if table.ending is not Ending.WON or not first:
@@ -31,7 +34,10 @@ async def standing_after(store: Store, table: Table) -> Standing | None:
     old_best = await _beaten_best(store, table)
     if table.day is not None:
         streak = await store.stats.voyage_streak(table.guild_id, first, table.day)
-        return Standing(streak=streak, old_best=old_best)
+        place = await store.voyages.place(table.guild_id, table.day, first)
+        server = store.servers[table.guild_id]
+        opens = days.end_of(server, table.day) if table.day >= days.today(server, now) else None
+        return Standing(streak=streak, old_best=old_best, place=place, next_voyage=opens)
     if level := table.level:
         totals = (await store.stats.totals(table.guild_id, first, [level]))[level]
         return Standing(totals.won, totals.lost, old_best=old_best)

@@ -67,6 +67,11 @@ class Reason(Enum):
     ALREADY_CLOSED = auto()
     ALREADY_VOID = auto()
     VOYAGE_VOID = auto()
+    ALREADY_SHARED = auto()
+    UNKNOWN_ZONE = auto()
+    POST_NEEDS_BOT = auto()
+    CANNOT_POST = auto()
+    NOT_ALLOWED_THERE = auto()
     # Tournaments
     TOURNAMENT_RUNNING = auto()
     TOURNAMENT_OVER = auto()

@@ -3,11 +3,13 @@
 import discord
 
 from bot.platform.origin import Origin, origin_of
-from bot.platform.permissions import FOR_THREADS, missing, missing_to_post
+from bot.platform.permissions import FOR_THREADS, missing, missing_to_post, permissions_in
 from bot.platform.registration import invite_link
+from bot.play.bulletin import is_allowed
 from bot.rules import Reason, Refusal
 from cogs.delivery.reply import Interaction
 from cogs.views import words
+from data.records import Server
 
 
 def obstacle_to_posting(used: Interaction) -> Refusal | None:
@@ -32,6 +34,22 @@ def obstacle_to_thread(used: Interaction) -> Refusal | None:
         return Refusal(Reason.NO_THREADS_HERE)
     lacking = missing(used.app_permissions & used.permissions, *FOR_THREADS)
     return _no_permission(lacking) if lacking else None
+
+
+def obstacle_to_daily_post(
+    client: discord.Client, server: Server, channel_id: int
+) -> Refusal | None:
+    """Why a channel cannot have the daily post."""
+    channel = f"<#{channel_id}>"
+    if client.get_guild(server.guild_id) is None:
+        return Refusal(Reason.POST_NEEDS_BOT, link=invite_link(client.application_id or 0))
+    if not is_allowed(server, channel_id):
+        return Refusal(Reason.NOT_ALLOWED_THERE, channel=channel)
+    granted = permissions_in(client, server.guild_id, channel_id)
+    if lacking := missing(granted, "view_channel", "send_messages"):
+        names = words.permission_names(lacking)
+        return Refusal(Reason.CANNOT_POST, permissions=names, channel=channel)
+    return None
 
 
 def _no_bot(used: Interaction) -> Refusal:

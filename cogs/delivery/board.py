@@ -108,7 +108,7 @@ class Board(LiveMessage):
         standing, tally = None, {}
         with suppress(StoreError):
             if table.ending:
-                standing = await standing_after(services.store, table)
+                standing = await standing_after(services.store, table, services.now())
             elif table.kind is Kind.GROUP_REMATCH:
                 tally = await evening_tally(services.store, table)
         with speaking(table.language):

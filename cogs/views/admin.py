@@ -4,12 +4,16 @@ from babel.dates import format_date
 from discord import ChannelType, ComponentType
 
 from bot.i18n import LANGUAGES, _, language, language_name
+from bot.play import days
 from bot.play.rows import Unreadable, read_table
 from bot.play.timeouts import TURN_SECONDS, Timeouts
+from bot.refusals import explain
+from bot.rules import Refusal
 from cogs.views import words
 from cogs.views.components import (
     DANGER,
     RED,
+    Item,
     View,
     button,
     card,
@@ -21,6 +25,7 @@ from cogs.views.components import (
     row,
     small,
     text,
+    timestamp,
 )
 from cogs.views.terms import format_options
 from data.periods import moment
@@ -31,7 +36,8 @@ MENU_SIZE = 25  # the most that Discord lists
 PLAYABLE = ("text", "news", "voice", "stage_voice", "forum", "public_thread")
 
 
-def panel(server: Server, done: str | None = None) -> View:
+def panel(server: Server, now: int, obstacle: Refusal | None, done: str | None = None) -> View:
+    """`obstacle` is what keeps the daily post from its channel."""
     channels = picker(
         ComponentType.channel_select,
         "admin_channels",
@@ -64,6 +70,7 @@ def panel(server: Server, done: str | None = None) -> View:
             button(hints, "admin_hints", int(not server.hints)),
             button(hold, "admin_house_rule", int(not server.house_rule)),
         ),
+        *_daily(server, now, obstacle),
         text("**" + _("Tidy up") + "**"),
         row(
             button(_("End this channel's table"), "admin_end"),
@@ -72,6 +79,27 @@ def panel(server: Server, done: str | None = None) -> View:
             button(_("Reset the leaderboards"), "admin_reset", style=DANGER),
         ),
     )
+
+
+def _daily(server: Server, now: int, obstacle: Refusal | None) -> list[Item | None]:
+    zone = _("Time zone: `{zone}`. Change it with the `time_zone` option of `/shipadmin`.")
+    opens = _("Next voyage {when}").format(when=timestamp(days.next_voyage(server, now)))
+    chosen = [server.daily_channel] if server.daily_channel else []
+    return [
+        text(
+            words.dotted("**" + _("Daily voyage") + "**", opens),
+            small(zone.format(zone=days.zone_of(server))),
+            obstacle and f"⚠️ {explain(obstacle)}",
+        ),
+        picker(
+            ComponentType.channel_select,
+            "admin_daily",
+            placeholder=_("Channel for the daily post: none"),
+            channel_types=[ChannelType.text.value, ChannelType.news.value],
+            default_values=[{"id": str(channel), "type": "channel"} for channel in chosen],
+            min_values=0,
+        ),
+    ]
 
 
 def question(

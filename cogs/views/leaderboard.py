@@ -19,6 +19,7 @@ from cogs.views.components import (
     row,
     small,
     text,
+    timestamp,
 )
 from data import periods
 from data.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
@@ -36,7 +37,10 @@ BOARDS = {
     Ranking.LUCKIEST: N_("Luckiest"),
     Ranking.UNLUCKIEST: N_("Unluckiest"),
     Ranking.DAILY: N_("Today's voyage"),
+    Ranking.YESTERDAY: N_("Yesterday's voyage"),
+    Ranking.VOYAGE_STREAK: N_("Voyage streaks"),
 }
+OF_VOYAGES = (Ranking.DAILY, Ranking.YESTERDAY, Ranking.VOYAGE_STREAK)  # which have no period
 PERIODS = {
     MONTH: N_("This month"),
     WEEK: N_("This week"),
@@ -56,20 +60,22 @@ class Shown(NamedTuple):
     period: str
 
 
-def leaderboard_view(shown: Shown, page: Page, past: list[str], champions: list[Entry]) -> View:
+def leaderboard_view(
+    shown: Shown, page: Page, past: list[str], champions: list[Entry], next_voyage: int = 0
+) -> View:
     lines = [_line(shown, entry) for entry in page.entries]
     missing = not page.own and all(entry.user_id != shown.reader for entry in page.entries)
     if page.own:
         lines += ["…", _line(shown, page.own)]
-    elif missing and lines:
+    elif missing and lines and shown.board is not Ranking.YESTERDAY:
         lines += ["…", _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")]
-    when = None if shown.board is Ranking.DAILY else _period_name(shown.period)
+    when = None if shown.board in OF_VOYAGES else period_name(shown.period)
     return card(
         text(
             "### 🏆 " + words.dotted(_(BOARDS[shown.board]), when),
-            f"👑 {_champions(champions)}" if champions else None,
-            *(lines or [_("Nobody is on this board yet.")]),
-            small(_footnote(shown.board)),
+            f"👑 {champions_line(champions)}" if champions else None,
+            *(lines or [_empty(shown.board)]),
+            small(_footnote(shown.board, next_voyage)),
         ),
         _way_in(shown.board) if missing else None,
         *_controls(shown, page.number, page.pages, past),
@@ -81,7 +87,8 @@ def champions_view(
     shown: Shown, crowned: dict[str, list[Entry]], page: int, past: list[str]
 ) -> View:
     lines = [
-        f"{_period_name(month)}: " + (f"👑 {_champions(entries)}" if entries else _("no champion"))
+        f"{period_name(month)}: "
+        + (f"👑 {champions_line(entries)}" if entries else _("no champion"))
         for month, entries in crowned.items()
     ]
     return card(
@@ -92,27 +99,33 @@ def champions_view(
     )
 
 
+def _empty(board: Ranking) -> str:
+    if board is Ranking.YESTERDAY:
+        return _("Nobody sailed yesterday.")
+    return _("Nobody is on this board yet.")
+
+
 def _way_in(board: Ranking) -> Item | None:
-    return row(button(_("Play"), "voyage" if board is Ranking.DAILY else "play", style=SUCCESS))
+    return row(button(_("Play"), "voyage" if board in OF_VOYAGES else "play", style=SUCCESS))
 
 
 def _controls(shown: Shown, page: int, pages: int, past: list[str]) -> list[Item | None]:
     boards = (option(_(name), board, shown.board) for board, name in BOARDS.items())
-    spans = (option(_period_name(each), each, shown.period) for each in (*PERIODS, *past))
+    spans = (option(period_name(each), each, shown.period) for each in (*PERIODS, *past))
     return [
         pager(page, pages, "standings", *shown),
         menu(boards, "board", shown.reader, shown.period),
-        None if shown.board is Ranking.DAILY else menu(spans, "period", shown.reader, shown.board),
+        None if shown.board in OF_VOYAGES else menu(spans, "period", shown.reader, shown.board),
     ]
 
 
-def _period_name(period: str) -> str:
+def period_name(period: str) -> str:
     if period in PERIODS:
         return _(PERIODS[period])
     return format_date(periods.month_start(period), "LLLL y", language.get())
 
 
-def _champions(entries: list[Entry]) -> str:
+def champions_line(entries: list[Entry]) -> str:
     shown = words.names(Player(entry.user_id, entry.name) for entry in entries[:3])
     return words.dotted(shown + " …" * (len(entries) > 3), _wins(entries[0].figures.won))
 
@@ -146,11 +159,14 @@ def _measure(board: Ranking, entry: Entry) -> str:
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
             luck = _("luck {amount}").format(amount=decimal(figures.luck, 2, signed=True))
             return words.dotted(luck, _record(entry))
-        case Ranking.DAILY:
+        case Ranking.DAILY | Ranking.YESTERDAY:
             return _("cargo **{cargo}**").format(cargo=int(entry.value))
+        case Ranking.VOYAGE_STREAK:
+            days = int(entry.value)
+            return ngettext("**{n}** day", "**{n}** days", days).format(n=days)
 
 
-def _footnote(board: Ranking) -> str:
+def _footnote(board: Ranking, next_voyage: int) -> str:
     match board:
         case Ranking.RATE:
             return _("It takes {n} matches to be ranked.").format(n=MIN_MATCHES)
@@ -160,8 +176,8 @@ def _footnote(board: Ranking) -> str:
             )
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
             return _("A luck of +1 means that the dice were worth one extra win.")
-        case Ranking.DAILY:
-            return _("A new voyage starts at midnight UTC.")
+        case Ranking.DAILY | Ranking.YESTERDAY | Ranking.VOYAGE_STREAK:
+            return _("Next voyage {when}").format(when=timestamp(next_voyage))
     return _("Only matches between people count. Dates are in UTC.")
 
 
