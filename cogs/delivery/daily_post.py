@@ -83,7 +83,7 @@ class DailyPost(LiveMessage):
         if server.daily_channel != self.channel_id or not await self._may_send(server, day):
             return
         view = (await self.draw(None)).view
-        if not (claim := await self._claim(server, day)):
+        if day != self._today or not (claim := await self._claim(server, day)):
             return
         nonce = hashlib.sha256(f"{self.channel_id} {claim.post_claimed_at}".encode()).hexdigest()
         try:
@@ -94,8 +94,7 @@ class DailyPost(LiveMessage):
             raise
         # An earlier try with this nonce may have shown older news.
         self.outdated |= claim is server
-        stored = await self._servers.swap(claim, post_id=posted.id)
-        if not stored and self.server.daily_channel != self.channel_id:
+        if not await self._servers.swap(claim, post_id=posted.id):  # an admin has moved it
             await self.sender.remove(posted)
 
     async def on_lost(self, error: Exception) -> None:

@@ -1,7 +1,8 @@
 import pytest
 
 from bot.solver.strategy import percentile
-from tests.support.world import cargo
+from data.records import DAY
+from tests.support.world import cargo, refused
 
 pytestmark = pytest.mark.both_databases
 
@@ -26,12 +27,19 @@ async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
     for result in (board, again):
         assert "42 cargo in all" in result
         assert f"Beats {percentile(42, 5):.0%} of a good player's voyages" in result
-        assert "Accuracy 100% · Streak: 1 day" in result
+        assert "Place 1 of 1 · Streak: 1 day" in result
+        assert f"Next voyage <t:{(world.bot.services.now() // DAY + 1) * 86400}:R>" in result
     assert "No matches here yet" in await world.slash(world.anne, "stats")
 
+    world.env.inject_error("POST", "*/callback", status=400, code=200000)
+    assert refused(await world.press(world.anne, again, "Share"), "AutoMod")
     shared = await world.press(world.anne, again, "Share")
     assert not shared.ephemeral
     assert "Anne's daily voyage: 42 cargo" in shared
+    assert "Accuracy 100%" in shared
+    await world.restart()
+    assert refused(await world.press(world.anne, board, "Share"), "already shared")
+    assert "Turn 1 of 5" in await world.press(world.ben, shared, "Play")
 
 
 async def test_todays_board_and_the_streak(world):
@@ -41,7 +49,7 @@ async def test_todays_board_and_the_streak(world):
 
     await sail(world.anne, 8, 8, 8, 8, 8)
     board = await sail(world.ben, 2, 12, 12, 12, 12)
-    assert "Accuracy 100" not in board
+    assert "🥇 Place 1 of 2" in board
     assert "Rerolling was better: cargo 8.0 on average, not 2.0." in await world.press(
         world.ben, board, "Review"
     )
