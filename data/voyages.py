@@ -24,13 +24,12 @@ def last_needed(day: int, short_days: Container[int]) -> int:
 
 
 async def count_streaks(connection: AsyncConnection, guild_id: int, match_id: int) -> None:
-    """Store a member's streak with each of their voyages, from this one on. Any match will do."""
+    """Store a member's streak with each of their voyages, from this one on."""
+    # A match that is no voyage has no day.
     that_day = select(matches.c.day).where(matches.c.id == match_id).scalar_subquery()
-    sailed = select(_v.user_id, _v.day, servers.c.short_days).where(
-        _v.guild_id == guild_id,
-        _v.day == that_day,
-        _v.match_id == match_id,
-        servers.c.guild_id == guild_id,
+    sailed = select(_v.user_id, _v.day, servers.c.short_days)
+    sailed = sailed.join(servers, servers.c.guild_id == _v.guild_id).where(
+        _v.guild_id == guild_id, _v.day == that_day, _v.match_id == match_id
     )
     if not (found := (await connection.execute(sailed)).first()):
         return

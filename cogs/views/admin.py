@@ -89,7 +89,7 @@ def _daily(server: Server, now: int, obstacle: Refusal | None) -> list[Item | No
         text(
             words.dotted("**" + _("Daily voyage") + "**", opens),
             small(zone.format(zone=days.zone_of(server))),
-            obstacle and f"⚠️ {explain(obstacle)}",
+            f"⚠️ {explain(obstacle)}" if obstacle else None,
         ),
         picker(
             ComponentType.channel_select,

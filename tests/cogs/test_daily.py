@@ -28,7 +28,7 @@ async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
         assert "42 cargo in all" in result
         assert f"Beats {percentile(42, 5):.0%} of a good player's voyages" in result
         assert "Place 1 of 1 · Streak: 1 day" in result
-        assert f"Next voyage <t:{(world.bot.services.now() // DAY + 1) * 86400}:R>" in result
+        assert f"Next voyage <t:{(world.now // DAY + 1) * 86400}:R>" in result
     assert "No matches here yet" in await world.slash(world.anne, "stats")
 
     world.env.inject_error("POST", "*/callback", status=400, code=200000)
@@ -39,7 +39,7 @@ async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
     assert "Accuracy 100%" in shared
     await world.restart()
     assert refused(await world.press(world.anne, board, "Share"), "already shared")
-    assert "Turn 1 of 5" in await world.press(world.ben, shared, "Play")
+    assert "Roll" in (await world.press(world.ben, shared, "Play")).buttons
 
 
 async def test_todays_board_and_the_streak(world):

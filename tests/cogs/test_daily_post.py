@@ -13,7 +13,7 @@ async def sail(world, member, cargo):
 
 async def next_day(world, count=1):
     for _ in range(count):
-        now = world.bot.services.now()
+        now = world.now
         await world.wait((days.next_voyage(server(world), now) - now) / 1000 + 60)
 
 
@@ -62,7 +62,8 @@ async def test_the_post_follows_the_day_and_every_correction(world, news):
     await world.slash(world.admin, "shipadmin", member=world.ben)
     await world.wait(40)
     assert "Ben" not in post and "Anne 35" in post
-    await world.bot.services.forgetting.forget(world.anne.id)
+    asked = await world.press(world.anne, await world.slash(world.anne, "privacy"), "Forget me")
+    await world.press(world.anne, asked, "Yes, forget me")
     await world.wait(40)
     assert "Anne" not in post
     assert len(world.posts(news)) == 2
@@ -109,9 +110,9 @@ async def test_a_post_that_an_outage_held_up_goes_out_once(world, news):
 
 async def test_the_first_names_the_champions_once_utcs_month_is_over(world, news):
     await world.slash(world.admin, "shipadmin", time_zone="tokyo")
-    today = days.today(server(world), world.bot.services.now())
+    today = days.today(server(world), world.now)
     first = next(day for day in range(today + 3, today + 40) if days.date_of(day).day == 1)
-    await world.wait((first * DAY - world.bot.services.now()) / 1000 - 8 * 3600)
+    await world.wait((first * DAY - world.now) / 1000 - 8 * 3600)
     await choose(world, news)
     (post,) = world.posts(news)
     assert f"champions are named <t:{first * 86400}:R>" in post

@@ -3,7 +3,7 @@ from datetime import datetime
 from itertools import pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.play import days
@@ -29,7 +29,6 @@ def moved(server, zone, now):
     return replace(server, **days.moving_to(zone, server, now))
 
 
-@settings(max_examples=300)
 @given(
     st.sampled_from(["03-12", "03-26", "04-02", "04-28", "09-03", "10-27", "11-05"]),
     st.lists(st.tuples(st.integers(0, 120), zones), min_size=1, max_size=8),

@@ -4,6 +4,7 @@ import asyncio
 import random
 import re
 from collections import deque
+from datetime import datetime
 
 import discord
 import simcord
@@ -138,6 +139,11 @@ class World:
     @property
     def tables(self):
         return self.bot.services.tables
+
+    @property
+    def now(self):
+        """The bot's time, in epoch milliseconds."""
+        return int(datetime.fromisoformat(self.env.backend.now_iso()).timestamp() * 1000)
 
     def member(self, name, guild=None, **options):
         member = (guild or self.guild).add_member(self.env.create_user(name), **options)
