@@ -87,14 +87,15 @@ def _daily(server: Server, now: int, obstacle: Refusal | None) -> list[Item | No
     chosen = [server.daily_channel] if server.daily_channel else []
     return [
         text(
-            words.dotted("**" + _("Daily voyage") + "**", opens),
+            small(opens),
             small(zone.format(zone=days.zone_of(server))),
+            "**" + _("Daily post") + "**",
             f"⚠️ {explain(obstacle)}" if obstacle else None,
         ),
         picker(
             ComponentType.channel_select,
             "admin_daily",
-            placeholder=_("Channel for the daily post: none"),
+            placeholder=_("Off. Pick a channel"),
             channel_types=[ChannelType.text.value, ChannelType.news.value],
             default_values=[{"id": str(channel), "type": "channel"} for channel in chosen],
             min_values=0,

@@ -44,6 +44,7 @@ class Tour:
         self.cleo, self.dev, self.emre = map(self.member, ("Cleo", "Dev", "Emre"))
         self.us = simcord.UserHandle(self.env, self.env.backend.bot_user)
         self.dice = dice
+        self.language = closest_language(locale)
         self._album = album
         self._camera = Camera(page, self.env, self.members, locale)
         self._readers: dict[int, MemberActor] = {}

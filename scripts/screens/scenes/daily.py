@@ -8,6 +8,7 @@ RESULT, POST = 320, 440
 
 async def habit(tour: Tour) -> None:
     panel = await tour.slash("shipadmin", time_zone="utc")
+    await tour.pick(panel, "admin_language", tour.language)
     await tour.pick(panel, "admin_daily", tour.channel)
     await tour.shoot("daily-admin", panel, LATER_PAGE)
     await tour.shoot("daily-post-new", tour.latest(), RESULT)

@@ -12,6 +12,7 @@ from tests.support.world import eventually
 @pytest.mark.parametrize("landed", [False, True])
 async def test_a_kill_while_posting_leaves_one_post(server, new_process, database_url, landed):
     place = server.new_place()
+    server.places[place.channel_id] = place
     await server.gateway.show(place)
     async with Store(database_url) as store:
         await store.database.open(Shards())
