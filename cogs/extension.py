@@ -13,6 +13,7 @@ from cogs.delivery.all_hands import Cards
 from cogs.delivery.boards import Boards
 from cogs.delivery.brackets import Brackets
 from cogs.delivery.context import DeliveryContext
+from cogs.delivery.daily_posts import DailyPosts
 from cogs.invitations import InvitationsCog
 from cogs.lobby import LobbyCog
 from cogs.play import PlayCog
@@ -27,6 +28,7 @@ async def setup(bot: ShipBot) -> None:
     services = bot.services
     context = DeliveryContext(bot, services)
     boards, brackets, cards = Boards(context), Brackets(context), Cards(context)
+    posts = DailyPosts(context)
     opener = TableOpener(boards)
     features = [
         InvitationsCog(services, boards, opener, bot.tree),
@@ -34,16 +36,16 @@ async def setup(bot: ShipBot) -> None:
         PlayCog(services, boards),
         CoachCog(services, boards),
         StandingsCog(services),
-        DailyCog(services, boards),
+        DailyCog(services, boards, posts),
         AllHandsCog(services, boards, cards),
         TournamentsCog(services, brackets),
-        AdminCog(bot, services),
+        AdminCog(bot, services, posts),
         PrivacyCog(services),
     ]
     helpers: list[commands.Cog] = [
         ComponentRouter(services, features),
         UpkeepCog(bot, services, boards),
-        StartupCog(bot, services, brackets, cards, boards),
+        StartupCog(bot, services, brackets, cards, boards, posts),
     ]
     for cog in (*features, *helpers):
         await bot.add_cog(cog)

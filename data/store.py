@@ -15,6 +15,7 @@ from data.schema import notes
 from data.servers import Servers
 from data.stats import Stats
 from data.tournaments import Tournaments
+from data.voyages import Voyages
 
 
 class Store:
@@ -31,6 +32,7 @@ class Store:
         self.members = Members(database)
         self.tournaments = Tournaments(database)
         self.all_hands = AllHandsRounds(database)
+        self.voyages = Voyages(database)
 
     async def __aenter__(self) -> "Store":
         return self

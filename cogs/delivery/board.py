@@ -110,7 +110,7 @@ class Board(LiveMessage):
             if table.group_id:
                 placing = (await services.all_hands.find(table.group_id)).placing(table)
             elif table.ending:
-                standing = await standing_after(services.store, table)
+                standing = await standing_after(services.store, table, services.now())
             elif table.kind is Kind.GROUP_REMATCH:
                 tally = await evening_tally(services.store, table)
         with speaking(table.language):
