@@ -1,5 +1,6 @@
 """Finds a time zone from what an admin types."""
 
+import unicodedata
 from functools import cache
 from importlib.resources import files
 
@@ -35,24 +36,32 @@ def zones_like(typed: str) -> list[str]:
     wanted = _fold(typed)
     if not wanted:
         return list(COMMON)
-    found = [name for folded, name in all_zones().items() if wanted in folded]
+    found = [name for name in _places() if wanted in _fold(name)]
     return sorted(found, key=lambda name: (not _city(name).startswith(wanted), name not in COMMON))
 
 
 def zone_named(typed: str) -> str:
-    """The zone with this name in any case, or the only one with this city."""
+    """The zone with this name in any case, or the one with this city."""
     wanted, zones = _fold(typed), all_zones()
     if wanted in zones:
         return zones[wanted]
-    # Etc/GMT+2 is two hours behind, so whoever types GMT+2 does not mean it.
-    cities = [name for name in zones.values() if _city(name) == wanted and "Etc/" not in name]
-    if len(cities) != 1:
+    cities = [name for name in _places() if _city(name) == wanted]
+    # Some cities have an old name and a new one for the same rules.
+    if len({files("tzdata.zoneinfo").joinpath(name).read_bytes() for name in cities}) != 1:
         raise Refusal(Reason.UNKNOWN_ZONE)
     return cities[0]
 
 
+def _places() -> list[str]:
+    # Etc/GMT+2 is two hours behind, so whoever types GMT+2 does not mean it.
+    return [name for name in all_zones().values() if not name.startswith("Etc/")]
+
+
 def _fold(name: str) -> str:
-    return "_".join(name.casefold().split())
+    """Without case or accents, and with one sign between words."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    plain = "".join(each for each in letters if not unicodedata.combining(each))
+    return "_".join(plain.replace("-", " ").split())
 
 
 def _city(name: str) -> str:

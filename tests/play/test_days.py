@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bot.play import days
 from bot.play.bulletin import edition
-from bot.play.zones import all_zones, zone_named
+from bot.play.zones import all_zones, zone_named, zones_like
 from bot.rules import Refusal
 from data.records import DAY, Server
 from data.voyages import last_needed
@@ -79,3 +79,23 @@ def test_a_zone_is_found_as_people_type_it():
     for typed in ("", "Europe", "GMT+2", "../etc", "localtime"):
         with pytest.raises(Refusal):
             zone_named(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "city"),
+    [
+        ("São Paulo", "Sao_Paulo"),
+        ("Zürich", "Zurich"),
+        ("port au prince", "Port-au-Prince"),
+        ("Buenos Aires", "Buenos_Aires"),  # which has two names
+        ("İstanbul", "Istanbul"),
+    ],
+)
+def test_a_city_is_found_as_its_people_spell_it(typed, city):
+    assert zone_named(typed).endswith(city)
+    assert zones_like(typed)[0].endswith(city)
+
+
+def test_an_offset_is_never_answered_with_its_opposite():
+    assert zones_like("GMT+2") == zones_like("gmt-5") == []
+    assert zone_named("Etc/GMT-2") == "Etc/GMT-2"
