@@ -20,13 +20,15 @@ PART = re.compile(r"(\d{1,5}(?:[.,]\d\d?)?)(?!\d)\s*([^\W\d]*)\s*")
 
 
 def read_duration(typed: str) -> timedelta | None:
-    """Read `90m`, `1h30`, `1.5 hours` or `a week`. A bare number is minutes."""
+    """Read `90m`, `1h30`, `1.5 hours` or `a week`. A bare whole number is minutes."""
     words = ONE.sub("1", FILLER.sub(" ", typed.lower())).strip()
     if not words or PART.sub("", words):
         return None
     total, larger = timedelta(), None
     for number, name in PART.findall(words):
-        unit = UNITS.get(name) if name or larger not in (None, HOUR) else MINUTE
+        # With no unit, 20.30 is a time of day or a date.
+        bare_minutes = not name and number.isdecimal() and larger in (None, HOUR)
+        unit = MINUTE if bare_minutes else UNITS.get(name)
         if unit is None or (larger and unit >= larger):
             return None
         total, larger = total + float(number.replace(",", ".")) * unit, unit

@@ -17,6 +17,7 @@ TYPED = {
     10080: ["1 week", "a week", "1w", "uma semana", "10080"],
     None: ["", "soon", "8pm", "20:30", "-5", "1 month", "30s", "1 30", "1d12", "1,440", "9" * 400],
 }
+TYPED[None] += ["20.30", "25.12."]  # a time of day and a date
 
 
 def test_a_length_of_time_is_read_as_people_type_it():
