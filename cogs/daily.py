@@ -45,6 +45,11 @@ class DailyCog(FeatureCog):
     ) -> None:
         self._posts.review(channel)
 
+    @commands.Cog.listener()
+    async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
+        if before.permissions != role.permissions:  # a paused post may be able to go out
+            self._posts.refresh(role.guild.id)
+
     @app_commands.command(description=N_("Today's solo voyage: five turns, one try"))
     @servers_only
     @answered

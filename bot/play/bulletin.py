@@ -44,10 +44,6 @@ def edition(server: Server, now: int) -> Edition:
     return Edition(day, periods.month(month_ends - 1), None)
 
 
-def is_allowed(server: Server, channel_id: int) -> bool:
-    return not server.channels or channel_id in server.channels
-
-
 async def is_resting(store: Store, server: Server, day: int) -> bool:
     """Whether nobody has sailed for some days, counted from when the channel was chosen."""
     if day < (server.daily_since or 0) + QUIET_DAYS:

@@ -26,8 +26,8 @@ class Standing(NamedTuple):
     next_voyage: int | None = None  # when it opens, unless it already has
 
 
-async def standing_after(store: Store, table: Table, now: int) -> Standing | None:
-    """None unless the match was won and its first seat is still taken."""
+async def standing_after(store: Store, table: Table, now: int | None = None) -> Standing | None:
+    """None unless the match was won and its first seat is still taken. `next_voyage` needs now."""
     first = table.players[0].id
     if table.ending is not Ending.WON or not first or table.group_id:
         return None
@@ -36,7 +36,8 @@ async def standing_after(store: Store, table: Table, now: int) -> Standing | Non
         streak = await store.stats.voyage_streak(table.guild_id, first, table.day)
         place = await store.voyages.place(table.guild_id, table.day, first)
         server = store.servers[table.guild_id]
-        opens = days.end_of(server, table.day) if table.day >= days.today(server, now) else None
+        current = now is not None and table.day >= days.today(server, now)
+        opens = days.end_of(server, table.day) if current else None
         return Standing(streak=streak, old_best=old_best, place=place, next_voyage=opens)
     if level := table.level:
         totals = (await store.stats.totals(table.guild_id, first, [level]))[level]

@@ -5,7 +5,6 @@ import discord
 from bot.platform.origin import Origin, origin_of
 from bot.platform.permissions import FOR_THREADS, missing, missing_to_post, permissions_in
 from bot.platform.registration import invite_link
-from bot.play.bulletin import is_allowed
 from bot.rules import Reason, Refusal
 from cogs.delivery.reply import Interaction
 from cogs.views import words
@@ -43,7 +42,7 @@ def obstacle_to_daily_post(
     channel = f"<#{channel_id}>"
     if client.get_guild(server.guild_id) is None:
         return Refusal(Reason.POST_NEEDS_BOT, link=invite_link(client.application_id or 0))
-    if not is_allowed(server, channel_id):
+    if server.channels and channel_id not in server.channels:
         return Refusal(Reason.NOT_ALLOWED_THERE, channel=channel)
     granted = permissions_in(client, server.guild_id, channel_id)
     if lacking := missing(granted, "view_channel", "send_messages"):

@@ -1,6 +1,8 @@
+import discord
 import pytest
 
 from bot.play import days
+from bot.play.standing import standing_after
 from data.records import DAY
 from tests.support.world import refused
 
@@ -97,6 +99,28 @@ async def test_the_admin_is_told_what_keeps_it_from_a_channel(world, news):
     assert len(world.posts()) == 2
     assert "The daily post is off" in await choose(world)
     assert len(world.posts()) == 1
+
+
+async def test_it_comes_back_when_a_role_gives_the_permission_back(world, news):
+    await choose(world, news)
+    backend = world.env.backend
+    roles = backend.get_guild(world.guild.id).roles.values()
+    granted = {role.id: role.permissions for role in roles}
+    for id in granted:
+        backend.edit_role(world.guild.id, id, {"permissions": discord.Permissions.none().value})
+    await next_day(world)
+    assert len(world.posts(news)) == 1
+    for id, permissions in granted.items():
+        backend.edit_role(world.guild.id, id, {"permissions": permissions})
+    await world.wait(40)
+    assert len(world.posts(news)) == 2
+
+
+async def test_a_standing_can_be_asked_for_without_the_time_as_it_was_released(world):
+    await sail(world, world.anne, 8)
+    id = await world.store.stats.voyage(world.guild.id, world.anne.id, world.now // DAY)
+    table = (await world.bot.services.tables.find(id)).table
+    assert (await standing_after(world.store, table)).streak == 1
 
 
 async def test_a_post_that_an_outage_held_up_goes_out_once(world, news):
