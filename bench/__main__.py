@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import cpu, load, soak, solver, standings, tuning
+from bench import all_hands, cpu, load, soak, solver, standings, tuning
 from bench.report import missed, report, yardsticks
 from bench.yardstick import press_seconds
 
@@ -15,6 +15,7 @@ PARTS = {
     "cpu": cpu.measure,
     "load": load.measure,
     "leaks": load.measure_leaks,
+    "allhands": all_hands.measure,
     "standings": standings.measure,
     "tuning": tuning.measure,
     "soak": soak.measure,

@@ -9,6 +9,7 @@ from discord import ChannelType
 
 from bench.report import report
 from bench.soak.audit import Audit
+from bench.soak.hands import Hands
 from bench.soak.members import Members
 from bench.soak.mishaps import Mishaps
 from bench.soak.witness import Witness
@@ -28,9 +29,12 @@ async def measure(folder: Path, kills: int = 50, seed: int = 654) -> None:
     async with Loopback(GUILDS) as server, Process(server, folder) as bot:
         witness, mishaps = Witness(server), Mishaps(server, dice, counts)
         members = Members(server, witness, dice, counts)
+        hands = Hands(server, witness, members, dice, counts)
         playing = [
             *(asyncio.create_task(members.duel(place)) for place in await _tables(server)),
             *(asyncio.create_task(members.compete(place)) for place in await _halls(server)),
+            *(asyncio.create_task(hands.hold(place)) for place in await _decks(server)),
+            asyncio.create_task(hands.hold(server.new_place(), to_the_deadline=True)),
         ]
         weather = asyncio.create_task(mishaps.come_and_go())
         for _ in range(kills):
@@ -50,10 +54,7 @@ async def measure(folder: Path, kills: int = 50, seed: int = 654) -> None:
         faults = [f"play never ended in {len(stuck)} channels"] if stuck else []
         faults += await members.press_overwritten()
         async with Store(bot.database_url) as store:
-            faults += await Audit(server, witness, store, counts).faults()
-        (folder / "all.jsonl").write_text((await bot.shipbot("export")).stdout)
-        if (verified := await bot.shipbot("verify", "all.jsonl")).returncode:
-            faults.append(verified.stdout + verified.stderr)
+            faults += await Audit(server, witness, store, counts).faults(bot, folder)
         if "Traceback" in bot.log:
             faults.append(bot.log[bot.log.index("Traceback") :][:3000])
         counts["429s from rate limits"] = server.limits.refused.total()
@@ -82,3 +83,9 @@ async def _halls(server: Loopback) -> list[Place]:
         server.new_place(GUILDS[1], ChannelType.news),
         await server.new_thread(server.new_place(), ChannelType.public_thread),
     ]
+
+
+async def _decks(server: Loopback) -> list[Place]:
+    """Where rounds for all hands are held, and closed early."""
+    thread = await server.new_thread(server.new_place(), ChannelType.public_thread)
+    return [*(server.new_place(guild) for guild in GUILDS), thread]

@@ -1,10 +1,13 @@
-"""Holds each stored match and tournament to what the soak's members were shown."""
+"""Holds each stored match, tournament and round to what the soak's members were shown."""
 
 import asyncio
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Iterator
+from pathlib import Path
 
+from bench.soak.round_audit import RoundAudit
 from bench.soak.witness import CROWN, Witness
 from bot.play.rows import read_table
 from bot.play.table import Ending, Table
@@ -15,6 +18,7 @@ from data.records import Player, Shards
 from data.store import Store
 from tests.support.loopback import Loopback
 from tests.support.players import buttons, words
+from tests.support.process import Process
 
 RETIRE_SECONDS = 90  # announcements that failed are tried again after a pause
 
@@ -26,14 +30,22 @@ class Audit:
         self._server, self._witness, self._store, self._counts = server, witness, store, counts
         self._posts: dict[int, dict[int, str]] = defaultdict(dict)  # by channel and id
 
-    async def faults(self) -> list[str]:
+    async def faults(self, bot: Process, folder: Path) -> list[str]:
         faults = [] if await self._all_retired() else ["something that began was never retired"]
+        records = (await bot.shipbot("export", "--all")).stdout
+        (folder / "all.jsonl").write_text(records)
+        if (verified := await bot.shipbot("verify", "all.jsonl")).returncode:
+            faults.append(verified.stdout + verified.stderr)
+        exported = {int(json.loads(line)["id"]) for line in records.splitlines()}
         for message in self._server.messages.values():
             if not message.private:
                 self._posts[message.place.channel_id][message.id] = words(message)
         tables = [read_table(stored) async for stored in self._store.matches.ended()]
-        played = [table for table in tables if table.match]
-        faults += [f"match {table.id}: {fault}" for table in played for fault in self._match(table)]
+        begun = [table for table in tables if table.match]
+        faults += [f"match {table.id}: {fault}" for table in begun for fault in self._shown(table)]
+        faults += [f"match {t.id} was not exported" for t in begun if t.id not in exported]
+        played = [table for table in begun if not table.group_id]
+        faults += [f"match {table.id}: {fault}" for table in played for fault in self._end(table)]
         faults += [f"match {id} was shown and never finished" for id in self._witness.shown]
         won = [table for table in played if table.ending is Ending.WON]
         faults += self._announcements(won)
@@ -44,19 +56,20 @@ class Audit:
         for name, count in (("matches", len(played)), ("tournaments", len(self._witness.brackets))):
             self._counts[name] = count
             faults += [] if count else [f"no {name} were played"]
-        return faults
+        rounds = RoundAudit(self._server, self._witness, self._store, self._counts)
+        return faults + await rounds.faults([table for table in tables if table.group_id])
 
     async def _all_retired(self) -> bool:
         for _ in range(RETIRE_SECONDS):
             left = [each async for each in self._store.matches.on_show(Shards()) if each.events]
             cups = [each for each in await self._store.tournaments.on_show(Shards()) if each.bouts]
-            if not (left or cups):
+            if not (left or cups or await self._store.all_hands.on_show(Shards())):
                 return True
             await asyncio.sleep(1)
         return False
 
-    def _match(self, table: Table) -> Iterator[str]:
-        states = {m.version: m for m in steps(table.rules, 2, table.events)}
+    def _shown(self, table: Table) -> Iterator[str]:
+        states = {m.version: m for m in steps(table.rules, len(table.players), table.events)}
         latest: dict[int, int] = {}
         for message_id, version, text, is_late in self._witness.shown.pop(table.id, []):
             if version >= latest.get(message_id, 0):
@@ -71,6 +84,8 @@ class Audit:
             told = (f"<@{mover}>", f"-# {turn.rolls_left} roll")
             if _free_dice(text) != turn.free or not all(part in text for part in told):
                 yield f"version {version} was shown with other dice"
+
+    def _end(self, table: Table) -> Iterator[str]:
         if table.ending is not Ending.WON:
             yield f"it ended as {table.ending}"
         elif _verdict(table) not in self._posts[table.channel_id].get(table.message_id or 0, ""):
@@ -124,7 +139,7 @@ class Audit:
 
 def _free_dice(board: str) -> tuple[int, ...]:
     """Those in the mover's hand, as our emoji or as the keycaps that stand in for them."""
-    (hand,) = re.findall(r"(?m)^# .*", board)
+    hand = "".join(re.findall(r"(?m)^# .*", board))  # a board may leave it out before a roll
     faces = re.findall(r"(?<=<:die)[1-6]|[1-6](?=\N{VARIATION SELECTOR-16})", hand)
     return tuple(map(int, faces))
 

@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import suppress
 
 from bench.soak.witness import Witness
-from tests.support.loopback import Loopback
+from tests.support.loopback import Call, Loopback
 from tests.support.payloads import Message, Place
 from tests.support.players import buttons, command, press, words
 
@@ -40,7 +40,7 @@ class Members:
                 return
             else:
                 terms = self._dice.choice(FORMATS)
-                await self._command(place, "ship", opponent=self._server.new_id(), **terms)
+                await self.command(place, "ship", opponent=self._server.new_id(), **terms)
 
     async def compete(self, place: Place) -> None:
         """Hold one tournament after another in a channel, each among new members."""
@@ -51,7 +51,7 @@ class Members:
             elif self.leaving:
                 return
             else:
-                await self._command(place, "tournament", format="single")
+                await self.command(place, "tournament", format="single")
 
     async def press_overwritten(self) -> list[str]:
         """A kill can come between a late edit and the bot's redraw. Any press must mend that."""
@@ -79,10 +79,10 @@ class Members:
             for id, late in self._witness.overwritten.items()
             if late.calm == calm
             and (message := self._server.messages.get(id))
-            and "review" not in buttons(message)
+            and not {"review", "hands_again"} & buttons(message).keys()
         ]
 
-    async def _command(self, place: Place, name: str, **options: object) -> None:
+    async def command(self, place: Place, name: str, **options: object) -> None:
         call = await command(self._server, self._server.new_id(), place, name, **options)
         await asyncio.wait([call.answered], timeout=1)
         await asyncio.sleep(0.1)
@@ -93,18 +93,19 @@ class Members:
         if "cup_join" in (offered := buttons(message)):
             enough = "cup_start" in offered and self._dice.random() < 0.5
             action = "cup_start" if enough else "cup_join"
-            await self._press(self._server.new_id(), message, offered[action])
+            await self.press(self._server.new_id(), message, offered[action])
 
     async def _move(self, board: Message) -> None:
         if choices := [id for action, id in buttons(board).items() if action in MOVES]:
             mover = int(re.findall(r"<@(\d+)>", words(board))[0])
             # Ids are handed out in order, so a neighbour is often the rival.
             user = self._dice.choice((mover - 1, mover + 1, STRANGER, *[mover] * 40))
-            await self._press(user, board, self._dice.choice(choices))
+            await self.press(user, board, self._dice.choice(choices))
 
-    async def _press(self, user: int, message: Message, custom_id: str) -> None:
+    async def press(self, user: int, message: Message, custom_id: str) -> list[Call]:
         burst = self._dice.choice((1, 1, 1, 1, 2, 5))
         calls = [await press(self._server, user, message, custom_id) for _ in range(burst)]
         self._counts["presses"] += burst
         self._counts["presses of Quick roll"] += burst * (":quick:" in custom_id)
         await asyncio.wait([call.answered for call in calls], timeout=0.5)
+        return calls

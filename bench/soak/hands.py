@@ -1,0 +1,83 @@
+"""The soak's rounds for all hands, whose members tap twice, wander off and hope for a tie."""
+
+import asyncio
+import random
+from collections import Counter, defaultdict
+
+from bench.soak.members import MOVES, Members
+from bench.soak.witness import Witness
+from tests.support.loopback import Loopback
+from tests.support.payloads import Message, Place
+from tests.support.players import buttons, words
+
+CREWS = (0, 2, 4, 20, 20, 20)  # how many a host waits for, unless the leaders tie first
+PATIENCE = (0, 1, 3, *[30] * 9)  # the presses that a member makes before wandering off
+
+
+class Hands:
+    def __init__(
+        self,
+        server: Loopback,
+        witness: Witness,
+        members: Members,
+        dice: random.Random,
+        counts: Counter[str],
+    ) -> None:
+        self._server, self._witness, self._members = server, witness, members
+        self._dice, self._counts = dice, counts
+        self._crews: dict[int, list[int]] = defaultdict(list)  # by round
+
+    async def hold(self, place: Place, *, to_the_deadline: bool = False) -> None:
+        """Hold one round after another in a channel, each among new members."""
+        wanted = max(CREWS)
+        while True:
+            await asyncio.sleep(self._dice.random() * 0.6)
+            id, card = self._witness.open_round(place) or (0, None)
+            if card and card.id in self._server.messages:
+                await self._take_part(id, card, wanted, to_the_deadline)
+            elif not card and self._members.leaving:
+                return
+            else:  # in an open round, the command brings back a lost card
+                wanted = wanted if card else self._dice.choice(CREWS)
+                terms = {"turns": self._dice.choice((1, 1, 2)), "house_rule": wanted == 4}
+                await self._members.command(place, "allhands", minutes=1, **terms)
+
+    async def _take_part(self, id: int, card: Message, wanted: int, to_the_deadline: bool) -> None:
+        crew, shown = self._crews[id], words(card)
+        if "hands_close" not in buttons(card):  # a roll-off, which the beaten try to enter too
+            await asyncio.gather(*(self._play(user, card) for user in crew), asyncio.sleep(1))
+        elif not (self._members.leaving or len(crew) >= wanted or shown.count("🥇") > 1):
+            returning = self._dice.sample(crew, min(1, len(crew)))
+            crew += (newcomers := [self._server.new_id() for _ in range(2)])
+            await asyncio.gather(*(self._play(user, card) for user in returning + newcomers))
+        elif self._members.leaving or not to_the_deadline:
+            latecomer = self._server.new_id()
+            crew.append(latecomer)
+            await asyncio.gather(self._close(card), self._play(latecomer, card))
+            await asyncio.sleep(1)
+        if "🥇" in shown and not self._members.leaving and self._dice.random() < 0.06:
+            self._counts["cards deleted"] += bool(self._server.messages.pop(card.id, None))
+
+    async def _close(self, card: Message) -> None:
+        """Anyone may close a round, as every member here is an admin."""
+        admin = self._server.new_id()
+        if question := await self._ask(admin, card, "hands_close"):
+            await self._ask(admin, question, "hands_close_yes")
+
+    async def _play(self, user: int, card: Message) -> None:
+        board = await self._ask(user, card, "hands_turn")
+        for _ in range(self._dice.choice(PATIENCE)):
+            if not board or not (moves := sorted(MOVES & buttons(board).keys())):
+                return
+            calls = await self._members.press(user, board, buttons(board)[self._dice.choice(moves)])
+            if not any(call.answered.done() for call in calls):
+                return
+            await asyncio.sleep(self._dice.random() * 0.1)
+
+    async def _ask(self, user: int, message: Message, action: str) -> Message | None:
+        """Press a button if it is still there, and return the newest message that answers."""
+        if not (custom_id := buttons(message).get(action)):
+            return None
+        calls = await self._members.press(user, message, custom_id)
+        answers = (answer for call in calls for answer in call.messages)
+        return max(answers, key=lambda answer: answer.id, default=None)
