@@ -58,7 +58,7 @@ class Round:
         if not call.answered.done():
             return None
         async with asyncio.timeout(30):  # a deferred answer has no board yet
-            while not buttons(board := call.messages[-1]):
+            while not (call.messages and buttons(board := call.messages[-1])):
                 await asyncio.sleep(0.05)
         self.boards.append(board)
         seat = Duel(self.server, board, (user, user))
@@ -108,6 +108,7 @@ def _report_round(name: str, round: Round, drawn: dict[int, list[float]]) -> Non
     ranked = re.search(r"(\d+) have played", words(round.card))
     report(f"{name}: presses", len(round.calls), "")
     report("  unanswered", len(round.calls) - len(times), "", 0)
+    report("  deferred", sum(call.kind in (5, 6) for call in round.calls), "")
     report("  median reply", percentile(times, 0.5), "ms")
     report("  99th percentile", percentile(times, 0.99), "ms")
     report("  slowest", max(times), "ms")

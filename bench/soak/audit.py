@@ -133,7 +133,7 @@ class Audit:
             self._counts["finished brackets that a late edit and a kill left outdated"] += 1
         elif not any(set(re.findall(r"sailor\d+", t)) == {*entrants.values()} for t in ended):
             yield "no bracket shows its champion and those who played"
-        elif any(buttons(message) for message in brackets):
+        elif any("cup_cancel" in buttons(message) for message in brackets):
             self._counts["tournaments that left a spare sign-up"] += 1
 
 

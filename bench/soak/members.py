@@ -13,6 +13,7 @@ from tests.support.players import buttons, command, press, words
 
 STRANGER = 7
 MOVES = {"accept", "roll", "quick", "keep", "reroll", "hold"}
+ENDED = {"review", "cup_new", "hands_again"}  # on a last board, bracket and card
 MEND_SECONDS = 90  # for a hang: the redraw after a late edit may itself fail and wait
 FORMATS = (
     {"format": "single"},
@@ -79,7 +80,7 @@ class Members:
             for id, late in self._witness.overwritten.items()
             if late.calm == calm
             and (message := self._server.messages.get(id))
-            and not {"review", "hands_again"} & buttons(message).keys()
+            and not ENDED & buttons(message).keys()
         ]
 
     async def command(self, place: Place, name: str, **options: object) -> None:

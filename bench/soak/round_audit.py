@@ -68,8 +68,8 @@ class RoundAudit:
             yield f"it was announced as {told}, and not {due}"
 
     def _podium(self, row: AllHandsRow, merits: Merits) -> Iterator[str]:
-        cards = self._witness.cards[row.id]
-        self._counts["spare cards"] += len(cards.keys() & self._server.messages - {row.message_id})
+        posted = self._witness.cards[row.id].keys() & self._server.messages.keys()
+        self._counts["spare cards"] += len(posted - {row.message_id})
         if not (card := self._server.messages.get(row.message_id or 0)):
             return  # the winner's message stands in for a card that is gone
         if "hands_again" not in buttons(card):

@@ -50,11 +50,9 @@ class Witness:
             self.shown[match_id].append(Shown(message.id, version, words(message), bool(late)))
         if message.private:
             return
-        if not offered:
-            if words(message).startswith(CROWN):
-                self.running.pop(channel, None)
-            return
-        if late and message.id in self._seen:
+        if "cup_new" in offered and words(message).startswith(CROWN):
+            self.running.pop(channel, None)
+        if late and offered and message.id in self._seen:
             self.overwritten[message.id] = late
         self._seen.add(message.id)
         if cancel := offered.get("cup_cancel"):
