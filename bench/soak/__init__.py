@@ -88,4 +88,4 @@ async def _halls(server: Loopback) -> list[Place]:
 async def _decks(server: Loopback) -> list[Place]:
     """Where rounds for all hands are held, and closed early."""
     thread = await server.new_thread(server.new_place(), ChannelType.public_thread)
-    return [*(server.new_place(guild) for guild in GUILDS), thread]
+    return [*(server.new_place(guild) for guild in GUILDS * 3), thread]

@@ -1,4 +1,4 @@
-"""The soak's rounds for all hands, whose members tap twice, wander off and hope for a tie."""
+"""The soak's rounds for all hands, whose members tap twice, wander off and come back."""
 
 import asyncio
 import random
@@ -8,9 +8,11 @@ from bench.soak.members import MOVES, Members
 from bench.soak.witness import Witness
 from tests.support.loopback import Loopback
 from tests.support.payloads import Message, Place
-from tests.support.players import buttons, words
+from tests.support.players import buttons
 
-CREWS = (0, 2, 4, 20, 20, 20)  # how many a host waits for, unless the leaders tie first
+CREWS = (0, 2, 2, 2, 3, 3, 4, 8)  # how many a host waits for; small crews often tie at nothing
+CROWD = 30  # in a round that is left to its deadline
+TERMS = ({"turns": 1}, {"turns": 1}, {"turns": 1, "house_rule": True}, {"turns": 2})
 PATIENCE = (0, 1, 3, *[30] * 9)  # the presses that a member makes before wandering off
 
 
@@ -29,33 +31,32 @@ class Hands:
 
     async def hold(self, place: Place, *, to_the_deadline: bool = False) -> None:
         """Hold one round after another in a channel, each among new members."""
-        wanted = max(CREWS)
         while True:
             await asyncio.sleep(self._dice.random() * 0.6)
             id, card = self._witness.open_round(place) or (0, None)
             if card and card.id in self._server.messages:
-                await self._take_part(id, card, wanted, to_the_deadline)
+                await self._take_part(id, card, to_the_deadline)
             elif not card and self._members.leaving:
                 return
             else:  # in an open round, the command brings back a lost card
-                wanted = wanted if card else self._dice.choice(CREWS)
-                terms = {"turns": self._dice.choice((1, 1, 2)), "house_rule": wanted == 4}
-                await self._members.command(place, "allhands", minutes=1, **terms)
+                await self._members.command(
+                    place, "allhands", minutes=1, **self._dice.choice(TERMS)
+                )
 
-    async def _take_part(self, id: int, card: Message, wanted: int, to_the_deadline: bool) -> None:
-        crew, shown = self._crews[id], words(card)
+    async def _take_part(self, id: int, card: Message, to_the_deadline: bool) -> None:
+        crew = self._crews[id]
+        wanted = CROWD if to_the_deadline else self._dice.choice(CREWS)
         if "hands_close" not in buttons(card):  # a roll-off, which the beaten try to enter too
             await asyncio.gather(*(self._play(user, card) for user in crew), asyncio.sleep(1))
-        elif not (self._members.leaving or len(crew) >= wanted or shown.count("🥇") > 1):
+        elif not (self._members.leaving or len(crew) >= wanted):
             returning = self._dice.sample(crew, min(1, len(crew)))
-            crew += (newcomers := [self._server.new_id() for _ in range(2)])
+            crew += (newcomers := [self._server.new_id() for _ in range(min(wanted, 3))])
             await asyncio.gather(*(self._play(user, card) for user in returning + newcomers))
         elif self._members.leaving or not to_the_deadline:
-            latecomer = self._server.new_id()
-            crew.append(latecomer)
-            await asyncio.gather(self._close(card), self._play(latecomer, card))
+            crew += (latecomers := [self._server.new_id()] * (self._dice.random() < 0.3))
+            await asyncio.gather(self._close(card), *(self._play(u, card) for u in latecomers))
             await asyncio.sleep(1)
-        if "🥇" in shown and not self._members.leaving and self._dice.random() < 0.06:
+        if not self._members.leaving and self._dice.random() < 0.08:
             self._counts["cards deleted"] += bool(self._server.messages.pop(card.id, None))
 
     async def _close(self, card: Message) -> None:

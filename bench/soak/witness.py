@@ -37,9 +37,9 @@ class Witness:
         return list(self._boards[_hall(place)].values())
 
     def open_round(self, place: Place) -> tuple[int, Message] | None:
-        """The id of a channel's round for all hands, and its newest card, which may be gone."""
+        """The id of a channel's round for all hands, and the card drawn last, perhaps gone."""
         id = self._open.get(place.channel_id)
-        return (id, max(self.cards[id].items())[1]) if id else None
+        return (id, [*self.cards[id].values()][-1]) if id else None
 
     def _note(self, message: Message) -> None:
         offered, channel = buttons(message), message.place.channel_id
@@ -74,6 +74,7 @@ class Witness:
         if id:
             cards = self.cards[id]
             if not words(message).startswith("🏆"):
+                cards.pop(message.id, None)  # to put it last
                 cards[message.id], self._round_of[message.id] = message, id
 
     def _note_board(self, message: Message, table_id: int, *, over: bool) -> None:
