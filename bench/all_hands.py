@@ -20,6 +20,7 @@ MEMBERS, FEW = 500, 50
 ARRIVAL_SECONDS = 10
 PACE = (1.5, 4)  # the seconds from an answer to a member's next press
 LATE_START = 45  # seconds into a round of one minute, so that its deadline finds most still playing
+READY = {"roll", "review"}
 NOISE = 1.15
 
 
@@ -57,14 +58,14 @@ class Round:
         call = await self.press(user, self.card, self.take_turn)
         if not call.answered.done():
             return None
-        async with asyncio.timeout(30):  # a deferred answer has no board yet
-            while not (call.messages and buttons(board := call.messages[-1])):
+        async with asyncio.timeout(30):  # a new board gets its moves with its first edit
+            while not (call.messages and READY & buttons(board := call.messages[-1]).keys()):
                 await asyncio.sleep(0.05)
         self.boards.append(board)
         seat = Duel(self.server, board, (user, user))
         for pause in pauses[1:]:
             await asyncio.sleep(pause)
-            if seat.over or not {"roll", "keep"} & buttons(board).keys():
+            if seat.over:
                 break
             await self.press(user, board, seat.next_press())
         return user, board
@@ -135,6 +136,7 @@ async def _cpu(folder: Path) -> None:
         large, aside, small = [await Round.open(server, 10) for server in (one, other, other)]
         await asyncio.gather(_fill(large), _fill(aside))
         await asyncio.sleep(3)
+        assert large.playing == aside.playing == (MEMBERS - FEW) // 2
         dice = random.Random(654)
         pauses = [[dice.uniform(0.5, 1.5) for _ in range(40)] for _ in range(FEW)]
 

@@ -13,7 +13,7 @@ from tests.support.players import buttons
 CREWS = (0, 2, 2, 2, 3, 3, 4, 8)  # how many a host waits for; small crews often tie at nothing
 CROWD = 30  # in a round that is left to its deadline
 TERMS = ({"turns": 1}, {"turns": 1}, {"turns": 1, "house_rule": True}, {"turns": 2})
-PATIENCE = (0, 1, 3, *[30] * 9)  # the presses that a member makes before wandering off
+PATIENCE = (0, 2, 4, *[30] * 9)  # the tries that a member makes before wandering off
 
 
 class Hands:
@@ -68,12 +68,14 @@ class Hands:
     async def _play(self, user: int, card: Message) -> None:
         board = await self._ask(user, card, "hands_turn")
         for _ in range(self._dice.choice(PATIENCE)):
-            if not board or not (moves := sorted(MOVES & buttons(board).keys())):
+            await asyncio.sleep(self._dice.random() * 0.2)
+            if not board or "review" in buttons(board):
                 return
+            if not (moves := sorted(MOVES & buttons(board).keys())):
+                continue  # a new board gets its moves with its first edit
             calls = await self._members.press(user, board, buttons(board)[self._dice.choice(moves)])
             if not any(call.answered.done() for call in calls):
                 return
-            await asyncio.sleep(self._dice.random() * 0.1)
 
     async def _ask(self, user: int, message: Message, action: str) -> Message | None:
         """Press a button if it is still there, and return the newest message that answers."""

@@ -14,6 +14,7 @@ from tests.support.loopback import Loopback
 from tests.support.players import buttons, words
 
 MEDALS = "🥇🥈🥉"
+WON = "wins among all hands"
 WINS = among_all_hands(ALL_TIME)
 
 Merits = dict[Player, tuple[int, ...]]  # a score, then each roll-off's, or -1 for none
@@ -32,7 +33,7 @@ class RoundAudit:
             own = [table for table in entries if table.group_id == id]
             faults += [f"round {id}: {fault}" async for fault in self._round(id, own)]
         self._counts.update({"rounds for all hands": len(ids), "entries": len(entries)})
-        return faults if entries else [*faults, "nobody entered a round for all hands"]
+        return faults if self._counts[WON] else [*faults, "no round for all hands was won"]
 
     async def _round(self, id: int, entries: list[Table]) -> AsyncIterator[str]:
         row = await self._store.all_hands.get(id)
@@ -51,6 +52,7 @@ class RoundAudit:
             yield fault
         for player in {table.players[0] for table in entries}:
             wins = (await self._store.stats.totals(row.guild_id, player.id or 0, [WINS]))[WINS].won
+            self._counts[WON] += wins
             if wins != (player == winner and len(merits) >= 3):
                 yield f"member {player.id} has {wins} wins"
 
