@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import time
 from collections import Counter, defaultdict
 
 from bench.soak.members import MOVES, Members
@@ -13,6 +14,7 @@ from tests.support.players import buttons
 CREWS = (0, 2, 2, 2, 3, 3, 4, 8)  # how many a host waits for; small crews often tie at nothing
 CROWD = 30  # in a round that is left to its deadline
 TERMS = ({"turns": 1}, {"turns": 1}, {"turns": 1, "house_rule": True}, {"turns": 2})
+CARD_SECONDS = 8  # for a slow card, as a round that nobody closes lasts a minute
 PATIENCE = (0, 2, 4, *[30] * 9)  # the tries that a member makes before wandering off
 
 
@@ -31,14 +33,17 @@ class Hands:
 
     async def hold(self, place: Place, *, to_the_deadline: bool = False) -> None:
         """Hold one round after another in a channel, each among new members."""
+        called_at = 0.0
         while True:
             await asyncio.sleep(self._dice.random() * 0.6)
             id, card = self._witness.open_round(place) or (0, None)
             if card and card.id in self._server.messages:
                 await self._take_part(id, card, to_the_deadline)
             elif not card and self._members.leaving:
-                return
+                if time.monotonic() - called_at > CARD_SECONDS:
+                    return
             else:  # in an open round, the command brings back a lost card
+                called_at = time.monotonic()
                 await self._members.command(
                     place, "allhands", minutes=1, **self._dice.choice(TERMS)
                 )
