@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from bot.client import ShipBot
 from bot.settings import Settings
+from cogs.delivery.all_hands import Card
 from tests.support.loopback import TOKEN, Loopback
 from tests.support.process import Process
 from tests.support.world import World, eventually
@@ -77,6 +78,12 @@ async def world(database_url, draw, caplog):
     world.env.raise_errors()
     logged = caplog.get_records("setup") + caplog.get_records("call")
     assert not [record for record in logged if record.levelno >= logging.ERROR]
+
+
+@pytest.fixture
+def restless_card(monkeypatch):
+    """SimCord sits out a timer as short as the rest between a card's edits, after every press."""
+    monkeypatch.setattr(Card, "rest_seconds", 0)
 
 
 @pytest.fixture

@@ -11,14 +11,14 @@ from bot.play.referee import Referee
 from bot.play.session import Session
 from bot.play.table import Ending, Table
 from bot.play.tables import Tables
-from bot.rules import Reason, Refusal
+from bot.rules import Reason, Refusal, Roll
 from bot.tasks import RETRY_SECONDS, BackgroundTasks
 from data.errors import StoreError
 from data.records import AllHandsRow, EntryRow, Player, Shards
 from data.signals import Signal
 from data.store import Store
 
-AT_ONCE = 25  # tables that the clock finishes in one go, so that presses elsewhere get in between
+AT_ONCE = 5  # tables that the clock finishes in one go, so that presses elsewhere get in between
 
 
 class AllHandsDirector:
@@ -199,22 +199,21 @@ class AllHandsDirector:
         while round.entering:
             await next(iter(round.entering.values())).wait()
         row, contenders = round.row, round.contenders
-        live = [
-            await self._tables.find(entry.match_id) for entry in list(round.hands) if entry.live
-        ]
-        untouched = round.awaited == contenders and not any(_has_rolled(s.table) for s in live)
-        if nobody_came := len(contenders) > 1 and untouched:
+        # Finished tables too, as a fault may have cut the clock's own rolls short.
+        wanted = [e for e in round.hands if e.live or e.roll_off == row.roll_off > 0]
+        sessions = [await self._tables.find(entry.match_id) for entry in wanted]
+        if nobody_came := len(contenders) > 1 and not any(_has_rolled(s.table) for s in sessions):
             unseated = [p for p in contenders if not round.hands.entry(p.id, row.roll_off)]
-            live += [await self._seat(round, player, row.language) for player in unseated]
+            sessions += [await self._seat(round, player, row.language) for player in unseated]
 
         def finish(table: Table) -> Table:
             if nobody_came or _has_rolled(table):
                 return self._referee.play_out(table, row.message_id or row.id)
             return table.call_off(Ending.EXPIRED)
 
-        for first in range(0, len(live), AT_ONCE):
+        for first in range(0, len(sessions), AT_ONCE):
             await asyncio.gather(
-                *(self._tables.change(s, finish) for s in live[first : first + AT_ONCE])
+                *(self._tables.change(s, finish) for s in sessions[first : first + AT_ONCE])
             )
         return nobody_came
 
@@ -233,4 +232,4 @@ class AllHandsDirector:
 
 
 def _has_rolled(table: Table) -> bool:
-    return bool(table.match and table.match.throws)
+    return any(isinstance(event, Roll) and not event.by_clock for event in table.events)

@@ -37,7 +37,7 @@ class Clock:
         """Give the table the whole of its time."""
         self.cancel(session)
         table = session.table
-        if not self.timeouts or table.ending:
+        if not self.timeouts or table.ending or not table.mode.own_clock:
             return
         seconds = self._seconds(table, self.timeouts)
         session.started_at, session.running_since = self._now(), time.monotonic()
@@ -50,7 +50,7 @@ class Clock:
     def pause(self, session: Session) -> None:
         """Stop the clock while the board cannot be seen. Left so for long, the table expires."""
         self.cancel(session)
-        if self.timeouts and not session.table.ending:
+        if self.timeouts and not session.table.ending and session.table.mode.own_clock:
             _set(session, self.timeouts.idle, self.on_run_out)
 
     def resume(self, session: Session) -> None:

@@ -59,7 +59,7 @@ class Field:
     def best(self, roll_off: int = 0) -> int | None:
         """The highest score so far, in the round itself or in one of its roll-offs."""
         scores = (merit[roll_off] for merit in self._merits if len(merit) > roll_off)
-        return max(scores, default=None)
+        return max((score for score in scores if score != ABSENT), default=None)
 
     def rank(self, user_id: int | None) -> int | None:
         """Equal merits share one."""

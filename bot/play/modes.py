@@ -67,6 +67,7 @@ class Mode:
     computer: bool = False  # has the second seat
     private: bool = False  # only its player sees the board
     occupies: Occupies = Occupies.CHANNEL
+    own_clock: bool = True  # otherwise its group keeps the time
     lobby_wait: Wait = Wait.CHALLENGE
     turn_wait: Wait = Wait.TURN
     on_timeout: OnTimeout = OnTimeout.PLAY_TURN
@@ -134,5 +135,5 @@ MODES = {
     ),
 }
 MODES[Kind.ENTRY] = replace(
-    MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"), sequel=Sequel.RANKING
+    MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"), own_clock=False, sequel=Sequel.RANKING
 )

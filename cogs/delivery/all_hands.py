@@ -1,7 +1,5 @@
 """The public card of each round for all hands, its roll-off's ping and its winner's message."""
 
-from contextlib import suppress
-
 from bot.i18n import speaking
 from bot.platform.failures import DISCORD_FAILURES, is_final
 from bot.play.all_hands import AllHands
@@ -29,6 +27,7 @@ class Card(LiveMessage):
         self._director = context.services.all_hands
         self._reposts = 0
         self._calling = False
+        self._pings: dict[int, int | None] = {}  # by roll-off, in case storing one fails
 
     @property
     def message_id(self) -> int | None:
@@ -87,19 +86,24 @@ class Card(LiveMessage):
             await self.after_edits()  # the roll-off may have ended meanwhile
 
     async def _call_roll_off(self) -> None:
-        round, row, ping_id = self.round, self.round.row, None
+        number = self.round.row.roll_off
+        if number not in self._pings:
+            self._pings[number] = await self._ping()
+            await self._remove_ping()
+        await self._director.note(self.round, pinged=number, ping_id=self._pings[number])
+
+    async def _ping(self) -> int | None:
+        """Return the message's id. It raises only if another try is safe and could help."""
+        round, row = self.round, self.round.row
         pings = [player.id for player in round.contenders[:MOST_PINGED] if player.id]
         with speaking(row.language):
             view = roll_off_ping(round)
         try:
-            with suppress(NoRoute):
-                nonce = f"r{row.roll_off}-{row.id}"
-                ping_id = (await self.sender.send(view, pings, nonce, once=True)).id
-        except DISCORD_FAILURES as error:
-            if not is_final(error):
-                raise
-        await self._remove_ping()
-        await self._director.note(round, pinged=row.roll_off, ping_id=ping_id)
+            return (await self.sender.send(view, pings, f"r{row.roll_off}-{row.id}", once=True)).id
+        except (NoRoute, *DISCORD_FAILURES) as error:
+            if isinstance(error, NoRoute) or is_final(error):
+                return None
+            raise
 
     async def _remove_ping(self) -> None:
         if ping_id := self.round.row.ping_id:

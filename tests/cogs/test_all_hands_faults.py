@@ -1,0 +1,204 @@
+"""A round for all hands has one result and one announcement, whatever goes wrong."""
+
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.cogs.test_admin import everything_stored
+from tests.cogs.test_extension import EXTENSION
+from tests.support.all_hands import (
+    TAKE,
+    announcements,
+    assert_won,
+    call,
+    pings,
+    play,
+    run_out,
+    take,
+    tie,
+    wins,
+)
+from tests.support.world import cargo, refused
+
+pytestmark = pytest.mark.usefixtures("restless_card")
+
+
+@asynccontextmanager
+async def failing(world, write, when="1"):
+    """The database refuses one kind of write."""
+
+    async def run(statement):
+        await world.store.database.write(lambda connection: connection.exec_driver_sql(statement))
+
+    await run(f"CREATE TRIGGER no BEFORE {write} WHEN {when} BEGIN SELECT RAISE(ABORT, 'no'); END")
+    yield
+    await run("DROP TRIGGER no")
+
+
+async def reload(world):
+    with world.env._bot_scope():
+        await world.bot.reload_extension(EXTENSION)
+    await world.env.settle()
+
+
+async def restart(world):
+    await world.restart()
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("interrupt", [restart, reload])
+async def test_an_interruption_at_every_step(world, interrupt):
+    card = await call(world)
+    await interrupt(world)
+    await play(world, card, 9, 4)
+    board = await take(world, world.cleo, card)
+    await interrupt(world)
+    world.dice.load(cargo(9))
+    await world.press(world.cleo, board, "Roll")
+    await interrupt(world)
+    await run_out(world)
+    await interrupt(world)
+    assert pings(world) == [[world.anne.id, world.cleo.id]]
+    await take(world, world.anne, card, 5)
+    await interrupt(world)
+    await take(world, world.cleo, card, 6)
+    for _ in range(2):
+        await interrupt(world)
+        await world.wait(30)
+        assert "🥇 Cleo 9" in card
+        await assert_won(world, world.cleo)
+
+
+async def test_deadlines_that_pass_while_the_bot_is_off(world):
+    async def stay_off(seconds):
+        world.bot.services.tasks.closing = True
+        await world.wait(seconds)
+        await world.restart()
+
+    card = await call(world)
+    await play(world, card, 9, 9, 4)
+    await stay_off(3600)
+    assert pings(world) == [[world.anne.id, world.ben.id]]
+    await take(world, world.anne, card, 3)
+    await stay_off(3600)
+    await world.wait(50)
+    await take(world, world.ben, card, 4)
+    await assert_won(world, world.ben)
+
+
+# A kill after the announcement and before its record needs Discord's nonces, which the soak has.
+@pytest.mark.parametrize(
+    ("write", "killed"),
+    [
+        (("INSERT ON events",), False),
+        (("INSERT ON events",), True),
+        (("INSERT ON results",), False),
+        (("INSERT ON results",), True),
+        (("UPDATE ON all_hands", "NEW.retired"), False),
+    ],
+)
+async def test_a_database_fault_at_the_deadline(world, write, killed):
+    card = await call(world)
+    await play(world, card, 4, 5)
+    world.dice.load(cargo(9))
+    await world.press(world.cleo, await take(world, world.cleo, card), "Roll")
+    before = card.components
+    async with failing(world, *write):
+        await run_out(world)
+        assert refused(await world.press_stale(world.dev, card, before, TAKE), "has closed")
+        assert list(world.bot.services.all_hands)
+    if killed:
+        await world.restart()
+    await world.wait(10)
+    await assert_won(world, world.cleo)
+
+
+async def test_a_fault_while_the_clock_rolls_off_costs_nobody_their_turn(world):
+    await tie(world, 9, 9, 4)
+    world.dice.load(*map(cargo, (3, 8, 8)))
+    bens = f"NEW.match_id IN (SELECT match_id FROM seats WHERE user_id = {world.ben.id})"
+    async with failing(world, "INSERT ON events", bens):
+        await world.wait(60)
+    await world.wait(10)
+    await assert_won(world, world.ben)
+
+
+async def test_a_ping_that_could_not_be_recorded_is_not_doubled(world):
+    async with failing(world, "UPDATE ON all_hands", "NEW.pinged"):
+        await tie(world, 9, 9, 4)
+    await world.wait(10)
+    assert pings(world) == [[world.anne.id, world.ben.id]]
+
+
+async def test_a_round_or_an_entry_that_cannot_be_stored_can_be_tried_again(world):
+    async with failing(world, "INSERT ON all_hands"):
+        assert (await call(world)).ephemeral
+    card = await call(world)
+    async with failing(world, "INSERT ON matches"):
+        assert "Roll" not in (await take(world, world.anne, card)).buttons
+    await play(world, card, 9)
+    await run_out(world)
+    await assert_won(world, world.anne, counted=False)
+
+
+async def test_a_deleted_card_comes_back_and_is_not_needed_for_the_end(world):
+    def delete(card):
+        world.env.backend.delete_message(world.channel.id, card.id)
+
+    card = await call(world)
+    board = await take(world, world.anne, card)
+    delete(card)
+    await world.turns(board, 9)
+    (card,) = world.posts()
+    assert "🥇 Anne 9" in card
+    delete(card)
+    await call(world, world.ben)
+    (card,) = world.posts()
+    await take(world, world.ben, card, 4)
+    await take(world, world.cleo, card, 5)
+    delete(card)
+    await run_out(world)
+    await assert_won(world, world.anne)
+
+
+async def test_a_private_board_expires_in_a_round_that_lasts_a_day(world):
+    card = await call(world, turns=2, minutes=1440)
+    await take(world, world.anne, card, 9)
+    await take(world, world.ben, card, 8)
+    await world.wait(86400 - 3600)
+    assert "Place 1" in await take(world, world.ben, card, 8)
+    world.dice.load(cargo(9))
+    await world.wait(3600)
+    assert "🥇 Anne 18" in card
+    await assert_won(world, world.anne, counted=False)
+
+
+@pytest.mark.parametrize("loss", ["channel", "access", "server"])
+async def test_a_round_that_loses_its_channel_still_ends(world, loss):
+    card = await call(world, minutes=20)
+    await play(world, card, 9, 9, 4)
+    backend = world.env.backend
+    if loss == "channel":
+        backend.delete_channel(world.channel.id)
+    elif loss == "access":
+        world.deny(view_channel=False)
+    else:
+        backend.remove_guild(world.guild.id)
+    await world.wait(1200)
+    world.dice.load(cargo(3), cargo(8))
+    await world.wait(120)
+    assert await wins(world) == {"Ben": 1}
+    assert (list(world.bot.services.all_hands), len(world.tables)) == ([], 0)
+    if loss == "server":
+        await world.store.servers.erase(world.guild.id)
+        assert str(world.guild.id) not in await everything_stored(world)
+
+
+async def test_an_announcement_that_fails_is_made_later(world):
+    card = await call(world)
+    await play(world, card, 9, 5, 4)
+    world.env.inject_error("POST", "/channels/*/messages", status=503, times=1)
+    await run_out(world)
+    assert not announcements(world)
+    await world.wait(10)
+    await assert_won(world, world.anne)
