@@ -141,8 +141,12 @@ class AllHandsDirector:
             round.hands.put(entry_row(table))
             self._entries_changed(round)
 
+    def _changed(self, round: AllHands) -> None:
+        if round.row.id in self._rounds:  # one retired meanwhile must get no second card
+            self.on_changed(round)
+
     def _entries_changed(self, round: AllHands) -> None:
-        self.on_changed(round)
+        self._changed(round)
         if round.row.roll_off:  # it ends as soon as all have rolled
             self._tasks.start(self._advance(round))
 
@@ -165,7 +169,7 @@ class AllHandsDirector:
     ) -> None:
         await self._stored.save(row, winner)
         round.row = row
-        self.on_changed(round)
+        self._changed(round)
 
     async def _seat(self, round: AllHands, player: Player, language: str) -> Session:
         row = round.row

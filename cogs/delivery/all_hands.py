@@ -83,7 +83,7 @@ class Card(LiveMessage):
                 return
             finally:
                 self._calling = False
-            await self.after_edits()  # the roll-off may have ended meanwhile
+            await self.catch_up()  # the roll-off may have ended meanwhile
 
     async def _call_roll_off(self) -> None:
         number = self.round.row.roll_off

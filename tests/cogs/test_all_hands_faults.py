@@ -115,7 +115,7 @@ async def test_a_database_fault_at_the_deadline(world, write, killed):
 
 async def test_a_fault_while_the_clock_rolls_off_costs_nobody_their_turn(world):
     await tie(world, 9, 9, 4)
-    world.dice.load(*map(cargo, (3, 8, 8)))
+    world.dice.load(cargo(3), *[cargo(8)] * 9)  # each try draws Ben's dice again
     bens = f"NEW.match_id IN (SELECT match_id FROM seats WHERE user_id = {world.ben.id})"
     async with failing(world, "INSERT ON events", bens):
         await world.wait(60)

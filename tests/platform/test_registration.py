@@ -49,6 +49,8 @@ async def test_every_number_has_a_range(world):
     }
     assert ranges == {
         **{(name, "length"): (1, 200) for name in ("ship", "challenge", "tournament", "odds")},
+        ("allhands", "turns"): (1, 5),
+        ("allhands", "minutes"): (1, 1440),
         ("odds", "cargo"): (2, 12),
         ("odds", "rolls_left"): (1, 2),
         ("odds", "round"): (1, None),  # tied rounds can go on for ever
