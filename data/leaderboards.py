@@ -105,9 +105,14 @@ class Leaderboards:
         return await self._page(table, true(), table.c.streak, true(), guild_id, number, reader)
 
     async def past_months(self, guild_id: int, now: int) -> list[str]:
-        """Every month from the last one back to the first that had a match."""
-        months = (tallies.c.guild_id == guild_id) & tallies.c.scope.between("m-0000", "m-9999")
-        first = await self._db.scalar(select(func.min(tallies.c.scope)).where(months))
+        """Every month from the last one back to the first that had a counted result."""
+        firsts = []
+        for prefix in ("", periods.among_all_hands("")):
+            months = _t.scope.between(f"{prefix}m-0000", f"{prefix}m-9999")
+            query = select(func.min(_t.scope)).where(_t.guild_id == guild_id, months)
+            if found := await self._db.scalar(query):
+                firsts.append(found.removeprefix(prefix))
+        first = min(firsts, default=None)
         past, scope = [], periods.month(now)
         while first and scope > first:
             scope = periods.month_before(scope)
