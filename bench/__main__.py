@@ -6,12 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import all_hands, cpu, load, soak, solver, standings, tuning
+from bench import all_hands, cpu, load, memory, soak, solver, standings, tuning
 from bench.report import missed, report, yardsticks
 from bench.yardstick import press_seconds
 
 PARTS = {
     "solver": solver.measure,
+    "memory": memory.measure,
     "cpu": cpu.measure,
     "load": load.measure,
     "leaks": load.measure_leaks,

@@ -16,10 +16,10 @@ from bot.platform.emoji import upload_dice
 from bot.platform.failures import DISCORD_FAILURES
 from bot.platform.registration import Registration, Translator, invite_link
 from bot.play.timeouts import Timeouts
+from bot.rules import Format, Rules
 from bot.rules.dice import Draw, fair_draw
 from bot.services import Services, now
 from bot.settings import Settings
-from bot.solver.coach import solve_everything
 from data.records import NO_SERVER, shard_of
 
 log = logging.getLogger(__name__)
@@ -87,8 +87,7 @@ class ShipBot(commands.AutoShardedBot):
         await self.open_store()
         await self.services.restore()
         await self.load_commands()
-        # Before the first press, so that no press ever waits for the solver.
-        await asyncio.to_thread(solve_everything)
+        await self.services.tables.solving.ready(Rules.of(Format.SINGLE))  # as most screens use it
         for language in LANGUAGES:
             catalogue(language)
         async with self.services.store.database.backend.alone():

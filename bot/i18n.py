@@ -1,17 +1,20 @@
-"""gettext, in the language of whoever is being answered."""
+"""gettext, in the language of whoever is being answered.
+
+The names of languages and months, and the decimal mark, are translated like any other text.
+Babel has them all, and its data for five languages takes 8 MB.
+"""
 
 import gettext
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import date
 from functools import cache
 from pathlib import Path
 
-from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from babel.numbers import get_decimal_symbol
 
 ENGLISH = "en"
 LOCALES = Path(__file__).parent / "locales"
@@ -36,8 +39,9 @@ def closest_language(discord_locale: str) -> str:
 
 
 def language_name(code: str) -> str:
-    name = Locale.parse(code).display_name or code
-    return name[0].upper() + name[1:]
+    """What a language calls itself, which its catalogue gives in place of "English"."""
+    with speaking(code):
+        return _("English")
 
 
 @cache
@@ -66,9 +70,21 @@ def N_(message: str) -> str:
 
 
 def decimal(number: float, digits: int = 1, *, signed: bool = False) -> str:
-    written = f"{number:{'+' if signed else ''}z.{digits}f}"
-    return written.replace(".", get_decimal_symbol(language.get())) if digits else written
+    whole, _point, fraction = f"{number:{'+' if signed else ''}z.{digits}f}".partition(".")
+    return whole if not digits else _("{whole}.{fraction}").format(whole=whole, fraction=fraction)
 
 
 def percent(share: float, digits: int = 0, *, signed: bool = False) -> str:
     return _("{number}%").format(number=decimal(100 * share, digits, signed=signed))
+
+
+def month_and_year(when: date) -> str:
+    months = _(
+        "January February March April May June July August September October November December"
+    )
+    return _("{month} {year}").format(month=months.split()[when.month - 1], year=when.year)
+
+
+def day_and_month(when: date) -> str:
+    months = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
+    return _("{month} {day}").format(month=months.split()[when.month - 1], day=when.day)

@@ -90,6 +90,7 @@ class CoachCog(FeatureCog):
             facing=facing,
             high_die=high_die,
         )
+        await self.services.tables.solving.ready(position.rules)
         await reply.send_private(odds_view(position))
 
     @pressed("hint")

@@ -129,8 +129,9 @@ class Database:
             return
         if revision:
             await self.backend.before_migration(revision)
+        step = migrations.upgrade if revision else migrations.create
         try:
-            await self.write(lambda connection: connection.run_sync(migrations.upgrade))
+            await self.write(lambda connection: connection.run_sync(step))
         except StoreError as error:
             raise Unusable(f"Cannot set up the database {self.backend.name}: {error}") from error
 

@@ -1,9 +1,19 @@
 import re
 from collections import Counter
+from datetime import date
 
 import pytest
 
-from bot.i18n import LANGUAGES, closest_language, ngettext, speaking
+from bot.i18n import (
+    LANGUAGES,
+    closest_language,
+    day_and_month,
+    decimal,
+    language_name,
+    month_and_year,
+    ngettext,
+    speaking,
+)
 from bot.refusals import WORDS
 from bot.rules import Reason
 from scripts.strings import read_language, source_strings
@@ -51,3 +61,19 @@ def test_locales_and_their_plurals(locale, code, singular):
     with speaking(code):
         forms = [ngettext("**{n}** win", "**{n}** wins", n) for n in range(3)]
     assert [n for n in range(3) if forms[n] != forms[2]] == singular
+
+
+def test_names_dates_and_decimals():
+    last_day = date(2026, 12, 31)
+    written = []
+    for code in LANGUAGES:
+        with speaking(code):
+            dates = f"{month_and_year(last_day)}, {day_and_month(last_day)}"
+            written.append(f"{language_name(code)}: {dates}, {decimal(-1.25, 2)}")
+    assert written == [
+        "English: December 2026, Dec 31, -1.25",
+        "Deutsch: Dezember 2026, 31. Dez., -1,25",
+        "Español: diciembre de 2026, 31 dic, -1,25",
+        "Français: décembre 2026, 31 déc., -1,25",
+        "Português (Brasil): dezembro de 2026, 31 de dez., -1,25",
+    ]

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.client import ShipBot
@@ -13,6 +12,12 @@ from data.errors import StoreError
 
 @asynccontextmanager
 async def health_port(bot: ShipBot) -> AsyncIterator[None]:
+    host, port = bot.settings.health_host, bot.settings.health_port
+    if port is None:
+        yield
+        return
+    from aiohttp import web  # 2 MB that most hosts can do without
+
     async def healthz(request: web.Request) -> web.Response:
         try:
             await bot.services.store.note("health")
@@ -26,10 +31,6 @@ async def health_port(bot: ShipBot) -> AsyncIterator[None]:
         body = generate_latest(bot.services.metrics.registry)
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    host, port = bot.settings.health_host, bot.settings.health_port
-    if port is None:
-        yield
-        return
     app = web.Application()
     app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)

@@ -9,6 +9,7 @@ from bot.play.clock import Clock
 from bot.play.outcome import outcome
 from bot.play.rows import Unreadable, event_row, match_row, read_table
 from bot.play.session import Session
+from bot.play.solving import Solving
 from bot.play.stamps import Stamps
 from bot.play.table import Ending, Place, Table
 from bot.play.timeouts import Timeouts
@@ -31,6 +32,7 @@ class Tables:
     def __init__(self, store: Store, timeouts: Timeouts | None, now: Callable[[], int]) -> None:
         self.clock = Clock(timeouts, store.servers, now)
         self.stamps = Stamps(store, now)
+        self.solving = Solving()
         # With the table as it was, or None if it has just opened.
         self.on_changed: Signal[[Session, Table | None], None] = Signal()
         self.on_closed: Signal[[Table], None] = Signal()  # it has left memory
@@ -86,6 +88,7 @@ class Tables:
         stored = None if session else await self._matches.get(match_id)
         try:
             if stored and wanted(table := read_table(stored)):
+                await self.solving.ready(table.rules)
                 session = Session(table, stored.reminder_id)
                 # Discord does not say which shard hears of a guest's table, so adopt it.
                 return session if session.table.ending else self._adopt(session)
@@ -98,7 +101,8 @@ class Tables:
         await self.stamps.restore()
         async for stored in self._matches.on_show(shards):
             try:
-                self._adopt(Session(read_table(stored), stored.reminder_id))
+                session = self._adopt(Session(read_table(stored), stored.reminder_id))
+                await self.solving.ready(session.table.rules)
             except Unreadable as error:
                 log.warning("Set aside: %s", error)
                 await self._matches.set_aside(stored.row.id, Ending.UNREADABLE.value, self._now())
@@ -109,6 +113,7 @@ class Tables:
             try:
                 if session.unconfirmed:
                     await self._reread(session)
+                await self.solving.ready(session.table.rules)
                 await self._commit(session, action(session.table))
             except StoreError:
                 session.unconfirmed = True

@@ -31,6 +31,15 @@ def solve_everything() -> None:
             duel(Rules(format, LENGTHS[format][-1], house_rule))
 
 
+def solve(rules: Rules) -> None:
+    """Fill the tables that these rules need, and those of the usual lengths beside them."""
+    sudden_death(rules.house_rule).opening(MAX_PLAYERS)
+    for format in KINDS:
+        duel(Rules.of(format, None, rules.house_rule))
+    if rules.format in KINDS:
+        duel(rules)
+
+
 def is_exact(match: Match) -> bool:
     return match.seats == 2 or match.sudden_death
 

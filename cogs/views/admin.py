@@ -1,9 +1,8 @@
 """The admin's panel, and the questions that it asks before destroying anything."""
 
-from babel.dates import format_date
 from discord import ChannelType, ComponentType
 
-from bot.i18n import LANGUAGES, _, language, language_name
+from bot.i18n import LANGUAGES, _, day_and_month, language_name
 from bot.play import days
 from bot.play.rows import Unreadable, read_table
 from bot.play.timeouts import TURN_SECONDS, Timeouts
@@ -134,7 +133,7 @@ def match_picker(matches: list[StoredMatch]) -> View:
 def _summary(stored: StoredMatch) -> tuple[str, str]:
     """The players and their scores, the winner first, and then when and how the match ended."""
     ended = moment(stored.row.ended_at or 0)
-    when = f"{format_date(ended, locale=language.get())}, {ended:%H:%M} UTC"
+    when = f"{day_and_month(ended)}, {ended:%Y, %H:%M} UTC"
     names = [words.plain_name(player) for player in stored.players]
     try:
         table = read_table(stored)

@@ -1,8 +1,6 @@
 """The daily post: yesterday's podium, today's leaders, and the way in."""
 
-from babel.dates import format_skeleton
-
-from bot.i18n import _, language, ngettext
+from bot.i18n import _, day_and_month, ngettext
 from bot.play.bulletin import Bulletin
 from bot.play.days import date_of
 from cogs.views import words
@@ -14,7 +12,7 @@ from data.records import Player
 
 
 def daily_post_view(news: Bulletin) -> View:
-    date = format_skeleton("MMMd", date_of(news.edition.day), locale=language.get())
+    date = day_and_month(date_of(news.edition.day))
     streak = _("This server has sailed **{n}** days in a row.").format(n=news.streak)
     sailors = ngettext("{n} has sailed", "{n} have sailed", news.sailors).format(n=news.sailors)
     ends = _("Closes {when}").format(when=timestamp(news.ends))

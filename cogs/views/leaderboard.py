@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-from babel.dates import format_date
-
-from bot.i18n import N_, _, decimal, language, ngettext, percent
+from bot.i18n import N_, _, decimal, month_and_year, ngettext, percent
 from bot.play.field import LEAST_FOR_A_WIN
 from cogs.views import words
 from cogs.views.components import (
@@ -125,7 +123,7 @@ def _controls(shown: Shown, page: int, pages: int, past: list[str]) -> list[Item
 def period_name(period: str) -> str:
     if period in PERIODS:
         return _(PERIODS[period])
-    return format_date(periods.month_start(period), "LLLL y", language.get())
+    return month_and_year(periods.month_start(period))
 
 
 def champions_line(entries: list[Entry]) -> str:

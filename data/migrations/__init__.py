@@ -1,27 +1,43 @@
-"""Alembic, driven from code: a host never has to run a migration by hand."""
+"""Creates or upgrades the schema, so that a host never has to run a migration by hand.
+
+Alembic takes 10 MB, and so it is loaded only for an upgrade.
+"""
 
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, inspect
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, inspect
 
+from data import schema
 from data.errors import Unusable
 
+if TYPE_CHECKING:
+    from alembic.config import Config
 
-def config(connection: Connection | None = None) -> Config:
+HERE = Path(__file__).parent
+# As Alembic makes it.
+VERSION = Table(
+    "alembic_version",
+    MetaData(),
+    Column("version_num", String(32), nullable=False),
+    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+)
+
+
+def config(connection: Connection | None = None) -> "Config":
+    from alembic.config import Config
+
     settings = Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    settings.set_main_option("script_location", str(HERE).replace("%", "%%"))
     return settings
 
 
 @cache
 def known() -> tuple[str, ...]:
-    """Every revision, newest first."""
-    return tuple(each.revision for each in ScriptDirectory.from_config(config()).walk_revisions())
+    """Every revision, newest first. Each one's file is named `v<revision>_<subject>.py`."""
+    revisions = (path.name[1:].partition("_")[0] for path in HERE.glob("versions/v*.py"))
+    return tuple(sorted(revisions, key=int, reverse=True))
 
 
 def head() -> str:
@@ -29,8 +45,9 @@ def head() -> str:
 
 
 def revision(connection: Connection, name: str) -> str | None:
-    current = MigrationContext.configure(connection).get_current_revision()
-    if current is None and set(inspect(connection).get_table_names()) - {"alembic_version"}:
+    tables = set(inspect(connection).get_table_names())
+    current: str | None = connection.scalar(VERSION.select()) if VERSION.name in tables else None
+    if current is None and tables - {VERSION.name}:
         raise Unusable(
             f"The database {name} holds another program's tables, and was left as it is. "
             "Set DATABASE_URL to a database of the bot's own."
@@ -43,8 +60,22 @@ def revision(connection: Connection, name: str) -> str | None:
     return current
 
 
+def create(connection: Connection) -> None:
+    """Give an empty database the newest schema."""
+    _begin(connection)
+    schema.metadata.create_all(connection, checkfirst=False)
+    VERSION.create(connection, checkfirst=True)
+    connection.execute(VERSION.insert().values(version_num=head()))
+
+
 def upgrade(connection: Connection, to: str = "head") -> None:
+    from alembic import command
+
+    _begin(connection)
+    command.upgrade(config(connection), to)
+
+
+def _begin(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         # Python's driver opens no transaction for DDL, and a kill must not leave half a schema.
         connection.exec_driver_sql("BEGIN IMMEDIATE")
-    command.upgrade(config(connection), to)
