@@ -46,7 +46,7 @@ class Visitor:
         await self._explore(user, duel.board)
 
         table = await self._command(user, "ship", house_rule=True)
-        await self._explore(user, table, only=["settings"])
+        await self._press(user, table, "settings")
         await self._play_out(await self._press(user, table, "computer"))
 
         crowd = [server.new_id() for _ in range(32)]
@@ -117,16 +117,21 @@ class Visitor:
 async def measure(folder: Path) -> None:
     async with Loopback([1 << 22]) as server, Process(server, folder) as bot:
         report("After a first start on an empty database", bot.memory / 1e6, "MB")
-        for locale in LOCALES:
-            visitor = Visitor(server, locale)
-            await visitor.tour()
-        report("Kinds of button and menu tried in each language", len(visitor.tried), "")
+        report("Kinds of button and menu tried in each language", await _every_screen(server), "")
         report("Peak through every screen in five languages", _peak(bot), "MB", MOST_MB)
         for house_rule in (False, True):
             for format, length in LONGEST.items():
                 duel = await Duel.begin(server, format=format, length=length, house_rule=house_rule)
         report("Peak once every longest match has been solved too", _peak(bot), "MB")
         report("Errors in the bot's log", bot.log.count("Traceback"), "", 0)
+
+    (other := folder / "untuned").mkdir()
+    async with (
+        Loopback([1 << 22]) as server,
+        Process(server, other, "-m", "bench.untuned", "keep_heap_small") as untuned,
+    ):
+        await _every_screen(server)
+        report("Peak through every screen without keep_heap_small", _peak(untuned), "MB")
 
     (folder / "board.json").write_text(json.dumps(duel.board.components))
     async with (
@@ -137,6 +142,13 @@ async def measure(folder: Path) -> None:
         for _ in range(100):
             await reply_to(await press(server, 1, board, "ship:roll"))
         report("Peak of a do-nothing bot", _peak(idle), "MB")
+
+
+async def _every_screen(server: Loopback) -> int:
+    for locale in LOCALES:
+        visitor = Visitor(server, locale)
+        await visitor.tour()
+    return len(visitor.tried)
 
 
 def _peak(process: Process) -> float:

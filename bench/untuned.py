@@ -10,6 +10,7 @@ WITHOUT = {
     "JsonView": as_view,
     "collect_fully_once_an_hour": lambda: None,
     "break_cycle": lambda interaction: None,
+    "keep_heap_small": lambda: None,
 }
 
 if __name__ == "__main__":

@@ -4,11 +4,11 @@ import os
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Executable, Table, delete, select, tuple_
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -153,8 +153,11 @@ async def upsert(
 
 @cache
 def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Executable:
-    insert = sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
     changes = {name: insert.excluded[name] for name in columns if not table.c[name].primary_key}
-    if not changes:
-        return insert.on_conflict_do_nothing()
-    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+    statement: Executable = (
+        insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+        if changes
+        else insert.on_conflict_do_nothing()
+    )
+    return statement

@@ -19,6 +19,7 @@ from sqlalchemy import (
 )
 
 metadata = MetaData()
+# A partial index names only SQLite, as naming PostgreSQL would load its dialect on every host.
 
 
 def _key(name: str, type: Any = BigInteger, *constraints: ForeignKey) -> Column[Any]:
@@ -107,19 +108,16 @@ matches = Table(
         "matches_on_show",
         "id",
         sqlite_where=text("retired_at IS NULL"),
-        postgresql_where=text("retired_at IS NULL"),
     ),
     Index(
         "matches_by_tournament",
         "tournament_id",
         sqlite_where=text("tournament_id IS NOT NULL"),
-        postgresql_where=text("tournament_id IS NOT NULL"),
     ),
     Index(
         "matches_by_group",
         "group_id",
         sqlite_where=text("group_id IS NOT NULL"),
-        postgresql_where=text("group_id IS NOT NULL"),
     ),
 )
 

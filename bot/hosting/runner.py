@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 async def run(settings: Settings, token: str) -> None:
     """Play until a signal comes, or another bot takes over the database."""
+    internals.keep_heap_small()
     choose_api(settings)
     # A thread that draws a chart hands back to the event loop in 1 ms, not 5.
     sys.setswitchinterval(0.001)

@@ -1,11 +1,13 @@
-"""Every use of a private part of a library, and every setting of the garbage collector.
+"""Every use of a private part of a library, and every setting of the memory managers.
 
 pyproject.toml holds discord.py to one minor version for this. Each shortcut here has a test in
 tests/platform, and `make bench PARTS=tuning` measures the bot without it.
 """
 
 import asyncio
+import ctypes
 import gc
+import platform
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
@@ -20,6 +22,8 @@ from discord.webhook.async_ import AsyncDeferredLock
 YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
 NEVER = 1 << 30
 FULL_SECONDS = 3600
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # from glibc's malloc.h
+LARGE_BYTES = 1 << 19  # above a socket's buffer, and below a picture or a solver's array
 
 _detached: set[asyncio.Task[Any]] = set()  # the event loop holds its tasks only weakly
 
@@ -140,7 +144,7 @@ def _detach(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
     return task
 
 
-# Shortcuts for speed.
+# Shortcuts for speed and memory.
 
 
 class JsonView(discord.ui.LayoutView):
@@ -170,3 +174,11 @@ def break_cycle(interaction: discord.Interaction[Any]) -> None:
     """Let an answered interaction be freed as soon as it is dropped, and not an hour later."""
     with suppress(AttributeError):
         del interaction._cs_response  # type: ignore[attr-defined]
+
+
+def keep_heap_small() -> None:
+    """Have glibc give back large blocks at once, and not keep a heap for each thread."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_ARENA_MAX, 1)
+        mallopt(M_MMAP_THRESHOLD, LARGE_BYTES)

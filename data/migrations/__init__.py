@@ -63,6 +63,10 @@ def revision(connection: Connection, name: str) -> str | None:
 def create(connection: Connection) -> None:
     """Give an empty database the newest schema."""
     _begin(connection)
+    for table in schema.metadata.tables.values():
+        for index in table.indexes:
+            options = index.dialect_options
+            options[connection.dialect.name]["where"] = options["sqlite"]["where"]
     schema.metadata.create_all(connection, checkfirst=False)
     VERSION.create(connection, checkfirst=True)
     connection.execute(VERSION.insert().values(version_num=head()))

@@ -8,6 +8,10 @@ from data import migrations, schema
 from data.store import Store
 
 
+def _condition(index):
+    return tuple(str(v) for name, v in index["dialect_options"].items() if "where" in name)
+
+
 def described(connection):
     found = inspect(connection)
     return {
@@ -19,7 +23,7 @@ def described(connection):
             found.get_pk_constraint(table)["constrained_columns"],
             [(key["referred_table"], key["options"]) for key in found.get_foreign_keys(table)],
             {
-                (each["name"], *each["column_names"], *map(str, each["dialect_options"].values()))
+                (each["name"], *each["column_names"], _condition(each))
                 for each in found.get_indexes(table)
             },
         )
