@@ -15,6 +15,7 @@ from tests.support.process import Process
 
 MOST_MB = 125
 LOCALES = ("en-US", "de", "es-ES", "fr", "pt-BR")
+SHORTCUTS = ("keep_heap_small", "leave_out_orm")
 LONGEST = {"total": 20, "wins": 10, "target": 200}
 # These would end or move something that the tour still needs.
 SKIPPED = (
@@ -115,7 +116,7 @@ class Visitor:
 
 
 async def measure(folder: Path) -> None:
-    async with Loopback([1 << 22]) as server, Process(server, folder) as bot:
+    async with Loopback([1 << 22]) as server, _bot(server, folder) as bot:
         report("After a first start on an empty database", bot.memory / 1e6, "MB")
         report("Kinds of button and menu tried in each language", await _every_screen(server), "")
         report("Peak through every screen in five languages", _peak(bot), "MB", MOST_MB)
@@ -125,13 +126,7 @@ async def measure(folder: Path) -> None:
         report("Peak once every longest match has been solved too", _peak(bot), "MB")
         report("Errors in the bot's log", bot.log.count("Traceback"), "", 0)
 
-    (other := folder / "untuned").mkdir()
-    async with (
-        Loopback([1 << 22]) as server,
-        Process(server, other, "-m", "bench.untuned", "keep_heap_small") as untuned,
-    ):
-        await _every_screen(server)
-        report("Peak through every screen without keep_heap_small", _peak(untuned), "MB")
+    await asyncio.gather(*(_without(name, folder / name) for name in SHORTCUTS))
 
     (folder / "board.json").write_text(json.dumps(duel.board.components))
     async with (
@@ -142,6 +137,22 @@ async def measure(folder: Path) -> None:
         for _ in range(100):
             await reply_to(await press(server, 1, board, "ship:roll"))
         report("Peak of a do-nothing bot", _peak(idle), "MB")
+
+
+async def _without(shortcut: str, folder: Path) -> None:
+    async with (
+        Loopback([1 << 22]) as server,
+        _bot(server, folder, "-m", "bench.untuned", shortcut) as bot,
+    ):
+        await _every_screen(server)
+        report(f"Peak through every screen without {shortcut}", _peak(bot), "MB")
+
+
+def _bot(server: Loopback, folder: Path, *program: str) -> Process:
+    """With a .env file, as most hosts have one, and reading it loads a library."""
+    folder.mkdir(exist_ok=True)
+    (folder / ".env").write_text("LOG_LEVEL=INFO\n")
+    return Process(server, folder, *program)
 
 
 async def _every_screen(server: Loopback) -> int:

@@ -15,7 +15,6 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from data import migrations
 from data.backend import Backend
 from data.errors import StoreError, Unusable
-from data.receipts import Receipts
 from data.records import Shards
 from data.sqlite import SQLite
 from data.url import EXPECTED, parse_url
@@ -75,6 +74,8 @@ class Database:
         async with self.backend.alone():
             await self._migrate()
         if self._readers.dialect.name == "postgresql":
+            from data.receipts import Receipts  # which loads that dialect
+
             self._writer.receipts = Receipts(shards)
 
     async def open_to_read(self) -> None:

@@ -5,14 +5,16 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data import schema
 from data.errors import StoreError
-from data.receipts import Receipts
+
+if TYPE_CHECKING:
+    from data.receipts import Receipts
 
 log = logging.getLogger(__name__)
 

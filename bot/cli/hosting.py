@@ -32,6 +32,9 @@ def run(context: click.Context, or_demo: bool) -> None:
         return
     for number in (signal.SIGINT, signal.SIGTERM):  # the imports take a second
         signal.signal(number, lambda *_: os._exit(0))
+    from bot.platform import internals
+
+    internals.leave_out_orm()
     from bot.hosting import runner
     from bot.hosting.connection import CannotConnect
     from bot.hosting.loop import new_loop

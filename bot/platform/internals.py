@@ -8,8 +8,10 @@ import asyncio
 import ctypes
 import gc
 import platform
+import sys
 from collections.abc import Coroutine
 from contextlib import suppress
+from types import ModuleType
 from typing import Any
 
 import aiohttp
@@ -182,3 +184,20 @@ def keep_heap_small() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(M_ARENA_MAX, 1)
         mallopt(M_MMAP_THRESHOLD, LARGE_BYTES)
+
+
+def leave_out_orm() -> None:
+    """Keep SQLAlchemy's asyncio package from loading the ORM, which the store does not use.
+
+    It works only before that package is imported.
+    """
+    for name in ("sqlalchemy.ext.asyncio.session", "sqlalchemy.ext.asyncio.scoping"):
+        sys.modules.setdefault(name, _Unused(name))
+
+
+class _Unused(ModuleType):
+    """Stands in for a module whose names are imported and never used."""
+
+    def __getattr__(self, name: str) -> None:
+        if name.startswith("__"):
+            raise AttributeError(name)
