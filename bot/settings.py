@@ -20,6 +20,7 @@ from data.errors import Unusable
 from data.records import Shards
 
 ALIASES = {"TOKEN": "DISCORD_TOKEN", "BOT_TOKEN": "DISCORD_TOKEN", "DB_URL": "DATABASE_URL"}
+QUOTES = ('""', "''", "“”", "‘’")
 
 
 class BadSettings(Exception):
@@ -61,6 +62,8 @@ class Settings(BaseModel, frozen=True):
     def _known_database(cls, url: SecretStr) -> SecretStr:
         from data.database import backend_for  # slow to load, and not every command needs it
 
+        if url.get_secret_value().startswith(tuple(pair[0] for pair in QUOTES)):
+            raise ValueError("it starts with a quote and does not end with one")
         try:
             backend_for(url.get_secret_value())
         except Unusable as error:
@@ -113,10 +116,10 @@ def load_settings(
     warnings += _misspelt(from_file, file.name, ALIASES, 0.8)
     warnings += _misspelt(environment, "the environment", {}, 0.88)
     given = {
-        name.lower(): value.strip()
+        name.lower(): bare
         for source in (from_file, environment)
         for name, value in source.items()
-        if name in NAMES and value.strip()
+        if name in NAMES and (bare := _bare(value))
     }
     try:
         return Settings.model_validate(given), warnings
@@ -126,6 +129,14 @@ def load_settings(
         why = first["msg"].removeprefix("Value error, ")
         name = f"{str(first['loc'][0]).upper()} is not usable: " if first["loc"] else ""
         raise BadSettings(f"{name}{why}.") from None
+
+
+def _bare(value: str) -> str:
+    """A value without the spaces and quotes around it, which `docker run --env-file` leaves."""
+    value = value.strip()
+    while len(value) > 1 and value[0] + value[-1] in QUOTES:
+        value = value[1:-1].strip()
+    return value
 
 
 def _read_file(file: Path) -> tuple[dict[str, str], list[str]]:

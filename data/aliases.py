@@ -38,6 +38,7 @@ NAMES = {
     "data.leaderboards:Board": "data.leaderboards:Ranking",
     "data.leaderboards:RANKINGS": "data.leaderboards:SORTING",
     "data.postgres:CHORES": "data.postgres:ALONE",
+    "data.postgres:FOREIGN_OPTIONS": "data.connector:FOREIGN_OPTIONS",
 }
 # A class's methods, attributes and keyword arguments.
 MEMBERS = {

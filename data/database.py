@@ -18,7 +18,7 @@ from data.errors import StoreError, Unusable
 from data.receipts import Receipts
 from data.records import Shards
 from data.sqlite import SQLite
-from data.url import EXPECTED, parse_url
+from data.url import EXPECTED, may_hold_secret, parse_url
 from data.writer import Writer, as_store_error
 
 SQLITE_SCHEMES = ("sqlite", "sqlite+aiosqlite")
@@ -32,6 +32,8 @@ def backend_for(url: str) -> Backend:
     # The path counts as typed: in a file's name, ? starts no options and % no escape.
     path = url.removeprefix(f"{scheme}:///")
     if scheme in SQLITE_SCHEMES and path not in (url, "", ":memory:"):
+        if may_hold_secret(path) and not os.access(path, os.F_OK):
+            raise Unusable(EXPECTED)
         try:
             return SQLite(Path(os.path.expandvars(path)).expanduser())
         except (RuntimeError, ValueError) as error:

@@ -7,14 +7,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
-import asyncpg
-from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from data.backend import BUSY_SECONDS, Backend
+from data.connector import OUTAGES, Connector
 from data.errors import StoreError, Unusable
 from data.records import Shards
-from data.url import parse_url
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +21,6 @@ ALONE, CLAIMING, SHARD, SHARD_COUNT = range(654_001, 654_005)
 RECLAIM_SECONDS = 1  # between tries
 REGROUP_SECONDS = 3  # for the other processes to listen again, when all have been cut off
 FORGET = "shipbot_forget"
-# Providers add these for other drivers, and the server would reject them as settings.
-FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer", "supa", "schema"}
 # So that the server frees the locks of a machine that vanished, within half a minute.
 KEEPALIVE = "SET tcp_keepalives_idle=15; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
 END_NAMESAKES = (
@@ -34,16 +30,15 @@ END_NAMESAKES = (
 
 
 class Postgres(Backend):
-    outages = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+    outages = OUTAGES
 
     def __init__(self, url: str) -> None:
-        given = parse_url(url).set(drivername="postgresql").difference_update_query(FOREIGN_OPTIONS)
-        self._dsn = given.render_as_string(hide_password=False)
-        self.name = str(
-            URL.create("postgresql", host=given.host, port=given.port, database=given.database)
-        )
+        self._connector = Connector(url)
+        self._connect = self._connector.connect
+        self.name = self._connector.name
         self._token = secrets.token_hex(8)  # tells this process's sessions from another bot's
         self._holder: Any = None  # the connection that holds this process's claim
+        self._holder_pid = 0  # asked of the server, as a pooler reports one of its own
         self._notifying = asyncio.Lock()  # a connection runs one statement at a time
         self._shards: Shards | None = None
         self._watch: asyncio.Task[None] | None = None
@@ -67,11 +62,7 @@ class Postgres(Backend):
         )
 
     async def inspect(self, *, to_write: bool, thorough: bool) -> bool:
-        try:
-            await (await self._connect()).close()
-        except (*self.outages, ValueError) as error:
-            why = str(error) or "no answer"
-            raise Unusable(f"Cannot connect to {self.name}: {why}. Check DATABASE_URL.") from None
+        await self._connector.inspect(rights=to_write and thorough)
         return True
 
     async def claim(self, shards: Shards) -> None:
@@ -108,9 +99,6 @@ class Postgres(Backend):
             await asyncio.sleep(RECLAIM_SECONDS)
         raise StoreError(f"{self.name} is not claimed")
 
-    async def _connect(self, **options: object) -> Any:
-        return await asyncpg.connect(self._dsn, timeout=5, **options)
-
     async def _take_over(self, connection: Any, job: str) -> None:
         """Give a job to a connection, and end any earlier session of ours that had it.
 
@@ -129,6 +117,7 @@ class Postgres(Backend):
             async with connection.transaction():
                 await connection.execute("SELECT pg_advisory_xact_lock($1, 0)", CLAIMING)
                 await _lock_shards(connection, shards)
+            self._holder_pid = await connection.fetchval("SELECT pg_backend_pid()")
             await connection.add_listener(FORGET, self._hear_forget)
         self._holder = connection
         connection.add_termination_listener(self._dropped)
@@ -155,7 +144,7 @@ class Postgres(Backend):
             return
 
     def _hear_forget(self, connection: Any, sender: int, channel: str, user_id: str) -> None:
-        if sender != connection.get_server_pid():
+        if sender != self._holder_pid:
             self.on_forget(int(user_id))
 
 

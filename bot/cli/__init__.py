@@ -2,13 +2,47 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import click
 
 from bot.cli import coaching, hosting, records
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class Discreet(click.Group):
+    """Click's usage errors quote the arguments, which may be a database URL or a token."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["typed"] = " ".join(args)  # whole, as the shell may have split a password
+        with _without_secrets(ctx):
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _without_secrets(ctx):
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _without_secrets(context: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.MissingParameter:
+        raise
+    except click.UsageError as error:
+        from data.url import may_hold_secret
+
+        if not may_hold_secret(context.meta["typed"]):
+            raise
+        raise click.UsageError(
+            "The arguments do not fit, and are not repeated because they may hold a secret. "
+            "Only copy-db takes database URLs, each in quotes. Settings go in .env.",
+            error.ctx,
+        ) from None
+
+
+@click.group(cls=Discreet, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="ship-captain-crew")
 def main() -> None:
     """Ship, Captain, Crew for Discord."""

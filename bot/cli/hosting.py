@@ -12,6 +12,8 @@ from pathlib import Path
 import click
 
 from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, say, settings
+from bot.hosting.logs import hide_secrets
+from bot.settings import BadSettings, load_settings
 
 DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
 
@@ -83,6 +85,9 @@ def doctor() -> None:
             failed |= verdict == doctor.FAILED
         return failed
 
+    with suppress(BadSettings):  # which the report tells of
+        chosen, _ = load_settings()
+        hide_secrets(chosen.database_url.get_secret_value(), token=chosen.discord_token)
     if complete(report()):
         sys.exit(FAILED)
 
@@ -94,12 +99,15 @@ def backup(file: Path, force: bool) -> None:
     """Copy the database to FILE, also while the bot runs."""
     from data import transfer
     from data.store import Store
+    from data.url import may_hold_secret
 
     async def copy(url: str) -> None:
         async with Store(url) as store:
             await transfer.backup(store.database, file, Progress("Backing up"))
             say(f"Backed up {store.database.backend.name} to {file}")
 
+    if may_hold_secret(str(file)) and not os.access(file, os.F_OK):
+        fail("FILE is the file to write. The database to copy is DATABASE_URL.", BAD_INPUT)
     if file.exists() and not force:
         fail(f"{file} exists. Choose another name, or pass --force to replace it.")
     complete(copy(settings().database_url.get_secret_value()))
@@ -117,6 +125,7 @@ def copy_db(source: str, target: str) -> None:
     async def copy(*places: str) -> dict[str, int]:
         urls = [place if "://" in place else f"sqlite:///{place}" for place in places]
         async with Store(urls[0]) as old, Store(urls[1]) as new:
+            hide_secrets(*urls)
             if old.database.backend.name == new.database.backend.name:
                 fail("SOURCE and TARGET are the same database.", BAD_INPUT)
             await old.database.open_to_read()

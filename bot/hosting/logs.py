@@ -1,6 +1,9 @@
 """Sets up logging, with the token and database passwords kept out of it."""
 
 import logging
+import sys
+
+from pydantic import SecretStr
 
 from bot.settings import Settings
 
@@ -19,14 +22,20 @@ class Redacting(logging.Formatter):
         return line
 
 
-def start_logging(settings: Settings) -> None:
+def hide_secrets(*urls: str, token: SecretStr | None = None) -> None:
+    """Log warnings and any crash's traceback, without the token or these databases' passwords."""
     from data.url import secrets_in  # slow to load, and not every command logs
 
-    passwords = secrets_in(settings.database_url.get_secret_value())
-    token = settings.discord_token.get_secret_value() if settings.discord_token else ""
+    secrets = [token.get_secret_value()] if token else []
+    secrets += [secret for url in urls for secret in secrets_in(url)]
     handler = logging.StreamHandler()
-    handler.setFormatter(Redacting(list(filter(None, (token, *passwords)))))
+    handler.setFormatter(Redacting(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    sys.excepthook = lambda *crash: logging.critical("Stopped by a fault", exc_info=crash)
+
+
+def start_logging(settings: Settings) -> None:
+    hide_secrets(settings.database_url.get_secret_value(), token=settings.discord_token)
     for ours in ("bot", "cogs", "data"):
         logging.getLogger(ours).setLevel(settings.log_level)
     if settings.log_level == "DEBUG":  # the library's own DEBUG would log interaction tokens
