@@ -41,7 +41,7 @@ PASSED_ON = (
 
 def is_about_tls(name: str) -> bool:
     """Generous, so that a misspelt `sslmode` is refused and not ignored."""
-    signs = r"(?<!ce)ssl|tls|cert|crypt|secure|unauthorized|require|^s+l*mode"
+    signs = r"ssl|tls|cert|crypt|secure|unauthorized|require|^s+l*mode"
     return _plain(name) in ASKS or bool(re.search(signs, _plain(name)))
 
 

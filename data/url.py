@@ -14,6 +14,7 @@ EXPECTED = (
 )
 ESCAPES = "In a password or an option, write @ as %40, ? as %3F, & as %26, # as %23 and % as %25."
 PASSWORD_OPTIONS = ("password", "sslpassword")
+MAY_HOLD_AT = ("user", "host", "application_name", "options", "passfile", "password", r"ssl\w+")
 POSTGRES_SCHEME = r"(?i)^(jdbc:)?(postgres(ql)?|postgis|pgsql|psql|pg)(\+\w+)?:"
 PASSWORD_OPTION = r"(password|passwd|pwd)\s*="
 TOKEN = r"[\w-]{20,}\.[\w-]{5,7}\.[\w-]{20,}"
@@ -40,8 +41,11 @@ def parse_url(text: str) -> URL:
 
 def _refuse_doubt(url: URL, text: str) -> None:
     """Refuse a URL that can be split in two ways, as the wrong one shows a password as a name."""
-    stray_at = r"\?.*@|://[^:]*:[^@]*@.*@|@.*/.*@" if url.username is not None else r"^[^?]*@"
-    if re.search(stray_at, text, re.DOTALL):
+    if url.username is None:
+        stray_at = "@" in re.sub(rf"[?&]({'|'.join(MAY_HOLD_AT)})=[^&]*", "", text)
+    else:
+        stray_at = bool(re.search(r"\?.*@|://[^:]*:[^@]*@.*@|@.*/.*@", text, re.DOTALL))
+    if stray_at:
         raise Unusable(f"It is unclear where the password in the database URL ends. {ESCAPES}")
     parts = [url.username or "", url.host or "", url.database or ""]
     for name, values in url.normalized_query.items():
