@@ -23,6 +23,9 @@ DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
 @click.pass_context
 def run(context: click.Context, or_demo: bool) -> None:
     """Connect to Discord and play."""
+    from bot.platform import internals
+
+    internals.leave_out_orm()  # before the settings, whose check loads the store
     chosen = settings()
     if chosen.discord_token is None:
         from bot.hosting.connection import NO_TOKEN
@@ -34,9 +37,6 @@ def run(context: click.Context, or_demo: bool) -> None:
         return
     for number in (signal.SIGINT, signal.SIGTERM):  # the imports take a second
         signal.signal(number, lambda *_: os._exit(0))
-    from bot.platform import internals
-
-    internals.leave_out_orm()
     from bot.hosting import runner
     from bot.hosting.connection import CannotConnect
     from bot.hosting.loop import new_loop

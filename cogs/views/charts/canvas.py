@@ -17,7 +17,7 @@ LARGE, SMALL = 32, 27
 
 FONT = Path(__file__).parent / "font" / "DejaVuSans.ttf"
 NO_LETTER = "\uffff"  # no font has it, so it is drawn as the font's empty box
-OVERSAMPLING = 3
+OVERSAMPLING = 2
 
 Point = tuple[float, float]
 
