@@ -6,8 +6,8 @@ tests/platform, and `make bench PARTS=tuning` measures the bot without it.
 
 import asyncio
 import gc
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
 
 import aiohttp
@@ -170,3 +170,17 @@ def break_cycle(interaction: discord.Interaction[Any]) -> None:
     """Let an answered interaction be freed as soon as it is dropped, and not an hour later."""
     with suppress(AttributeError):
         del interaction._cs_response  # type: ignore[attr-defined]
+
+
+# What SimCord offers no hook for. tests/test_demo.py covers it.
+
+
+def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:
+    """Run whatever is done on a preview's page inside `around`, before the page is answered."""
+    act = preview._action
+
+    async def wrapped(*arguments: Any) -> Any:
+        async with around():
+            return await act(*arguments)
+
+    preview._action = wrapped

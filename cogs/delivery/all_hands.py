@@ -28,6 +28,8 @@ class Card(LiveMessage):
         self._reposts = 0
         self._calling = False
         self._pings: dict[int, int | None] = {}  # by roll-off, in case storing one fails
+        if not context.services.tables.clock.timeouts:  # a bot with no clocks has no rate limits
+            self.rest_seconds = 0
 
     @property
     def message_id(self) -> int | None:

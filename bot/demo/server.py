@@ -1,0 +1,63 @@
+"""The real bot in a server on SimCord, with a throwaway database."""
+
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import discord
+import simcord
+from pydantic import SecretStr
+from simcord.backend.cdn import CDN_BASE
+
+from bot.client import ShipBot
+from bot.platform.emoji import ARTWORK
+from bot.play.timeouts import Timeouts
+from bot.rules.dice import Draw, fair_draw
+from bot.settings import Settings
+
+
+class DemoServer(NamedTuple):
+    env: simcord.Env
+    channel: simcord.ChannelHandle
+    anne: simcord.MemberActor
+    ben: simcord.MemberActor
+
+
+@asynccontextmanager
+async def simulated_bot(
+    timeouts: Timeouts | None, draw: Draw
+) -> AsyncIterator[tuple[ShipBot, simcord.Env, simcord.MemberActor]]:
+    """Yield the bot, its SimCord, and Anne, who is an admin and the server's one member."""
+    with tempfile.TemporaryDirectory(prefix="shipbot-demo-") as folder:
+        url = SecretStr(f"sqlite:///{Path(folder) / 'demo.db'}")
+        bot = ShipBot(Settings(database_url=url), timeouts=timeouts, draw=draw)
+        try:
+            async with simcord.run(bot, settle_timeout=15) as env:
+                env.backend.edit_bot_profile("Shipbot")
+                guild = env.create_guild("Demo")
+                admin = guild.create_role(
+                    "Admin", permissions=discord.Permissions(manage_guild=True)
+                )
+                yield bot, env, guild.add_member(env.create_user("Anne"), roles=[admin])
+        finally:
+            await bot.services.store.database.close()
+
+
+@asynccontextmanager
+async def demo_server(
+    timeouts: Timeouts | None = None, draw: Draw = fair_draw
+) -> AsyncIterator[DemoServer]:
+    """An empty channel and two members, who do nothing by themselves."""
+    async with simulated_bot(timeouts, draw) as (_, env, anne):
+        ben = env.guild.add_member(env.create_user("Ben"))
+        channel = env.guild.create_text_channel("games")
+        await env.settle()
+        yield DemoServer(env, channel, anne, ben)
+
+
+def artwork(env: simcord.Env) -> dict[str, tuple[str, bytes]]:
+    """SimCord drops uploaded images, so its preview is handed them again."""
+    files = {e.id: ARTWORK / f"{e.name}.png" for e in env.backend.application_emojis.values()}
+    return {f"{CDN_BASE}/emojis/{id}.png": (f.name, f.read_bytes()) for id, f in files.items()}
