@@ -53,6 +53,7 @@ def demo(transcript: bool, port: int | None) -> None:
             "with the pip, pipx or uv that installed the bot.",
             BAD_INPUT,
         )
+    logging.getLogger("discord").setLevel(logging.ERROR)  # SimCord's import makes a bare client
     from simcord import SetupError
 
     from bot import demo

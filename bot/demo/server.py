@@ -36,11 +36,12 @@ async def simulated_bot(
         try:
             async with simcord.run(bot, settle_timeout=15) as env:
                 env.backend.edit_bot_profile("Shipbot")
-                guild = env.create_guild("Demo")
+                anne = env.create_user("Anne")
+                guild = env.create_guild("Demo", owner=anne)
                 admin = guild.create_role(
                     "Admin", permissions=discord.Permissions(manage_guild=True)
                 )
-                yield bot, env, guild.add_member(env.create_user("Anne"), roles=[admin])
+                yield bot, env, guild.add_member(anne, roles=[admin])
         finally:
             await bot.services.store.database.close()
 

@@ -25,9 +25,14 @@ class Visit(NamedTuple):
     anne: simcord.MemberActor
     others: SimulatedMembers
 
+    def newest_id(self) -> int:
+        """Of the last message that Anne can see."""
+        messages = self.env.backend.messages[self.channel.id].values()
+        return max((each.id for each in messages if each.visible_to(self.anne.id)), default=0)
+
 
 @asynccontextmanager
-async def visit(draw: Draw = fair_draw) -> AsyncIterator[Visit]:
+async def open_visit(draw: Draw = fair_draw) -> AsyncIterator[Visit]:
     async with simulated_bot(None, draw) as (bot, env, anne):
         # The page shows one channel, so a match in a thread would be out of reach.
         no_threads = discord.PermissionOverwrite(create_public_threads=False)

@@ -184,3 +184,9 @@ def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[
             return await act(*arguments)
 
     preview._action = wrapped
+
+
+def scroll_to(preview: Any, message_id: int) -> None:
+    """Have a preview's pages bring a message into view when they are next drawn."""
+    for page in preview._pages.values():
+        page.target_id, page.window_end_id = message_id, None

@@ -1,0 +1,90 @@
+"""One person can see everything in the demo through to its end."""
+
+from contextlib import asynccontextmanager
+
+import pytest
+
+from bot.demo import labels_of, words_of
+from bot.demo.visit import open_visit
+
+
+class Anne:
+    """She acts as the page lets her: in one channel, and with the others answering each time."""
+
+    def __init__(self, visit):
+        self.env, self.channel, self.actor, self.others = visit
+        self.services = self.env.bot.services
+
+    def posts(self):
+        seen = self.channel.history(viewer=self.actor)
+        return [(m, self.env.backend.get_message(self.channel.id, m.id)) for m in reversed(seen)]
+
+    def sees(self, words):
+        return any(words in words_of(stored) for _, stored in self.posts())
+
+    async def slash(self, name, **options):
+        await self.actor.slash(self.channel, name, **options)
+        await self.others.catch_up()
+
+    async def press(self, *starts):
+        """Press the lowest button whose label starts so. Return whether there was one."""
+        for message, stored in self.posts():
+            for label in labels_of(stored.components):
+                if label.startswith(starts):
+                    await self.actor.click(message, label=label)
+                    await self.others.catch_up()
+                    return True
+        return False
+
+    async def play(self):
+        while await self.press("Quick roll", "Keep "):
+            pass
+        assert not list(self.services.tables)
+
+
+@asynccontextmanager
+async def visiting():  # no fixture, as SimCord must end in the task that it began in
+    async with open_visit() as visit:
+        yield Anne(visit)
+
+
+async def test_a_table_a_challenge_and_their_rematches():
+    async with visiting() as anne:
+        assert await anne.press("Play")
+        assert await anne.press("Start")
+        await anne.play()
+        assert await anne.press("Rematch")
+        await anne.play()
+
+        await anne.slash("ship")
+        await anne.slash(
+            "challenge", opponent=next(iter(anne.others.by_id.values())), format="single"
+        )
+        assert "Accept" in labels_of(anne.posts()[0][1].components)  # it waits for the channel
+        assert await anne.press("Leave")  # and the others play their table without her
+        assert [each.table.kind for each in anne.services.tables if each.table.match] == [
+            "challenge"
+        ]
+        await anne.play()
+        assert await anne.press("Rematch")
+        await anne.play()
+
+
+@pytest.mark.parametrize("planned", [False, True])
+async def test_a_tournament_is_played_in_the_channel(planned):
+    async with visiting() as anne:
+        await anne.slash("tournament", format="single", **{"starts_in": "1h"} if planned else {})
+        if planned:
+            await anne.env.advance_time(3600)
+            await anne.others.catch_up()
+        else:
+            assert await anne.press("Start")
+        await anne.play()
+        assert anne.sees("wins the tournament")
+
+
+async def test_the_others_sail_the_days_voyage_too():
+    async with visiting() as anne:
+        await anne.slash("daily")
+        await anne.play()
+        assert anne.sees("of 4")
