@@ -6,6 +6,7 @@ import pytest
 
 from bot.demo import labels_of, words_of
 from bot.demo.visit import open_visit
+from tests.support.world import LoadedDice
 
 
 class Anne:
@@ -43,8 +44,10 @@ class Anne:
 
 
 @asynccontextmanager
-async def visiting():  # no fixture, as SimCord must end in the task that it began in
-    async with open_visit() as visit:
+async def visiting(*rolls):  # no fixture, as SimCord must end in the task that it began in
+    dice = LoadedDice()
+    async with open_visit(dice) as visit:
+        dice.load(*rolls)
         yield Anne(visit)
 
 
@@ -57,14 +60,11 @@ async def test_a_table_a_challenge_and_their_rematches():
         await anne.play()
 
         await anne.slash("ship")
-        await anne.slash(
-            "challenge", opponent=next(iter(anne.others.by_id.values())), format="single"
-        )
-        assert "Accept" in labels_of(anne.posts()[0][1].components)  # it waits for the channel
-        assert await anne.press("Leave")  # and the others play their table without her
-        assert [each.table.kind for each in anne.services.tables if each.table.match] == [
-            "challenge"
-        ]
+        assert await anne.press("Leave")
+        assert not list(anne.services.tables)  # the others started and played without her
+
+        ben, *_ = anne.others.by_id.values()
+        await anne.slash("challenge", opponent=ben, format="single")
         await anne.play()
         assert await anne.press("Rematch")
         await anne.play()
@@ -88,3 +88,13 @@ async def test_the_others_sail_the_days_voyage_too():
         await anne.slash("daily")
         await anne.play()
         assert anne.sees("of 4")
+
+
+async def test_a_tied_round_for_all_hands_goes_on_to_a_winner():
+    eight, twelve = (6, 5, 4, 4, 4), (6, 5, 4, 6, 6)
+    async with visiting(*[eight] * 7, twelve) as anne:
+        await anne.slash("allhands", turns=1)
+        for _ in ("the round", "its roll-off"):
+            assert await anne.press("Take my turn")
+            await anne.play()
+        assert anne.sees("Anne wins")

@@ -102,7 +102,7 @@ class SimulatedMembers:
                     if table.seat_of(user_id) is None or user_id in table.invited:
                         yield from press(user_id, "join")
             yield from press(table.players[0].id, "start")
-        elif not self._services.tables.at(table.channel_id):
+        else:
             for user_id in table.invited:
                 yield from press(user_id, "accept")
 
