@@ -9,8 +9,8 @@ import ctypes
 import gc
 import platform
 import sys
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, suppress
 from types import ModuleType
 from typing import Any
 
@@ -201,3 +201,23 @@ class _Unused(ModuleType):
     def __getattr__(self, name: str) -> None:
         if name.startswith("__"):
             raise AttributeError(name)
+
+
+# What SimCord offers no hook for. tests/test_demo.py covers it.
+
+
+def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:
+    """Run whatever is done on a preview's page inside `around`, before the page is answered."""
+    act = preview._action
+
+    async def wrapped(*arguments: Any) -> Any:
+        async with around():
+            return await act(*arguments)
+
+    preview._action = wrapped
+
+
+def scroll_to(preview: Any, message_id: int) -> None:
+    """Have a preview's pages bring a message into view when they are next drawn."""
+    for page in preview._pages.values():
+        page.target_id, page.window_end_id = message_id, None
