@@ -5,7 +5,9 @@ import logging
 import math
 import time
 from contextlib import suppress
+from typing import Any
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -20,6 +22,7 @@ from bot.rules.dice import Draw, fair_draw
 from bot.services import Services, now
 from bot.settings import Settings
 from bot.solver.coach import solve_everything
+from data.errors import reason
 from data.records import NO_SERVER, shard_of
 
 log = logging.getLogger(__name__)
@@ -27,6 +30,14 @@ log = logging.getLogger(__name__)
 DEFAULT_TIMEOUTS = Timeouts()
 FINISH_SECONDS, HANG_UP_SECONDS = 2, 1  # a shutdown has 5 s in all
 IDENTIFY_SECONDS = 5  # Discord takes one shard's login in this time
+
+
+def proxy_options(settings: Settings) -> dict[str, Any]:
+    """The forward proxy, for discord.py or aiohttp. Their errors quote `proxy`, so it is bare."""
+    if (proxy := settings.proxy) is None:
+        return {}
+    login = aiohttp.BasicAuth(proxy.user, proxy.password, "utf-8")
+    return {"proxy": proxy.address, "proxy_auth": login if proxy.user or proxy.password else None}
 
 
 class CommandTree(app_commands.CommandTree["ShipBot"]):
@@ -58,6 +69,7 @@ class ShipBot(commands.AutoShardedBot):
             member_cache_flags=discord.MemberCacheFlags.none(),
             chunk_guilds_at_startup=False,
             allowed_mentions=discord.AllowedMentions.none(),
+            **proxy_options(settings),
         )
         internals.shield_requests(self)
         internals.return_before_buckets_refill()
@@ -92,11 +104,12 @@ class ShipBot(commands.AutoShardedBot):
         for language in LANGUAGES:
             catalogue(language)
         async with self.services.store.database.backend.alone():
-            self.services.dice.update(await upload_dice(self))
             try:
-                await self.registration().update()
+                await self.registration().update(replace=self.settings.replace_commands)
             except DISCORD_FAILURES as error:
-                log.warning("Could not register the commands (`shipbot doctor` helps): %s", error)
+                why = reason(error)
+                log.warning("Could not register the commands (`shipbot doctor` helps): %s", why)
+            self.services.dice.update(await upload_dice(self))
         log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:

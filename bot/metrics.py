@@ -4,7 +4,7 @@ import logging
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
-from data.errors import StoreError
+from data.errors import StoreError, reason
 
 log = logging.getLogger(__name__)
 
@@ -35,4 +35,4 @@ class Metrics:
         """Count and log a request that the database or Discord failed."""
         kind = "database" if isinstance(error, StoreError) else "discord"
         self.errors.labels(kind).inc()
-        log.warning("A %s request failed: %s", kind, str(error) or type(error).__name__)
+        log.warning("A %s request failed: %s", kind, reason(error))

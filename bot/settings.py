@@ -16,6 +16,7 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from bot.encoding import BOM, encoding_of
+from bot.proxy import Proxy, read_proxy
 from data.errors import Unusable
 from data.records import Shards
 
@@ -43,6 +44,13 @@ class Settings(BaseModel, frozen=True):
     health_host: str = "127.0.0.1"
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     privacy_policy_url: str | None = None
+    discord_proxy_url: SecretStr | None = None
+    replace_commands: bool = False
+
+    @property
+    def proxy(self) -> Proxy | None:
+        url = self.discord_proxy_url
+        return read_proxy(url.get_secret_value()) if url else None
 
     @property
     def shards(self) -> Shards:
@@ -76,6 +84,12 @@ class Settings(BaseModel, frozen=True):
     @classmethod
     def _socket_address(cls, url: str) -> str:
         return _address(url, "wss", "ws")
+
+    @field_validator("discord_proxy_url")
+    @classmethod
+    def _proxy_address(cls, url: SecretStr) -> SecretStr:
+        read_proxy(url.get_secret_value())
+        return url
 
     @field_validator("log_level", mode="before")
     @classmethod

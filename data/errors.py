@@ -1,4 +1,4 @@
-"""The two ways in which the store fails."""
+"""The two ways in which the store fails, and the words for any failure."""
 
 
 class StoreError(Exception):
@@ -7,3 +7,12 @@ class StoreError(Exception):
 
 class Unusable(Exception):
     """This database must not be opened. The message tells the host why, and what to do."""
+
+
+def reason(error: BaseException) -> str:
+    """Why something failed. A timeout, and some other errors, have no message of their own."""
+    if words := str(error).strip():
+        return words
+    if isinstance(error, TimeoutError):
+        return "no answer in time"
+    return reason(error.__cause__) if error.__cause__ else type(error).__name__

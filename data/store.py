@@ -2,7 +2,7 @@
 
 from types import TracebackType
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
 from data.all_hands import AllHandsRounds
 from data.database import Database, backend_for
@@ -50,3 +50,11 @@ class Store:
 
     async def set_note(self, key: str, value: str) -> None:
         await self.database.upsert(notes, key=key, value=value)
+
+    async def note_keys(self, prefix: str) -> list[str]:
+        query = select(notes.c.key).where(notes.c.key.startswith(prefix, autoescape=True))
+        async with self.database.read() as connection:
+            return list(await connection.scalars(query))
+
+    async def drop_note(self, key: str) -> None:
+        await self.database.execute(delete(notes).where(notes.c.key == key))

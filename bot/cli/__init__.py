@@ -6,6 +6,7 @@ import sys
 import click
 
 from bot.cli import coaching, hosting, records
+from bot.cli.shared import writing
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -19,3 +20,5 @@ def main() -> None:
 
 for command in (*hosting.COMMANDS, *records.COMMANDS, *coaching.COMMANDS):
     main.add_command(command)
+for command in (main, *main.commands.values()):  # click prints --help and --version as it parses
+    command.parse_args = writing()(command.parse_args)  # type: ignore[method-assign]

@@ -3,8 +3,8 @@
 import asyncio
 import sys
 import time
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn, TypeVar
 
 import click
@@ -23,14 +23,20 @@ def fail(message: object, code: int = FAILED) -> NoReturn:
     sys.exit(code)
 
 
-def say(line: str) -> None:
-    """Print to standard output, or fail with the cause, such as a full disk or a closed pipe."""
+@contextmanager
+def writing() -> Iterator[None]:
+    """Fail with the cause if output cannot be written, such as a full disk or a closed pipe."""
     try:
-        click.echo(line)
+        yield
     except OSError as error:
         with suppress(OSError):
             sys.stdout.close()  # or Python would try the same write again as it exits
         fail(f"Cannot write the output, so it is incomplete: {error.strerror}.")
+
+
+def say(line: str) -> None:
+    with writing():
+        click.echo(line)
 
 
 def settings() -> Settings:

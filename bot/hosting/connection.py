@@ -4,14 +4,18 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 
+import aiohttp
 import discord
 import yarl
 
-from bot.client import ShipBot
+from bot.client import ShipBot, proxy_options
 from bot.platform import internals
 from bot.platform.failures import DISCORD_FAILURES, with_timeout
+from bot.platform.registration import ForeignCommands
 from bot.settings import Settings
+from data.errors import reason
 
 log = logging.getLogger(__name__)
 
@@ -38,20 +42,31 @@ def choose_api(settings: Settings) -> None:
 
 
 @contextmanager
-def explaining_failures() -> Iterator[None]:
+def explaining_failures(settings: Settings) -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
         raise CannotConnect(WRONG_TOKEN) from None
+    except ForeignCommands as error:
+        raise CannotConnect(str(error)) from None
     except discord.ConnectionClosed as error:
         closed = f"Discord closed the gateway with code {error.code}."
         advice = " Set a higher SHARD_COUNT, or none." if error.code in (4010, 4011) else ""
         raise CannotConnect(WRONG_TOKEN if error.code == 4004 else closed + advice) from None
     except (*DISCORD_FAILURES, discord.GatewayNotFound) as error:
-        raise CannotConnect(
-            f"Cannot reach Discord at {yarl.URL(internals.api_url()).host}: "
-            f"{str(error)[:200] or 'no answer'}. Check this machine's network."
-        ) from None
+        raise _out_of_reach("Discord", internals.api_url(), error, settings) from None
+
+
+def _out_of_reach(what: str, url: str, error: Exception, settings: Settings) -> CannotConnect:
+    why, way, suspects = reason(error)[:200].rstrip("."), "", "this machine's network"
+    if proxy := settings.proxy:
+        way, suspects = f" through the proxy at {proxy.address}", "DISCORD_PROXY_URL"
+        if getattr(error, "status", None) == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+            why = "the proxy wants a user name and password that it knows"
+    if url == settings.discord_gateway_url:
+        suspects += " and DISCORD_GATEWAY_URL"
+    host = yarl.URL(url).host
+    return CannotConnect(f"Cannot reach {what} at {host}{way}: {why}. Check {suspects}.")
 
 
 async def choose_gateway(bot: ShipBot) -> None:
@@ -70,7 +85,7 @@ async def choose_gateway(bot: ShipBot) -> None:
         )
     gateway = settings.discord_gateway_url or url
     internals.use_gateway(gateway)
-    await _check_reachable(yarl.URL(gateway))
+    await check_gateway(settings, gateway)
 
 
 def _pause(needed: int, total: int, remaining: int, reset_after_ms: int) -> float:
@@ -88,13 +103,11 @@ def _pause(needed: int, total: int, remaining: int, reset_after_ms: int) -> floa
     return seconds
 
 
-async def _check_reachable(gateway: yarl.URL) -> None:
+async def check_gateway(settings: Settings, url: str) -> None:
     """Fail if the gateway is out of reach. The library would retry for ever, with tracebacks."""
     try:
-        _, writer = await with_timeout(asyncio.open_connection(gateway.host, gateway.port))
-    except OSError as error:
-        raise CannotConnect(
-            f"Cannot reach Discord's gateway at {gateway.host}: {error or 'no answer'}. "
-            "Check this machine's network, and DISCORD_GATEWAY_URL if it is set."
-        ) from None
-    writer.close()
+        async with aiohttp.ClientSession() as session:
+            socket = await with_timeout(session.ws_connect(url, **proxy_options(settings)))
+            await socket.close()
+    except (aiohttp.ClientError, OSError) as error:
+        raise _out_of_reach("Discord's gateway", url, error, settings) from None

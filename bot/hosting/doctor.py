@@ -7,10 +7,18 @@ from typing import NamedTuple
 import discord
 
 from bot.client import ShipBot
-from bot.hosting.connection import NO_TOKEN, PORTAL, CannotConnect, choose_api, explaining_failures
+from bot.hosting.connection import (
+    NO_TOKEN,
+    PORTAL,
+    CannotConnect,
+    check_gateway,
+    choose_api,
+    explaining_failures,
+)
+from bot.platform import internals
 from bot.platform.emoji import STANDARD
 from bot.platform.permissions import PERMISSIONS
-from bot.platform.registration import invite_link, lacks_user_install
+from bot.platform.registration import KEEP_OR_REPLACE, invite_link, lacks_user_install
 from bot.settings import BadSettings, load_settings
 from data import migrations
 from data.errors import Unusable
@@ -60,7 +68,7 @@ async def examine() -> AsyncIterator[Finding]:
     choose_api(settings)
     async with ReadOnlyBot(settings) as bot:
         try:
-            with explaining_failures():
+            with explaining_failures(settings):
                 await bot.login(settings.discord_token.get_secret_value())
                 async for finding in _application(bot, has_notes=current):
                     yield finding
@@ -90,16 +98,33 @@ async def _application(bot: ShipBot, *, has_notes: bool) -> AsyncIterator[Findin
     for finding in _installation(application):
         yield finding
 
-    if has_notes and await bot.registration().is_current():
-        yield Finding(OK, "commands", "registered and up to date")
-    else:
-        yield Finding(NOTE, "commands", "missing or outdated. `shipbot run` registers them.")
+    async for finding in _commands(bot, has_notes=has_notes):
+        yield finding
     missing = STANDARD.keys() - {emoji.name for emoji in await bot.fetch_application_emojis()}
     if missing:
         yield Finding(NOTE, "emoji", f"{len(missing)} missing. `shipbot run` uploads them.")
     else:
         yield Finding(OK, "emoji", f"all {len(STANDARD)} uploaded")
+    gateway = bot.settings.discord_gateway_url or (await internals.gateway_advice(bot))[1]
+    await check_gateway(bot.settings, gateway)
+    proxy = bot.settings.proxy
+    yield Finding(OK, "gateway", f"answers through {proxy.address}" if proxy else "answers")
     yield Finding(OK, "invite link", invite_link(application.id))
+
+
+async def _commands(bot: ShipBot, *, has_notes: bool) -> AsyncIterator[Finding]:
+    registration = bot.registration()
+    others = await registration.in_the_way()
+    if others and bot.settings.replace_commands:
+        yield Finding(NOTE, "commands", f"{others} With REPLACE_COMMANDS, a start deletes them.")
+    elif others:
+        yield Finding(FAILED, "commands", f"{others} {KEEP_OR_REPLACE}")
+    elif has_notes and await registration.is_current():
+        yield Finding(OK, "commands", "registered and up to date")
+    else:
+        yield Finding(NOTE, "commands", "missing or outdated. `shipbot run` registers them.")
+    if overlap := await registration.overlap():
+        yield Finding(NOTE, "commands", overlap)
 
 
 def _installation(application: discord.AppInfo) -> Iterator[Finding]:

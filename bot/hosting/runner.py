@@ -43,7 +43,7 @@ async def _play(bot: ShipBot, token: str) -> None:
     async with bot:
         await bot.open_store()
         async with health_port(bot):
-            with explaining_failures():
+            with explaining_failures(bot.settings):
                 await bot.login(token)
                 await choose_gateway(bot)
                 internals.collect_fully_once_an_hour()

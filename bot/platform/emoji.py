@@ -6,6 +6,7 @@ from pathlib import Path
 import discord
 
 from bot.platform.failures import DISCORD_FAILURES
+from data.errors import reason
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,6 @@ async def upload_dice(client: discord.Client) -> dict[str, str]:
             image = (ARTWORK / f"{name}.png").read_bytes()
             emoji[name] = str(await client.create_application_emoji(name=name, image=image))
     except DISCORD_FAILURES as error:
-        log.warning("Could not upload the dice, so standard characters are used: %s", error)
+        log.warning("Could not upload the dice, so standard characters are used: %s", reason(error))
         return STANDARD
     return {name: emoji[name] for name in STANDARD}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -18,6 +19,16 @@ log = logging.getLogger(__name__)
 
 _Location = app_commands.TranslationContextLocation
 TRANSLATED = (_Location.command_description, _Location.parameter_description, _Location.choice_name)
+GAME = "Ship, Captain, Crew"  # every release has named it in the description of /ship
+SLASH = discord.AppCommandType.chat_input
+KEEP_OR_REPLACE = (
+    "Registering the game's commands would delete them, so the bot will not start. "
+    "Use the token of a new application, or set REPLACE_COMMANDS=true to delete them."
+)
+
+
+class ForeignCommands(Exception):
+    """Registering would delete another program's commands. The message names them."""
 
 
 class Translator(app_commands.Translator):
@@ -43,6 +54,11 @@ def lacks_user_install(application: discord.AppInfo) -> bool:
     return bool(application.guild_integration_config and not application.user_integration_config)
 
 
+def _listed(registered: list[app_commands.AppCommand]) -> str:
+    names = (f"/{c.name}" if c.type is SLASH else f'"{c.name}" (in Apps)' for c in registered)
+    return ", ".join(sorted(names))
+
+
 class Registration:
     """The commands of one scope: everywhere, or one development server."""
 
@@ -50,7 +66,9 @@ class Registration:
         self._tree = bot.tree
         self._store = store
         self._guild = discord.Object(guild_id) if guild_id else None
-        self._note = f"commands:{bot.application_id}:{guild_id or 'global'}"
+        self._prefix = f"commands:{bot.application_id}:"
+        self._note = f"{self._prefix}{guild_id or 'global'}"
+        self._where = f"in the server {guild_id}" if guild_id else "globally"
         if bot.application and lacks_user_install(bot.application):
             self._leave_out_user_install()
 
@@ -60,16 +78,70 @@ class Registration:
             return False
         theirs = await self._tree.fetch_commands(guild=self._guild)
         learn_commands(theirs)
-        return {c.name for c in theirs} == {c.name for c in self._ours()}
+        return len(theirs) == len(self._ours()) and not self._foreign(theirs)
 
-    async def update(self) -> None:
-        if await self.is_current():
-            return
-        await self._sync()
-        await self._store.set_note(self._note, await self._fingerprint())
-        log.info(
-            "Registered the commands %s", f"in {self._guild.id}" if self._guild else "globally"
-        )
+    async def in_the_way(self) -> str | None:
+        """Words that name the commands which registering would delete, if there are any."""
+        foreign = self._foreign(await self._tree.fetch_commands(guild=self._guild))
+        if not foreign:
+            return None
+        return f"This application has other commands {self._where}: {_listed(foreign)}."
+
+    async def overlap(self) -> str | None:
+        """Words about the global commands that the development server lists too, if any."""
+        everywhere = await self._tree.fetch_commands() if self._guild else []
+        if foreign := self._foreign(everywhere):
+            return (
+                f"This application has other commands globally: {_listed(foreign)}. "
+                "They stay, and would stop a start without DEV_GUILD_ID."
+            )
+        if everywhere:
+            return (
+                "The commands are registered globally too, so the DEV_GUILD_ID server lists each "
+                "twice. A start without DEV_GUILD_ID removes its copies."
+            )
+        return None
+
+    async def update(self, *, replace: bool = False) -> None:
+        """Register the commands here, and take them out of earlier development servers."""
+        if not await self.is_current():
+            if others := await self.in_the_way():
+                if not replace:
+                    raise ForeignCommands(f"{others} {KEEP_OR_REPLACE}")
+                log.warning("%s Deleting them, as REPLACE_COMMANDS is set.", others)
+            await self._store.set_note(self._note, "")  # a sync may land and go unanswered
+            await self._sync()
+            await self._store.set_note(self._note, await self._fingerprint())
+            log.info("Registered the commands %s", self._where)
+        for note in await self._store.note_keys(self._prefix):
+            scope = note.removeprefix(self._prefix)
+            if note != self._note and scope != "global":
+                await self._withdraw(discord.Object(scope))
+                await self._store.drop_note(note)
+        if overlap := await self.overlap():
+            log.warning("%s", overlap)
+
+    async def _withdraw(self, guild: discord.Object) -> None:
+        """Remove our commands from a server, and leave any others."""
+        with suppress(discord.Forbidden, discord.NotFound):  # they left the server with the app
+            theirs = await self._tree.fetch_commands(guild=guild)
+            if foreign := self._foreign(theirs):
+                for command in theirs:
+                    if command not in foreign:
+                        await command.delete()
+            else:
+                await self._tree.sync(guild=guild)  # the tree holds none for it
+            log.info("Removed the commands from the earlier DEV_GUILD_ID server %d", guild.id)
+
+    def _foreign(self, theirs: list[app_commands.AppCommand]) -> list[app_commands.AppCommand]:
+        """Those that no release of ours registered, judged without the database, which may be new.
+
+        Other bots have a /stats too, so our names count only beside a command that names the game.
+        """
+        ours = {(getattr(c, "type", SLASH), c.name) for c in self._ours()}
+        if any((c.type, c.name) in ours and GAME in c.description for c in theirs):
+            return [c for c in theirs if (c.type, c.name) not in ours]
+        return theirs
 
     async def _sync(self) -> None:
         if self._guild:

@@ -1,0 +1,90 @@
+"""What a start does to the commands that an application already has."""
+
+import pytest
+
+from bot.client import ShipBot
+from bot.hosting.connection import CannotConnect, explaining_failures
+from bot.settings import load_settings
+from tests.support.loopback import TOKEN
+from tests.support.payloads import BOT_ID
+from tests.support.wire import answer, refusal
+
+FIRST, SECOND = 2 << 22, 3 << 22
+
+
+def scope(guild=None):
+    return f"applications/{BOT_ID}/{f'guilds/{guild}/' if guild else ''}commands"
+
+
+def command(name, kind=1):
+    return {"id": "7", "application_id": str(BOT_ID), "name": name, "description": "", "type": kind}
+
+
+@pytest.fixture
+def start(configure):
+    async def start(**given):
+        configure(**given)
+        settings, _ = load_settings()
+        async with ShipBot(settings) as bot:
+            with explaining_failures(settings):
+                await bot.login(TOKEN)
+
+    return start
+
+
+@pytest.mark.parametrize("guild", ["", FIRST])
+async def test_other_commands_stop_the_start_until_the_host_says_so(server, start, doctor, guild):
+    theirs = [command("ban"), command("stats"), command("Report", 3)]
+    server.commands[scope(guild)] = list(theirs)
+    named = '"Report" .in Apps., /ban, /stats'
+    with pytest.raises(CannotConnect, match=f"{named}.*REPLACE_COMMANDS=true"):
+        await start(DEV_GUILD_ID=guild)
+    assert (server.commands, server.emoji) == ({scope(guild): theirs}, [])
+    assert "FAILED commands This application has other" in await doctor(DEV_GUILD_ID=guild)
+    await start(DEV_GUILD_ID=guild, REPLACE_COMMANDS="true")
+    assert {"ship", "ban"} & {each["name"] for each in server.commands[scope(guild)]} == {"ship"}
+
+
+async def test_an_earlier_release_is_not_foreign_to_a_new_database(server, start, tmp_path):
+    await start()
+    today = server.commands[scope()]
+    earlier = [each for each in today if each["name"] != "allhands"]
+    server.commands[scope()] = [*earlier, command("ban")]
+    with pytest.raises(CannotConnect, match=r"globally: /ban\. "):
+        await start()
+    server.commands[scope()] = earlier
+    await start(DATABASE_URL=f"sqlite:///{tmp_path / 'new.db'}")
+    assert server.commands[scope()] == today
+
+
+async def test_the_commands_follow_the_development_server(server, start, caplog):
+    for guild in (FIRST, SECOND, ""):
+        await start(DEV_GUILD_ID=guild)
+        assert [path for path, listed in server.commands.items() if listed] == [scope(guild)]
+    assert "twice" not in caplog.text
+    await start(DEV_GUILD_ID=FIRST)
+    assert server.commands[scope()] and "lists each twice" in caplog.text
+    await start()  # as the release left it: both are registered, and the global ones are current
+    assert server.commands[scope(FIRST)] == []
+
+
+async def test_leaving_a_server_is_tried_again_and_spares_other_commands(server, start):
+    await start(DEV_GUILD_ID=FIRST)
+    listed = server.commands[scope(FIRST)]
+    listed.append(command("ban"))
+    for number, each in enumerate(listed):
+        each.update(id=str(number), guild_id=str(FIRST))
+    refusals = [refusal(400, 0)]
+
+    async def deleting(request, handler):
+        if request.method != "DELETE":
+            return await handler(request)
+        if refusals:
+            return refusals.pop()
+        listed[:] = [each for each in listed if each["id"] != request.path.rpartition("/")[2]]
+        return answer({})
+
+    server.fault = deleting
+    await start()
+    await start()
+    assert [each["name"] for each in listed] == ["ban"]
