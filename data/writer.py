@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data import schema
-from data.errors import StoreError
+from data.errors import StoreError, reason
 from data.receipts import Receipts
 
 log = logging.getLogger(__name__)
@@ -159,4 +159,4 @@ def _state(error: Exception) -> str | None:
 
 
 def as_store_error(error: Exception) -> StoreError:
-    return StoreError(str(getattr(error, "orig", error)) or type(error).__name__)
+    return StoreError(reason(getattr(error, "orig", None) or error))

@@ -92,6 +92,15 @@ async def test_a_proxy_that_fails_is_named_without_its_credentials(proxy, doctor
     assert [part for part in ("anne", "Wrong", "Rope") if part in report] == []
 
 
+async def test_a_refused_tunnel_keeps_the_credentials_too(server, proxy, doctor):
+    report = await doctor(
+        DISCORD_API_URL=f"https://{server.address}/api/v10",
+        DISCORD_PROXY_URL=f"http://anne:Wrong@{proxy.address}",
+    )
+    assert f"the proxy at http://{proxy.address}: the proxy wants a user name" in report
+    assert "Wrong" not in report
+
+
 async def test_a_silent_gateway_has_a_reason(server, doctor, monkeypatch):
     async def silence(request, handler):
         if request.path == "/gateway":
