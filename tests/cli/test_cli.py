@@ -85,6 +85,7 @@ def test_export(shipbot, played, records):
         ("export", "Broken pipe"),
         ("verify -", "No space left on device"),
         ("strategy", "Broken pipe"),
+        ("--help", "No space left on device"),
     ],
 )
 def test_output_that_cannot_be_written_gets_a_message(played, records, tmp_path, command, cause):
