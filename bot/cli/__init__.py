@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from bot.cli import coaching, hosting, records
+from bot.cli.shared import writing
 
 
 class Discreet(click.Group):
@@ -53,3 +54,5 @@ def main() -> None:
 
 for command in (*hosting.COMMANDS, *records.COMMANDS, *coaching.COMMANDS):
     main.add_command(command)
+for command in (main, *main.commands.values()):  # click prints --help and --version as it parses
+    command.parse_args = writing()(command.parse_args)  # type: ignore[method-assign]
