@@ -1,6 +1,8 @@
 import asyncio
+import gc
 import logging
 import os
+import shutil
 import uuid
 
 import pytest
@@ -12,6 +14,8 @@ from hypothesis import settings
 from bot.client import ShipBot
 from bot.settings import Settings
 from cogs.delivery.all_hands import Card
+from data.records import Shards
+from data.store import Store
 from tests.support.loopback import TOKEN, Loopback
 from tests.support.process import Process
 from tests.support.world import World, eventually
@@ -20,6 +24,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+
+# Every commit waits for the disk, unless the database is in a folder that is held in memory.
+if os.access("/dev/shm", os.W_OK):
+    os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", "/dev/shm")
+
+
+def run_apart(coroutine):
+    """Run on a loop of its own, and leave the tests' loop as it is."""
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(coroutine)
 
 
 def on_postgres(statement):
@@ -30,8 +44,13 @@ def on_postgres(statement):
         await connection.execute(statement)
         await connection.close()
 
-    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        runner.run(run())
+    run_apart(run())
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from walking through every imported module, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
 
 
 def pytest_generate_tests(metafunc):
@@ -63,6 +82,26 @@ def database_url(request, database_path):
     return f"sqlite:///{database_path}"
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "bot.db"
+
+    async def migrate():
+        async with Store(f"sqlite:///{path}") as store:
+            await store.database.open(Shards())
+
+    run_apart(migrate())
+    return path
+
+
+@pytest.fixture
+def migrated_url(database_url, database_path, migrated_file):
+    """An empty database. On SQLite it has its tables already, as copying beats migrating."""
+    if database_url.startswith("sqlite"):
+        shutil.copy(migrated_file, database_path)
+    return database_url
+
+
 @pytest.fixture
 def draw():
     """Loaded dice, unless a test asks for others."""
@@ -70,8 +109,8 @@ def draw():
 
 
 @pytest.fixture
-async def world(database_url, draw, caplog):
-    world = World(database_url, draw)
+async def world(migrated_url, draw, caplog):
+    world = World(migrated_url, draw)
     await world.start()
     yield world
     await world.stop()
@@ -106,13 +145,13 @@ async def bot(new_process, database_url):
 
 
 @pytest.fixture
-async def bot_in_process(server, database_url, monkeypatch, caplog):
+async def bot_in_process(server, migrated_url, monkeypatch, caplog):
     """The real bot on the loopback server, inside the test, which can shorten its clock."""
     monkeypatch.setattr(Route, "BASE", server.environment["DISCORD_API_URL"])
     monkeypatch.setattr(
         DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.environment["DISCORD_GATEWAY_URL"])
     )
-    async with ShipBot(Settings(database_url=database_url)) as bot:
+    async with ShipBot(Settings(database_url=migrated_url)) as bot:
         running = asyncio.create_task(bot.start(TOKEN))
         await eventually(lambda: bot.all_connected)
         yield bot

@@ -3,6 +3,7 @@
 import inspect
 import operator
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
 from types import GenericAlias
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
@@ -105,13 +106,18 @@ def _route_to(cog: FeatureCog, handler: Callable[..., Awaitable[None]]) -> Route
     ids = (int, Session, TournamentSession)
     sent: Any = GenericAlias(tuple, tuple(Number if kind in ids else kind for kind in kinds))
     chosen = next((each.annotation for each in parameters if each.name == "chosen"), None)
-    return Route(
-        cog,
-        handler,
-        kinds,
-        TypeAdapter(sent),
-        chosen and TypeAdapter(chosen if _is_list(chosen) else _only(chosen)),
-    )
+    return Route(cog, handler, kinds, _adapter(sent), chosen and _menu_adapter(chosen))
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    """Adapters are slow to build, and most handlers take the same few kinds."""
+    return TypeAdapter(kind)
+
+
+@cache
+def _menu_adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind if _is_list(kind) else _only(kind))
 
 
 def _is_list(kind: Any) -> bool:

@@ -66,8 +66,8 @@ class Game(Services):
 
 
 @pytest.fixture
-async def game(database_url, caplog):
-    game = Game(database_url)
+async def game(migrated_url, caplog):
+    game = Game(migrated_url)
     await game.store.database.open(Shards())
     yield game
     await game.tasks.finish(1)
