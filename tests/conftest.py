@@ -13,6 +13,7 @@ from hypothesis import settings
 
 from bot.client import ShipBot
 from bot.settings import Settings
+from cogs.delivery import pacer
 from cogs.delivery.all_hands import Card
 from data.records import Shards
 from data.store import Store
@@ -123,6 +124,12 @@ async def world(migrated_url, draw, caplog):
 def restless_card(monkeypatch):
     """SimCord sits out a timer as short as the rest between a card's edits, after every press."""
     monkeypatch.setattr(Card, "rest_seconds", 0)
+
+
+@pytest.fixture
+def unpaced(monkeypatch):
+    """SimCord sits out each of the pacer's waits, and looks over every task after each one."""
+    monkeypatch.setattr(pacer, "INTERVAL", 0)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """A client can send any id and any values."""
 
 import discord
-import pytest
 
 from tests.support.world import refused
 
@@ -50,9 +49,9 @@ async def test_a_table_or_tournament_is_out_of_reach_from_another_server(world):
     assert ("Roll" in board.buttons, "Join" in cup.buttons) == (True, True)
 
 
-@pytest.mark.parametrize(
-    ("id", "values"),
-    [
+async def test_a_bad_argument_or_value_is_refused_and_not_stored(world):
+    before = world.store.servers[world.guild.id]
+    for id, values in (
         ("admin_format", ["poker"]),
         ("admin_format", []),
         ("admin_format", ["wins", "total"]),
@@ -69,13 +68,10 @@ async def test_a_table_or_tournament_is_out_of_reach_from_another_server(world):
         ("standings:1:wins:all:-1", None),
         ("period:1:wins", ["every"]),
         ("roll:1", None),
-    ],
-)
-async def test_a_bad_argument_or_value_is_refused_and_not_stored(world, id, values):
-    before = world.store.servers[world.guild.id]
-    answer = await send(world, world.admin, f"ship:{id}", values)
-    assert refused(world.shown(answer), "I do not know that one")
-    assert world.store.servers[world.guild.id] == before
+    ):
+        answer = await send(world, world.admin, f"ship:{id}", values)
+        assert refused(world.shown(answer), "I do not know that one"), (id, values)
+        assert world.store.servers[world.guild.id] == before, (id, values)
 
 
 async def test_only_its_sailor_shares_a_voyage_and_only_a_finished_one(world):

@@ -71,19 +71,16 @@ async def test_challenges_that_cannot_be_played(world):
     assert world.posts() == []
 
 
-@pytest.mark.parametrize(
-    ("options", "words"),
-    [
+async def test_a_bad_length(world):
+    for options, words in (
         ({"format": "total", "length": 21}, "between 1 and 20, not 21"),
         ({"format": "wins", "length": 11}, "between 1 and 10, not 11"),
         ({"format": "target", "length": 9}, "between 10 and 200, not 9"),
         ({"format": "single", "length": 2}, "takes no length"),
         ({"length": 3}, "needs a `format`"),
-    ],
-)
-async def test_a_bad_length(world, options, words):
-    assert refused(await world.slash(world.anne, "ship", **options), words)
-    assert world.posts() == []
+    ):
+        assert refused(await world.slash(world.anne, "ship", **options), words), options
+        assert world.posts() == []
 
 
 async def test_wrong_presses_change_nothing(world):
