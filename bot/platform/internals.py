@@ -1,7 +1,7 @@
 """Every use of a private part of a library, and every setting of the memory managers.
 
-pyproject.toml holds discord.py to one minor version for this. Each shortcut here has a test in
-tests/platform, and `make bench PARTS=tuning` measures the bot without it.
+pyproject.toml holds discord.py to one minor version for this. `make bench PARTS="tuning memory"`
+measures the bot without each shortcut.
 """
 
 import asyncio
