@@ -22,11 +22,12 @@ class Redacting(logging.Formatter):
         return line
 
 
-def hide_secrets(*urls: str, token: SecretStr | None = None) -> None:
-    """Log warnings and any crash's traceback, without the token or these databases' passwords."""
+def hide_secrets(*urls: str, token: SecretStr | None = None, password: str = "") -> None:
+    """Log warnings and any crash's traceback, without these secrets or the URLs' passwords."""
     from data.url import secrets_in  # slow to load, and not every command logs
 
     secrets = [token.get_secret_value()] if token else []
+    secrets += [password] if password else []
     secrets += [secret for url in urls for secret in secrets_in(url)]
     handler = logging.StreamHandler()
     handler.setFormatter(Redacting(secrets))
@@ -35,7 +36,8 @@ def hide_secrets(*urls: str, token: SecretStr | None = None) -> None:
 
 
 def start_logging(settings: Settings) -> None:
-    hide_secrets(settings.database_url.get_secret_value(), token=settings.discord_token)
+    url, proxy = settings.database_url.get_secret_value(), settings.proxy
+    hide_secrets(url, token=settings.discord_token, password=proxy.password if proxy else "")
     for ours in ("bot", "cogs", "data"):
         logging.getLogger(ours).setLevel(settings.log_level)
     if settings.log_level == "DEBUG":  # the library's own DEBUG would log interaction tokens
