@@ -7,10 +7,10 @@ LANGUAGES ?= en de
 run: .venv/demo
 	$(BIN)/shipbot run --or-demo
 
-# Many tests mostly wait, so four workers pay even on two cores. Many start a process, which
+# Many tests mostly wait, so three workers pay even on two cores. Many start a process, which
 # must not have to compile the bot again.
 test: .venv/dev
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 4 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 3 --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/ruff check .

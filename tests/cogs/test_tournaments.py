@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.world import BUST, cargo, refused
 
+pytestmark = pytest.mark.usefixtures("unpaced")
+
 
 async def hold(world, count, start=True, **options):
     entrants = [world.member(f"Sailor {n}") for n in range(count)]
@@ -125,7 +127,6 @@ async def test_a_match_whose_thread_is_deleted_is_replayed_in_the_channel(world)
     assert "wins the tournament" in bracket
 
 
-@pytest.mark.usefixtures("unpaced")
 async def test_sign_up_and_cancelling(world):
     bracket, (organiser, guest, *_) = await hold(world, 32, start=False)
     assert refused(await world.press(world.anne, bracket, "Join"), "All 32 places")
@@ -162,7 +163,6 @@ async def test_a_sign_up_that_nobody_starts_expires(world):
 
 
 @pytest.mark.parametrize("count", [4, 9, 17])
-@pytest.mark.usefixtures("unpaced")
 async def test_the_text_explains_each_number_in_the_picture(world, count):
     bracket, (organiser, *_) = await hold(world, count - 2, start=False)
     for name in ("山田太郎", "Nguyễn Huệ"):
