@@ -3,7 +3,7 @@
 import io
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
@@ -72,6 +72,7 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
+@lru_cache(maxsize=1024)
 def _drawable(letter: str) -> bool:
     return (
         letter.isprintable()
