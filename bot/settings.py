@@ -138,11 +138,12 @@ def load_settings(
     try:
         return Settings.model_validate(given), warnings
     except ValidationError as error:
-        # Without the value, which may be a secret.
-        first = error.errors()[0]
-        why = first["msg"].removeprefix("Value error, ")
-        name = f"{str(first['loc'][0]).upper()} is not usable: " if first["loc"] else ""
-        raise BadSettings(f"{name}{why}.") from None
+        faults = []
+        for fault in error.errors():  # without the value, which may be a secret
+            why = fault["msg"].removeprefix("Value error, ")
+            name = f"{str(fault['loc'][0]).upper()} is not usable: " if fault["loc"] else ""
+            faults.append(f"{name}{why}.")
+        raise BadSettings(" ".join(faults)) from None
 
 
 def _bare(value: str) -> str:

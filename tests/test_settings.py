@@ -76,6 +76,7 @@ def test_slips_are_pointed_out_without_their_values(load):
         ({"DATABASE_URL": "bot.db"}, "DATABASE_URL is not usable: A database URL must look like"),
         ({"DATABASE_URL": "sqlite:///~nobody-at-all/bot.db"}, "DATABASE_URL is not usable"),
         ({"HEALTH_PORT": "eighty"}, "HEALTH_PORT is not usable"),
+        ({"HEALTH_PORT": "eighty", "LOG_LEVEL": "loud"}, "^HEALTH_PORT is not .* LOG_LEVEL is not"),
         ({"DISCORD_API_URL": "localhost"}, "starts with https://"),
         ({"SHARD_COUNT": "2", "SHARD_IDS": "2"}, "below SHARD_COUNT"),
         ({"SHARD_COUNT": "2", "SHARD_IDS": "one"}, "like 0,1,2"),
