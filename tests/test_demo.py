@@ -30,7 +30,8 @@ async def test_the_demo_on_a_phone(demo, tmp_path):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium())
         page = await browser.new_page(viewport={"width": 390, "height": 750})
-        await asyncio.wait_for(demo.stdout.readuntil(b"The demo is at "), 60)
+        said = await asyncio.wait_for(demo.stdout.readuntil(b"The demo is at "), 60)
+        assert b"Reset Token" in said and b"shipbot demo" not in said
         await page.goto((await demo.stdout.readline()).decode().strip())
         expect.set_options(timeout=20_000)
         messages = page.locator(".channel-message")

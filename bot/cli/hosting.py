@@ -28,11 +28,11 @@ def run(context: click.Context, or_demo: bool) -> None:
     internals.leave_out_orm()  # before the settings, whose check loads the store
     chosen = settings()
     if chosen.discord_token is None:
-        from bot.hosting.connection import NO_TOKEN
+        from bot.hosting.connection import NO_TOKEN, TOKEN_STEPS
 
         if not or_demo:
             fail(NO_TOKEN, BAD_INPUT)
-        say(f"{NO_TOKEN}\n\nOpening the demo now.")
+        say(f"{TOKEN_STEPS}\n\nOpening the demo now.")
         context.invoke(demo)
         return
     for number in (signal.SIGINT, signal.SIGTERM):  # the imports take a second

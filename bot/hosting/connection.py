@@ -20,11 +20,11 @@ from data.errors import reason
 log = logging.getLogger(__name__)
 
 PORTAL = "https://discord.com/developers/applications"
-NO_TOKEN = f"""There is no DISCORD_TOKEN. To get one:
+TOKEN_STEPS = f"""There is no DISCORD_TOKEN. To get one:
   1. Open {PORTAL} and press New Application.
   2. On its Bot page, press Reset Token and copy the token.
-  3. Put DISCORD_TOKEN=<the token> in a file named .env in this folder, or in the environment.
-To look around without a token: shipbot demo"""
+  3. Put DISCORD_TOKEN=<the token> in a file named .env in this folder, or in the environment."""
+NO_TOKEN = f"{TOKEN_STEPS}\nTo look around without a token: shipbot demo"
 WRONG_TOKEN = (
     f"Discord rejected DISCORD_TOKEN. At {PORTAL}, open your application's Bot page, "
     "press Reset Token and copy the new one. The client secret is not the token."
