@@ -4,7 +4,7 @@ import sys
 
 from bench.items import as_view
 from bot.cli import main
-from bot.platform import internals
+from bot.platform import footprint, internals
 
 WITHOUT = {
     "JsonView": as_view,
@@ -15,5 +15,6 @@ WITHOUT = {
 }
 
 if __name__ == "__main__":
-    setattr(internals, sys.argv[1], WITHOUT[sys.argv[1]])
+    name = sys.argv[1]
+    setattr(internals if hasattr(internals, name) else footprint, name, WITHOUT[name])
     main(["run"])

@@ -8,7 +8,7 @@ import sys
 from bot.client import ShipBot
 from bot.hosting.connection import choose_api, choose_gateway, explaining_failures
 from bot.hosting.health import health_port
-from bot.platform import internals
+from bot.platform import footprint, internals
 from bot.settings import Settings
 from data.errors import Unusable
 
@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 async def run(settings: Settings, token: str) -> None:
     """Play until a signal comes, or another bot takes over the database."""
-    internals.keep_heap_small()
+    footprint.keep_heap_small()
     choose_api(settings)
     # A thread that draws a chart hands back to the event loop in 1 ms, not 5.
     sys.setswitchinterval(0.001)

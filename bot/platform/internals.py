@@ -1,17 +1,13 @@
-"""Every use of a private part of a library, and every setting of the memory managers.
+"""Every use of a private part of a library, and every setting of the garbage collector.
 
-pyproject.toml holds discord.py to one minor version for this. `make bench PARTS="tuning memory"`
+pyproject.toml holds discord.py to one minor version for this. `make bench PARTS=tuning`
 measures the bot without each shortcut.
 """
 
 import asyncio
-import ctypes
 import gc
-import platform
-import sys
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
-from types import ModuleType
 from typing import Any
 
 import aiohttp
@@ -24,8 +20,6 @@ from discord.webhook.async_ import AsyncDeferredLock
 YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
 NEVER = 1 << 30
 FULL_SECONDS = 3600
-M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # from glibc's malloc.h
-LARGE_BYTES = 1 << 19  # above a socket's buffer, and below a picture or a solver's array
 
 _detached: set[asyncio.Task[Any]] = set()  # the event loop holds its tasks only weakly
 
@@ -146,7 +140,7 @@ def _detach(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
     return task
 
 
-# Shortcuts for speed and memory.
+# Shortcuts for speed.
 
 
 class JsonView(discord.ui.LayoutView):
@@ -176,31 +170,6 @@ def break_cycle(interaction: discord.Interaction[Any]) -> None:
     """Let an answered interaction be freed as soon as it is dropped, and not an hour later."""
     with suppress(AttributeError):
         del interaction._cs_response  # type: ignore[attr-defined]
-
-
-def keep_heap_small() -> None:
-    """Have glibc give back large blocks at once, and not keep a heap for each thread."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_ARENA_MAX, 1)
-        mallopt(M_MMAP_THRESHOLD, LARGE_BYTES)
-
-
-def leave_out_orm() -> None:
-    """Keep SQLAlchemy's asyncio package from loading the ORM, which the store does not use.
-
-    It works only before that package is imported.
-    """
-    for name in ("sqlalchemy.ext.asyncio.session", "sqlalchemy.ext.asyncio.scoping"):
-        sys.modules.setdefault(name, _Unused(name))
-
-
-class _Unused(ModuleType):
-    """Stands in for a module whose names are imported and never used."""
-
-    def __getattr__(self, name: str) -> None:
-        if name.startswith("__"):
-            raise AttributeError(name)
 
 
 # What SimCord offers no hook for. tests/test_demo.py covers it.

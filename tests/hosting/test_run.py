@@ -92,7 +92,7 @@ async def test_health_metrics_doctor_and_a_development_server(server, new_proces
         assert doctor.returncode == 0
         assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok", "note"] + [
             "ok"
-        ] * 5
+        ] * 6
         assert "permissions=309237681152" in doctor.stdout
 
         await eventually(lambda: "Ready as" in process.log)
