@@ -16,14 +16,16 @@ async def demo(tmp_path):
         assert not os.environ.get("CI"), "CI must install Chromium"
         pytest.skip("no Chromium on PATH")
     env = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
+    env["TMPDIR"] = str(tmp_path)
     command = sys.executable, "-m", "bot", "run", "--or-demo"
     with (tmp_path / "stderr").open("w") as errors:
         process = await asyncio.create_subprocess_exec(
             *command, cwd=tmp_path, env=env, stdout=PIPE, stderr=errors
         )
     yield process
-    process.terminate()
-    await process.wait()
+    if process.returncode is None:
+        process.kill()
+        await process.wait()
 
 
 @pytest.mark.slow
@@ -70,4 +72,9 @@ async def test_the_demo_on_a_phone(demo, tmp_path):
 
         await command("leaderboard")
         await in_view(reply.filter(has_text="Wins").get_by_text("(simulated)").first)
+
+    (database,) = tmp_path.glob("*/demo.db")
+    demo.terminate()
+    assert await demo.wait() == 0
+    assert not database.parent.exists()
     assert (tmp_path / "stderr").read_text() == ""

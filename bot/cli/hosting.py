@@ -69,6 +69,8 @@ def demo(transcript: bool, port: int | None) -> None:
         if sys.stdout.isatty():
             webbrowser.open(url)
 
+    # Stop as Ctrl+C does, which deletes the throwaway database.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with suppress(KeyboardInterrupt):
             complete(demo.transcript(say) if transcript else demo.serve(port, announce))
