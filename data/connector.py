@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 import asyncpg
 from sqlalchemy import URL
 
-from data.errors import Unusable
+from data.errors import Unusable, reason
 from data.schema import notes
 from data.tls import is_about_tls, tls_options
 from data.url import ESCAPES, parse_url
@@ -36,8 +36,8 @@ class Connector:
     def __init__(self, text: str) -> None:
         url = parse_url(text)
         query = url.normalized_query
-        self.name = str(
-            URL.create("postgresql", host=url.host, port=url.port, database=url.database)
+        self._address = URL.create(
+            "postgresql", host=url.host, port=url.port, database=url.database
         )
         self._options = {
             name: values[-1]
@@ -48,6 +48,9 @@ class Connector:
         # Kept out of the address, which a parser's error may quote.
         self._user = url.username or self._options.pop("user", None)
         self._password = url.password or self._options.pop("password", None)
+        # With `@host` left out, `user:123/abc` reads as a host, a port and a database.
+        doubtful = url.port and not self._user
+        self.name = str(URL.create("postgresql", host=url.host) if doubtful else self._address)
 
     async def connect(self, **options: object) -> Any:
         """Leave out each of the URL's options that the server does not know."""
@@ -55,7 +58,7 @@ class Connector:
             sent = self._options
             try:
                 return await asyncpg.connect(
-                    f"{self.name}?{urlencode(sent)}",
+                    f"{self._address}?{urlencode(sent)}",
                     user=self._user,
                     password=self._password,
                     timeout=5,
@@ -118,7 +121,7 @@ class Connector:
             )
 
     def _explain(self, error: Exception) -> str:
-        why, mend = str(error).rstrip(".") or "no answer", "Check DATABASE_URL."
+        why, mend = reason(error).rstrip("."), "Check DATABASE_URL."
         if isinstance(error, ssl.SSLCertVerificationError) or "root certificate" in why:
             mend = (
                 "Add sslrootcert=<the provider's CA file> to the URL, "

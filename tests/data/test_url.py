@@ -25,6 +25,8 @@ async def test_a_sqlite_path_counts_as_typed(tmp_path, name):
         ("postgresql+asyncpg://me:Tide/Rope#$@host:5433/db", "host:5433/db"),
         ("postgresql://me@server:Tide@[::1]:5433/db", "[::1]:5433/db"),
         ("postgresql://host/db?user=me@server&password=Tide", "host/db"),
+        ("postgresql://me:1234/Rope", "me"),
+        ("postgresql://me:1234", "me"),
         ("postgresql:///db?host=/run/postgresql", "/db"),
     ],
 )
