@@ -203,8 +203,9 @@ class AdminCog(FeatureCog):
     async def ask_to_reset(self, reply: Reply) -> None:
         asked = _(
             "Reset the leaderboards? Every result between people leaves them and `/stats` "
-            "for good. Today's voyages leave their leaderboard too, and nobody gets a second try. "
-            "Records against the computer, voyage records and tournament titles stay."
+            "for good. Today's and yesterday's voyages leave their leaderboards too, and nobody "
+            "gets a second try. Records against the computer, voyage records and tournament "
+            "titles stay."
         )
         await reply.update(question(asked, _("Yes, reset"), "admin_reset_yes"))
 

@@ -96,7 +96,7 @@ async def test_a_void_voyage_is_not_shared_and_breaks_the_streak(world):
 async def test_a_reset_says_what_it_does_to_voyages(world):
     await sail(world)
     question = await panel(world, "Reset the leaderboards")
-    assert "Today's voyages leave their leaderboard too" in question
+    assert "Today's and yesterday's voyages leave their leaderboards too" in question
     await world.press(world.admin, question, "Yes, reset")
     assert "40 cargo in all" in await world.slash(world.anne, "daily")
     await world.wait(86400)
