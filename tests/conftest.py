@@ -48,14 +48,6 @@ def on_postgres(statement):
     run_apart(run())
 
 
-def pytest_collection_modifyitems(items):
-    """Leave out the slow tests unless they are asked for. Starting the bot's process is slow."""
-    if not os.environ.get("TEST_SLOW"):
-        for item in items:
-            if item.get_closest_marker("slow") or "new_process" in item.fixturenames:
-                item.add_marker(pytest.mark.skip(reason="set TEST_SLOW=1 for the slow tests"))
-
-
 def pytest_collection_finish():
     """Spare the garbage collector from walking through every imported module, again and again."""
     gc.freeze()

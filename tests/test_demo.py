@@ -28,7 +28,6 @@ async def demo(tmp_path):
         await process.wait()
 
 
-@pytest.mark.slow
 async def test_the_demo_on_a_phone(demo, tmp_path):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium())

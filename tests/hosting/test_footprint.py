@@ -2,8 +2,6 @@
 
 import threading
 
-import pytest
-
 from bot.rules import Format
 from bot.solver import duels
 from tests.support.players import Duel, buttons, press, reply_to
@@ -12,7 +10,6 @@ from tests.support.process import SHIPBOT, Process
 UNUSED = {"alembic", "sqlalchemy.orm", "sqlalchemy.dialects.postgresql", "aiohttp.web"}
 
 
-@pytest.mark.slow
 async def test_a_first_start_and_a_match_load_nothing_that_they_do_not_use(server, tmp_path):
     async with Process(server, tmp_path, "-X", "importtime", *SHIPBOT, "run") as bot:
         duel = await Duel.begin(server, format="single")

@@ -121,7 +121,6 @@ def test_a_long_table_serves_a_short_match(format, short):
         (Rules(Format.SINGLE, 1), 10, 800),
     ],
 )
-@pytest.mark.slow
 def test_simulation_agrees_with_the_solver(rules, seats, games):
     """After the first turn the chances are far from even, so agreement there means something."""
     rng, won, expected, variance = random.Random(seats), {}, {}, {}
