@@ -94,6 +94,7 @@ WORDS = {
     Reason.ALREADY_VOID: N_("That match is already void."),
     Reason.VOYAGE_VOID: N_("An admin voided this voyage, so it cannot be shared."),
     Reason.ROUND_CLOSED: N_("This round has closed. Anyone can call another with `/allhands`."),
+    Reason.IN_ROLL_OFF: N_("Only the tied leaders play this roll-off. A new round can follow it."),
     Reason.ROUND_GONE: N_("I have no record of that round. Call another with `/allhands`."),
     Reason.CANNOT_CLOSE: N_("Only whoever called this round, or an admin, can close it early."),
     Reason.ALREADY_SHARED: N_("You have already shared this voyage."),

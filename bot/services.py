@@ -55,7 +55,7 @@ class Services:
         self.tables = tables = Tables(store, timeouts, now)
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
         self.director = TournamentDirector(store, tables, tasks, now, is_connected)
-        self.all_hands = AllHandsDirector(store, tables, referee, tasks, now)
+        self.all_hands = AllHandsDirector(store, tables, referee, tasks, now, is_connected)
         self.forgetting = Forgetting(store, tables, self.director, referee, tasks, self.all_hands)
         self.planner = Planner(self.director, tasks, now, is_connected)
         self.command_limit = Throttle(20, 30, now, ticks)

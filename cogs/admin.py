@@ -239,6 +239,7 @@ class AdminCog(FeatureCog):
 
     async def _hide(self, reply: Reply, user_id: int, hidden: bool) -> str:
         await self.store.members.hide(reply.guild_id, user_id, hidden)
+        await self.services.all_hands.hide(reply.guild_id, user_id, hidden)
         self._posts.refresh(reply.guild_id)
         line = (
             _("{member} is off the leaderboards.")

@@ -5,7 +5,7 @@ from typing import Annotated
 from discord import app_commands
 from pydantic import Field
 
-from bot.i18n import N_, _, speaking
+from bot.i18n import N_, _
 from bot.play.all_hands import MINUTES, TURNS, USUAL_MINUTES, USUAL_TURNS, AllHands
 from bot.rules import Reason, Refusal
 from bot.services import Services
@@ -16,7 +16,7 @@ from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.all_hands import Cards
 from cogs.delivery.boards import Boards
 from cogs.delivery.reply import Reply
-from cogs.views.all_hands import already_open, card_view, close_question, ranking_view
+from cogs.views.all_hands import already_open, close_question, ranking_view
 from cogs.views.components import notice
 
 Turns = Annotated[int, Field(ge=TURNS[0], le=TURNS[-1])]
@@ -63,10 +63,12 @@ class AllHandsCog(FeatureCog):
     @pressed("hands_turn")
     async def take_turn(self, reply: Reply, id: int) -> None:
         round = await self._round(reply, id)
-        if round.over and reply.message_id == round.row.message_id:  # the card is out of date
-            with speaking(round.row.language):
-                await reply.update(card_view(round))
-        match_id = await self.director.enter(round, reply.player, reply.language)
+        card, pressed = self.cards[round], reply.message_id or 0
+        if round.over and pressed == card.message_id:  # it is out of date
+            await reply.update(*await card.draw(None))
+        elif not reply.on_private_message:
+            self.services.tasks.start(card.remove_if_spare(pressed))
+        match_id = await self.director.entries.enter(round, reply.player, reply.language)
         await (await self.boards.find(match_id)).post(reply)
 
     @pressed("hands_ranking")

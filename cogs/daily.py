@@ -50,6 +50,11 @@ class DailyCog(FeatureCog):
         if before.permissions != role.permissions:  # a paused post may be able to go out
             self._posts.refresh(role.guild.id)
 
+    @commands.Cog.listener()
+    async def on_member_update(self, before: discord.Member, member: discord.Member) -> None:
+        if before.roles != member.roles:  # with our intents, Discord tells only of the bot's own
+            self._posts.refresh(member.guild.id)
+
     @app_commands.command(description=N_("Today's solo voyage: five turns, one try"))
     @servers_only
     @answered

@@ -1,6 +1,6 @@
 """Rounds for all hands. Their entries are matches like any other, which name their round."""
 
-from sqlalchemy import func, select, update
+from sqlalchemy import exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods
@@ -9,7 +9,7 @@ from data.matches import ROW
 from data.members import name_of
 from data.records import AllHandsRow, EntryRow, Figures, MatchRow, Outcome, Player, Shards
 from data.results import add_outcome
-from data.schema import all_hands, matches, seats, servers
+from data.schema import all_hands, matches, results, seats, servers
 
 WON = "won"  # the ending of an entry that was played out
 ROUNDS = select(*(all_hands.c[name] for name in AllHandsRow._fields))
@@ -41,6 +41,11 @@ class AllHandsRounds:
     async def get(self, id: int) -> AllHandsRow | None:
         rows = await self._db.rows(ROUNDS.where(all_hands.c.id == id))
         return AllHandsRow(*rows[0]) if rows else None
+
+    async def is_past_cap(self, id: int) -> bool:
+        """Whether a round's win is one too many for its winner's day."""
+        its_win = results.c.match_id.in_(select(matches.c.id).where(matches.c.group_id == id))
+        return bool(await self._db.scalar(select(exists().where(its_win, ~results.c.counted))))
 
     async def on_show(self, shards: Shards) -> list[AllHandsRow]:
         """Live rounds, and finished ones whose end may not have been shown."""

@@ -114,10 +114,15 @@ class Matches:
         return self._pages(matches.c.id.in_(seated), Shards())
 
     async def latest(self, guild_id: int, ending: str, count: int) -> list[StoredMatch]:
-        """Newest first. Entries that won no round come last, as one round may have hundreds."""
+        """Newest first. Entries that lead no round come last, as one round may have hundreds."""
         m = matches.c
         query = ROW.where(m.guild_id == guild_id, m.ending == ending).order_by(m.id.desc())
-        notable = m.group_id.is_(None) | exists().where(schema.results.c.match_id == m.id)
+        rival = matches.alias().c
+        beaten = exists().where(
+            rival.group_id == m.group_id, rival.ending == ending, rival.score > m.score
+        )
+        won = exists().where(schema.results.c.match_id == m.id)
+        notable = m.group_id.is_(None) | won | (m.roll_off.is_(None) & ~beaten)
         async with self._db.read() as connection:
             rows = list(await connection.execute(query.where(notable).limit(count)))
             rows += await connection.execute(query.where(~notable).limit(count - len(rows)))

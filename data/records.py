@@ -145,6 +145,7 @@ class AllHandsRow(NamedTuple):
     pinged: int = 0
     ping_id: int | None = None
     ended_at: int | None = None
+    announced_at: int | None = None
 
 
 class EntryRow(NamedTuple):

@@ -211,6 +211,7 @@ all_hands = Table(
     _required("pinged", Integer),  # the latest roll-off whose players have been called
     Column("ping_id", BigInteger),
     Column("ended_at", BigInteger),
+    Column("announced_at", BigInteger),  # just before the winner's message was first sent
     _flag("retired"),
 )
 

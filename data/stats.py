@@ -121,7 +121,7 @@ class Stats:
         return next((int(row.streak) for row in await self._db.rows(query)), 0)
 
     async def voyages(
-        self, guild_id: int, user_id: int, today: int, short_days: Container[int] = ()
+        self, guild_id: int, user_id: int, today: int, short_days: Container[int]
     ) -> Voyages | None:
         rows = await self._db.rows(_voyages_of(guild_id, user_id).where(voyages.c.streak > 0))
         if not rows:

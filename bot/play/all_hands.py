@@ -65,7 +65,10 @@ class AllHands:
             return self.overdue and not self.over
         return len(self.contenders) < 2 or not self.awaited
 
-    def placing(self, table: Table) -> Placing:
+    def placing(self, table: Table) -> Placing | None:
+        """None while the clock has tables to finish, as any place would be false."""
+        if self.overdue and not self.over:
+            return None
         hands, closes_at = self.hands, None if self.over else self.row.closes_at
         rank = hands.rank(table.players[0].id)
         return Placing(hands.best(table.roll_off or 0), rank, hands.ranked, closes_at)

@@ -1,24 +1,24 @@
-"""Runs the rounds for all hands: seats each member, keeps the deadline and finds the winner."""
+"""Runs the rounds for all hands: keeps the deadline, calls roll-offs and finds the winner."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from bot.play.all_hands import AllHands, entry_row
-from bot.play.field import LEAST_FOR_A_WIN, MOST_HANDS, Field
-from bot.play.modes import Kind
+from bot.play.all_hands import AllHands, Placing, entry_row
+from bot.play.entries import Entries
+from bot.play.field import LEAST_FOR_A_WIN, Field
 from bot.play.referee import Referee
 from bot.play.session import Session
-from bot.play.table import Ending, Table
+from bot.play.table import Table
 from bot.play.tables import Tables
-from bot.rules import Reason, Refusal, Roll
+from bot.play.timekeeper import IsConnected
+from bot.rules import Reason, Refusal
 from bot.tasks import RETRY_SECONDS, BackgroundTasks
 from data.errors import StoreError
-from data.records import AllHandsRow, EntryRow, Player, Shards
+from data.records import AllHandsRow, EntryRow, Shards
 from data.signals import Signal
 from data.store import Store
-
-AT_ONCE = 5  # tables that the clock finishes in one go, so that presses elsewhere get in between
 
 
 class AllHandsDirector:
@@ -31,14 +31,17 @@ class AllHandsDirector:
         referee: Referee,
         tasks: BackgroundTasks,
         now: Callable[[], int],
+        is_connected: IsConnected,
     ) -> None:
         self.on_changed: Signal[[AllHands], None] = Signal()
         self.on_closed: Signal[[AllHands], None] = Signal()  # it has left memory
+        self.entries = Entries(tables, referee)
         self._stored = store.all_hands
+        self._members = store.members
         self._tables = tables
-        self._referee = referee
         self._tasks = tasks
         self._now = now
+        self._is_connected = is_connected
         self._rounds: dict[int, AllHands] = {}
         tables.on_changed.subscribe(self._table_changed)
 
@@ -53,8 +56,16 @@ class AllHandsDirector:
         if round := self._rounds.get(id):
             return round
         if (row := await self._stored.get(id)) and row.ended_at:
-            return AllHands(row, Field(await self._stored.entries(row)))
+            return await self._load(row)
         raise Refusal(Reason.ROUND_GONE)
+
+    async def placing(self, table: Table) -> Placing | None:
+        """Where an entry stands. One that the deadline has finished waits for the others."""
+        round = await self.find(table.group_id or 0)
+        if round.overdue and table.ending:
+            async with round.lock:
+                pass
+        return round.placing(table)
 
     async def open(self, *, minutes: int, **fields: Any) -> AllHands:
         """Store a new round with these of its row's fields, and start its clock."""
@@ -63,6 +74,7 @@ class AllHandsDirector:
         round = self._rounds[row.id] = AllHands(row)
         try:
             async with round.lock:
+                round.hands = Field(hidden=await self._hidden(row.guild_id))
                 await self._commit(round, row)
         except BaseException:
             del self._rounds[row.id]
@@ -73,7 +85,7 @@ class AllHandsDirector:
     async def restore(self, shards: Shards) -> None:
         """Load the rounds that the last process left. Their clocks wait for `resume`."""
         for row in await self._stored.on_show(shards):
-            round = self._rounds[row.id] = AllHands(row, Field(await self._stored.entries(row)))
+            round = self._rounds[row.id] = await self._load(row)
             round.overdue = not row.roll_off and row.closes_at <= self._now()
 
     def resume(self) -> None:
@@ -83,26 +95,6 @@ class AllHandsDirector:
                 round.row = round.row._replace(closes_at=self._roll_off_ends(round))
             self._set_timer(round)
             self._tasks.start(self._advance(round))
-
-    async def enter(self, round: AllHands, player: Player, language: str) -> int:
-        """The id of a member's table: a new one if they have a turn to take, or else their last."""
-        user_id = player.id
-        assert user_id is not None
-        while first_tap := round.entering.get(user_id):
-            await first_tap.wait()
-        roll_off, hands = round.row.roll_off, round.hands
-        invited = not roll_off or any(each.id == user_id for each in round.contenders)
-        if round.over or round.overdue or not invited or hands.entry(user_id, roll_off):
-            if entry := hands.latest_entry(user_id):
-                return entry.match_id
-            raise Refusal(Reason.ROUND_CLOSED)
-        if not roll_off and len(hands) + len(round.entering) >= MOST_HANDS:
-            raise Refusal(Reason.TABLE_FULL, most=MOST_HANDS)
-        round.entering[user_id] = asyncio.Event()
-        try:
-            return (await self._seat(round, player, language)).table.id
-        finally:
-            round.entering.pop(user_id).set()
 
     async def note(self, round: AllHands, **messages: int | None) -> None:
         """Store which messages a round has. That changes nothing that they show."""
@@ -119,6 +111,19 @@ class AllHandsDirector:
             round.overdue = True
         self._tasks.start(self._advance(round))
 
+    async def allow_for_late_ping(self, round: AllHands) -> None:
+        """Start a roll-off's time afresh, if half of it has gone before its players are called."""
+        if round.row.closes_at - self._now() < round.roll_off_seconds * 500:
+            await self._restart_roll_off(round)
+
+    async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
+        """Take a member out of the rankings of a server's live rounds, or put them back."""
+        for round in self:
+            if round.row.guild_id == guild_id:
+                async with round.lock:
+                    round.hands.hide(user_id, hidden)
+                    self._entries_changed(round)
+
     async def forget(self, user_id: int) -> None:
         for round in self:
             async with round.lock:
@@ -133,6 +138,13 @@ class AllHandsDirector:
         await self._stored.retire(round.row.id)
         self._rounds.pop(round.row.id, None)
         self.on_closed(round)
+
+    async def _load(self, row: AllHandsRow) -> AllHands:
+        entries = await self._stored.entries(row)
+        return AllHands(row, Field(entries, await self._hidden(row.guild_id)))
+
+    async def _hidden(self, guild_id: int) -> list[int | None]:
+        return [player.id for player in await self._members.hidden(guild_id)]
 
     def _table_changed(self, session: Session, before: Table | None) -> None:
         table = session.table
@@ -151,15 +163,27 @@ class AllHandsDirector:
             self._tasks.start(self._advance(round))
 
     def _set_timer(self, round: AllHands) -> None:
-        def run_out() -> None:
-            round.overdue = True
-            self._tasks.start(self._advance(round))
-
         if round.timer:
             round.timer.cancel()
         if not round.over:
             seconds = max(0, round.row.closes_at - self._now()) / 1000
-            round.timer = asyncio.get_running_loop().call_later(seconds, run_out)
+            loop = asyncio.get_running_loop()
+            round.timer = loop.call_later(seconds, self._run_out, round, time.monotonic())
+
+    def _run_out(self, round: AllHands, since: float) -> None:
+        """A roll-off runs out only on players who were called and could press all along."""
+        row = round.row
+        had_their_time = row.pinged == row.roll_off and self._is_connected(row.guild_id, since)
+        round.overdue |= not row.roll_off or had_their_time
+        self._tasks.start(self._advance(round) if round.overdue else self._restart_roll_off(round))
+
+    async def _restart_roll_off(self, round: AllHands) -> None:
+        """It is not stored, as every start gives a roll-off its time afresh."""
+        async with round.lock:
+            if not round.overdue:
+                round.row = round.row._replace(closes_at=self._roll_off_ends(round))
+                self._set_timer(round)
+                self._changed(round)
 
     def _roll_off_ends(self, round: AllHands) -> int:
         return self._now() + round.roll_off_seconds * 1000
@@ -171,55 +195,16 @@ class AllHandsDirector:
         round.row = row
         self._changed(round)
 
-    async def _seat(self, round: AllHands, player: Player, language: str) -> Session:
-        row = round.row
-        return await self._tables.open(
-            kind=Kind.ENTRY,
-            guild_id=row.guild_id,
-            channel_id=row.channel_id,
-            language=language,
-            players=(player,),
-            terms=round.terms,
-            group_id=row.id,
-            roll_off=row.roll_off or None,
-        )
-
     async def _advance(self, round: AllHands) -> None:
         async with round.lock:
             try:
                 while round.is_due:
                     round.overdue = True
-                    nobody_came = await self._finish_tables(round)
+                    nobody_came = await self.entries.finish(round)
                     await self._decide(round, at_once=nobody_came)
             except StoreError:
                 self._tasks.start_after(RETRY_SECONDS[0], lambda: self._advance(round))
                 raise
-
-    async def _finish_tables(self, round: AllHands) -> bool:
-        """Play on for those who have rolled. Return whether nobody came to a roll-off.
-
-        The clock then rolls for them all, as someone must win.
-        """
-        while round.entering:
-            await next(iter(round.entering.values())).wait()
-        row, contenders = round.row, round.contenders
-        # Finished tables too, as a fault may have cut the clock's own rolls short.
-        wanted = [e for e in round.hands if e.live or e.roll_off == row.roll_off > 0]
-        sessions = [await self._tables.find(entry.match_id) for entry in wanted]
-        if nobody_came := len(contenders) > 1 and not any(_has_rolled(s.table) for s in sessions):
-            unseated = [p for p in contenders if not round.hands.entry(p.id, row.roll_off)]
-            sessions += [await self._seat(round, player, row.language) for player in unseated]
-
-        def finish(table: Table) -> Table:
-            if nobody_came or _has_rolled(table):
-                return self._referee.play_out(table, row.message_id or row.id)
-            return table.call_off(Ending.EXPIRED)
-
-        for first in range(0, len(sessions), AT_ONCE):
-            await asyncio.gather(
-                *(self._tables.change(s, finish) for s in sessions[first : first + AT_ONCE])
-            )
-        return nobody_came
 
     async def _decide(self, round: AllHands, *, at_once: bool) -> None:
         """End the round, or call the next roll-off."""
@@ -233,7 +218,3 @@ class AllHandsDirector:
             winner = hands.entry(leaders[0].id) if hands.ranked >= LEAST_FOR_A_WIN else None
             await self._commit(round, row._replace(ended_at=self._tables.stamps.ended_at()), winner)
         self._set_timer(round)
-
-
-def _has_rolled(table: Table) -> bool:
-    return any(isinstance(event, Roll) and not event.by_clock for event in table.events)

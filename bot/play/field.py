@@ -22,7 +22,8 @@ class Ranked(NamedTuple):
 class Field:
     """The entries by member. What a press needs from it takes no longer in a larger field."""
 
-    def __init__(self, entries: Iterable[EntryRow] = ()) -> None:
+    def __init__(self, entries: Iterable[EntryRow] = (), hidden: Iterable[int | None] = ()) -> None:
+        self._hidden = set(hidden)  # who may play, and are not ranked
         self._entries: dict[int | None, dict[int, EntryRow]] = {}  # then by roll-off
         self._merits: Counter[Merit] = Counter()  # of those who are ranked
         for entry in entries:
@@ -56,6 +57,11 @@ class Field:
         self._count(user_id, -1)
         self._entries.pop(user_id, None)
 
+    def hide(self, user_id: int, hidden: bool) -> None:
+        self._count(user_id, -1)
+        (self._hidden.add if hidden else self._hidden.discard)(user_id)
+        self._count(user_id, +1)
+
     def best(self, roll_off: int = 0) -> int | None:
         """The highest score so far, in the round itself or in one of its roll-offs."""
         scores = (merit[roll_off] for merit in self._merits if len(merit) > roll_off)
@@ -85,7 +91,7 @@ class Field:
 
     def merit(self, user_id: int | None) -> Merit:
         """Empty for a member who is not ranked."""
-        theirs = self._entries.get(user_id, {})
+        theirs = {} if user_id in self._hidden else self._entries.get(user_id, {})
         scores = {
             number: entry.score for number, entry in theirs.items() if entry.score is not None
         }

@@ -61,19 +61,19 @@ class Mode:
     seats: int = 2  # at most
     open_seats: bool = False  # anyone may join, and a host who leaves hands the table on
     host_starts: bool = False  # otherwise it begins once it is shown and all have accepted
-    offer: bool = False  # it occupies nothing until it has been accepted
-    played_as: Kind | None = None  # the kind that it takes on when it begins
     assigned: bool = False  # its seats cannot be left, and it is kept though it never began
     computer: bool = False  # has the second seat
     private: bool = False  # only its player sees the board
     occupies: Occupies = Occupies.CHANNEL
-    own_clock: bool = True  # otherwise its group keeps the time
     lobby_wait: Wait = Wait.CHALLENGE
     turn_wait: Wait = Wait.TURN
     on_timeout: OnTimeout = OnTimeout.PLAY_TURN
     hints: Hints = Hints.IF_ALLOWED
     counts: bool = True  # as a win or a loss
     sequel: Sequel = Sequel.REMATCH
+    offer: bool = False  # it occupies nothing until it has been accepted
+    played_as: Kind | None = None  # the kind that it takes on when it begins
+    own_clock: bool = True  # otherwise its group keeps the time
 
     @property
     def solo(self) -> bool:

@@ -22,13 +22,15 @@ COMMON = (
     "Asia/Tokyo",
     "Australia/Sydney",
 )
+# Whoever types EST or MST means a place with summer time, and these zones have none.
+NOT_OFFERED = ("EST", "MST", "Factory")
 
 
 @cache
 def all_zones() -> dict[str, str]:
     """By folded name. The list is the tzdata package's, so every host offers the same."""
     names = files("tzdata").joinpath("zones").read_text("utf-8").split()
-    return {_fold(name): name for name in sorted(names) if name != "Factory"}
+    return {_fold(name): name for name in sorted(names) if name not in NOT_OFFERED}
 
 
 def zones_like(typed: str) -> list[str]:

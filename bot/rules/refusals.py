@@ -75,6 +75,7 @@ class Reason(Enum):
     NOT_ALLOWED_THERE = auto()
     # All hands
     ROUND_CLOSED = auto()
+    IN_ROLL_OFF = auto()
     ROUND_GONE = auto()
     CANNOT_CLOSE = auto()
     # Tournaments

@@ -47,11 +47,7 @@ class TableOpener:
             same_kind = table.kind in (kind, MODES[kind].played_as)
             if same_kind and {p.id for p in table.players} == lineup and _has_terms(table, terms):
                 # If both pressed Rematch, that is as good as an Accept.
-                await (
-                    self.take_up(reply, session)
-                    if rematch_of
-                    else self._boards[session].post(reply)
-                )
+                await (self.take_up if rematch_of else self._show_again)(reply, session)
                 return
             if MODES[kind].offer and table.is_offer and table.players[0].id == reply.user_id:
                 obstacle = session  # one unanswered offer each keeps a channel from filling up
@@ -74,7 +70,7 @@ class TableOpener:
         if not await self.move_if_taken(reply, offer):
             self._boards[offer].pings.note_press(reply.user_id)
             await self._tables.change(offer, sit)
-            await self._boards[offer].post(reply)
+            await self._show_again(reply, offer)
 
     def seat(self, table: Table, player: Player) -> Table:
         """Seat a player. The match begins if they are the last of those invited."""
@@ -142,6 +138,16 @@ class TableOpener:
         if refusing:
             raise Refusal(Reason.REFUSES_CHALLENGES, member=refusing[0])
         raise Refusal(Reason.NO_REMATCH)
+
+    async def _show_again(self, reply: Reply, session: Session) -> None:
+        """Bring a board down. Its host's second tap would delete its ping, so that gets a link."""
+        board, table = self._boards[session], session.table
+        if reply.message_id and table.invited and table.players[0].id == reply.user_id:
+            board.refresh()  # which posts it again if it was deleted
+            url = jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)
+            await reply.send_private(notice(_("Your table is ready."), buttons=[board_link(url)]))
+        else:
+            await board.post(reply)
 
     async def _say_taken(
         self, reply: Reply, board: Board, invited: list[Player], terms: Terms

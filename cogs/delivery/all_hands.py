@@ -3,6 +3,8 @@
 from bot.i18n import speaking
 from bot.platform.failures import DISCORD_FAILURES, is_final
 from bot.play.all_hands import AllHands
+from bot.play.session import Session
+from bot.play.table import Ending, Table
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.live_message import LiveMessage
 from cogs.delivery.reply import Interaction, Reply
@@ -28,6 +30,7 @@ class Card(LiveMessage):
         self._reposts = 0
         self._calling = False
         self._pings: dict[int, int | None] = {}  # by roll-off, in case storing one fails
+        self._maybe_announced_at = row.announced_at  # by an earlier process
         if not context.services.tables.clock.timeouts:  # a bot with no clocks has no rate limits
             self.rest_seconds = 0
 
@@ -52,9 +55,16 @@ class Card(LiveMessage):
         self._reposts = 0
         self.refresh()
 
+    async def remove_if_spare(self, message_id: int) -> None:
+        """Take down an older card, which a kill left unrecorded."""
+        if message_id < (self.message_id or 0) and message_id != self.round.row.ping_id:
+            await self.sender.remove(message_id)
+
     async def draw(self, interaction: Interaction | None) -> Drawing:
-        with speaking(self.round.row.language):
-            return Drawing(card_view(self.round))
+        round = self.round
+        past_cap = round.over and await self.services.store.all_hands.is_past_cap(round.row.id)
+        with speaking(round.row.language):
+            return Drawing(card_view(round, past_cap))
 
     async def repost(self) -> None:
         # The winner's message stands in for the podium. And something may delete all that we post.
@@ -69,7 +79,7 @@ class Card(LiveMessage):
 
     async def after_edits(self) -> None:
         round = self.round
-        if self._calling:
+        if self._calling or round not in self._director:
             return
         if round.over:
             await self.finish(
@@ -90,6 +100,7 @@ class Card(LiveMessage):
     async def _call_roll_off(self) -> None:
         number = self.round.row.roll_off
         if number not in self._pings:
+            await self._director.allow_for_late_ping(self.round)
             self._pings[number] = await self._ping()
             await self._remove_ping()
         await self._director.note(self.round, pinged=number, ping_id=self._pings[number])
@@ -112,10 +123,25 @@ class Card(LiveMessage):
             await self.sender.remove(ping_id)
 
     async def _announce(self) -> None:
-        if ranking := self.round.hands.ranking():
-            with speaking(self.round.row.language):
-                view = winner_view(self.round, ranking[0])
-            await self.sender.announce(view, f"a{self.round.row.id}")
+        round, ranking = self.round, self.round.hands.ranking()
+        if not ranking or not await self._may_announce():
+            return
+        if not round.row.announced_at:
+            await self._director.note(round, announced_at=self.services.now())
+        with speaking(round.row.language):
+            view = winner_view(round, ranking[0])
+        # Never as a follow-up, which takes no nonce.
+        await self.sender.fresh().announce(view, f"a{round.row.id}")
+
+    async def _may_announce(self) -> bool:
+        if not (sent_at := self._maybe_announced_at):
+            return True
+        try:
+            return await self.sender.may_repeat(sent_at)
+        except DISCORD_FAILURES as error:
+            if is_final(error):
+                return False
+            raise
 
 
 class Cards:
@@ -128,12 +154,14 @@ class Cards:
         self._subscriptions = [
             director.on_changed.subscribe(lambda round: self[round].refresh()),
             director.on_closed.subscribe(self._closed),
+            context.services.tables.on_changed.subscribe(self._table_changed),
         ]
 
     def __getitem__(self, round: AllHands) -> Card:
-        if round not in self._cards:
-            self._cards[round] = Card(self._context, round)
-        return self._cards[round]
+        card = self._cards.get(round) or Card(self._context, round)
+        if round in self._director:
+            self._cards[round] = card
+        return card
 
     async def start(self) -> None:
         """Take up the rounds that were live before this was made."""
@@ -146,6 +174,16 @@ class Cards:
             unsubscribe()
         for card in self._cards.values():
             card.close()
+
+    def _table_changed(self, session: Session, before: Table | None) -> None:
+        table = session.table
+        if table.group_id and table.ending is Ending.VOID:
+            self._context.services.tasks.start(self._correct_podium(table.group_id))
+
+    async def _correct_podium(self, round_id: int) -> None:
+        round = await self._director.find(round_id)
+        if round not in self._director:  # or it has been told already
+            await self[round].redraw()
 
     def _closed(self, round: AllHands) -> None:
         self._cards.pop(round, None)

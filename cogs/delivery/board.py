@@ -108,7 +108,7 @@ class Board(LiveMessage):
         standing, tally, placing = None, {}, None
         with suppress(StoreError, Refusal):
             if table.group_id:
-                placing = (await services.all_hands.find(table.group_id)).placing(table)
+                placing = await services.all_hands.placing(table)
             elif table.ending:
                 standing = await standing_after(services.store, table, services.now())
             elif table.kind is Kind.GROUP_REMATCH:
@@ -200,8 +200,11 @@ class Board(LiveMessage):
             old = table.message_id
             return self.services.referee.show_in(table, message_id)
 
-        self.began_at_once |= not (shown.match or shown.invited or shown.mode.host_starts)
+        begins = not (shown.match or shown.invited or shown.mode.host_starts)
+        self.began_at_once |= begins
         await self._change(move)
+        if begins:
+            self.pings.note_ping()
         if self.message_id != message_id:
             return message_id
         self.outdated, self.reachable = looks_different(self.table, shown), True

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import discord
 
 from bot.i18n import closest_language, speaking
-from bot.platform.failures import UNKNOWN_CHANNEL, error_code, is_final, with_timeout
+from bot.platform.failures import UNKNOWN_CHANNEL, error_code, is_final
 from bot.play import days
 from bot.play.bulletin import bulletin, is_resting
 from cogs.delivery.access import obstacle_to_daily_post
@@ -16,10 +16,7 @@ from cogs.delivery.reply import Interaction
 from cogs.delivery.sender import MessageSender
 from cogs.views.components import Drawing
 from cogs.views.daily_post import daily_post_view
-from data.periods import moment
 from data.records import Server
-
-NONCE_MS = 120_000  # Discord remembers a nonce for "a few minutes"
 
 
 class DailyPost(LiveMessage):
@@ -116,12 +113,12 @@ class DailyPost(LiveMessage):
             return False
         if server.post_id:  # it was deleted. Whoever does that twice means it.
             return not server.reposted
-        return self._nonce_holds(server) or await self._silent_since(server.post_claimed_at or 0)
+        return await self.sender.may_repeat(server.post_claimed_at or 0)
 
     async def _claim(self, server: Server, day: int) -> Server | None:
         """The server with a claim to post under, or None if someone else was first."""
         same_day = server.post_day == day
-        if same_day and not server.post_id and self._nonce_holds(server):
+        if same_day and not server.post_id and self.sender.nonce_holds(server.post_claimed_at or 0):
             return server
         claimed = await self._servers.swap(
             server,
@@ -131,16 +128,6 @@ class DailyPost(LiveMessage):
             reposted=same_day and (server.reposted or bool(server.post_id)),
         )
         return self.server if claimed else None
-
-    def _nonce_holds(self, server: Server) -> bool:
-        return self.services.now() - (server.post_claimed_at or 0) < NONCE_MS
-
-    async def _silent_since(self, claimed_at: int) -> bool:
-        """Whether the channel's last message is older than a claim. The bot may read no more."""
-        await self._context.pacer.wait()
-        channel = await with_timeout(self._context.client.fetch_channel(self.channel_id))
-        last = getattr(channel, "last_message_id", None) or 0
-        return discord.utils.snowflake_time(last) < moment(claimed_at - NONCE_MS)
 
     async def _switch_off(self) -> None:
         if self.server.daily_channel == self.channel_id:

@@ -52,6 +52,10 @@ class Pings:
     def note_press(self, user_id: int) -> None:
         self._pressed_at[user_id] = time.monotonic()
 
+    def note_ping(self) -> None:
+        """The board itself has pinged the players, and that is this turn's ping."""
+        self._pinged_turn = _turn_of(self._session.table)
+
     async def follow(self, sender: MessageSender, *, shown: bool) -> None:
         """Ping whoever is away as the match or their turn begins, and delete a spent ping."""
         table = self._session.table

@@ -22,8 +22,10 @@ from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.reply import Interaction, Reply, editing, posting
 from cogs.views.components import View, jump_url
+from data.periods import moment
 
 TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes
+NONCE_MS = 120_000  # Discord remembers a nonce for "a few minutes"
 
 Posted = discord.PartialMessage | discord.WebhookMessage
 
@@ -138,6 +140,21 @@ class MessageSender:
             if not is_final(error):
                 raise
             self._context.services.metrics.note_failure(error)
+
+    def nonce_holds(self, sent_at: int) -> bool:
+        return self._context.services.now() - sent_at < NONCE_MS
+
+    async def may_repeat(self, sent_at: int) -> bool:
+        """Whether a message that may have gone out, with a nonce, can be sent again undoubled.
+
+        Once the nonce is forgotten, only a silent channel shows that. The bot may read no more.
+        """
+        if self.nonce_holds(sent_at):
+            return True
+        await self._context.pacer.wait()
+        channel = await with_timeout(self._context.client.fetch_channel(self._channel_id))
+        last = getattr(channel, "last_message_id", None) or 0
+        return discord.utils.snowflake_time(last) < moment(sent_at - NONCE_MS)
 
     async def remove(self, message: Posted | int) -> None:
         """Delete a message if that can be done. A leftover harms no match."""

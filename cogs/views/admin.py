@@ -161,7 +161,8 @@ def member_picker(hidden: list[Player], page: int) -> View:
     )
     back_on = (option(player.name or str(player.id), player.id) for player in listed)
     hint = _(
-        "Their results are kept. For someone who has left, give `/shipadmin` their id as `member`."
+        "A hidden member's results are kept. "
+        "For someone who has left, give `/shipadmin` their id as `member`."
     )
     return card(
         text(hint),

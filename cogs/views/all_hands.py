@@ -27,15 +27,16 @@ from cogs.views.moments import big_moment
 from cogs.views.podium import place, podium, ranked_line
 from cogs.views.turns import turn_lines, was_unseen
 from data.records import Player
+from data.results import COUNTED_PER_DAY
 
 PAGE = 10
 MOST_NAMED = 3  # of a roll-off's players, on the card
 MOST_PINGED = 70  # whose mentions fit into one message
 
 
-def card_view(round: AllHands) -> View:
+def card_view(round: AllHands, past_cap: bool) -> View:
     if round.over:
-        return _podium(round)
+        return _podium(round, past_cap)
     at, hands = round.row, round.hands
     at_sea = sum(entry.live for entry in hands)
     count = words.dotted(
@@ -141,7 +142,7 @@ def ranking_button(id: int | None) -> Item:
     return button(_("Ranking"), "hands_ranking", id)
 
 
-def _podium(round: AllHands) -> View:
+def _podium(round: AllHands, past_cap: bool) -> View:
     ranking, title = round.hands.ranking(), "### ⚓ " + _("All hands")
     if not ranking:
         # Not first in its row, where Take my turn was.
@@ -152,6 +153,7 @@ def _podium(round: AllHands) -> View:
     roll_offs = round.hands.merit(winner.id)[1:]
     decided = _("{name} won the roll-off with **{cargo}**.")
     too_few = _("Not counted, because it takes {n} players.").format(n=LEAST_FOR_A_WIN)
+    too_many = _("Not counted: the leaderboard takes {n} wins a day from each player.")
     return notice(
         title,
         *podium(ranking),
@@ -160,6 +162,7 @@ def _podium(round: AllHands) -> View:
         else None,
         small(_played(round)),
         small(too_few) if len(ranking) < LEAST_FOR_A_WIN else None,
+        small(too_many.format(n=COUNTED_PER_DAY)) if past_cap else None,
         buttons=[ranking_button(round.row.id), _again(round)],
         colour=GOLD,
     )

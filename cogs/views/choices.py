@@ -11,6 +11,8 @@ from cogs.views import dice, words
 def choice_lines(table: Table, emoji: dice.Emoji, decision: Decision, reader: int | None) -> str:
     before = decision.before
     when = _("Roll-off") if before.roll_off else _("Round {number}").format(number=before.round)
+    if table.mode.solo:
+        when = _("Turn {number}").format(number=before.round)
     return (
         f"{dice.roll_line(emoji, before.turn.rolls[-1])} {when}\n"
         f"{_done(table, decision, reader)} {_better(decision)}"

@@ -49,7 +49,8 @@ def roll_off_news(table: Table, match: Match) -> str:
     """Who tied and at what, for the latest roll-off."""
     tied = match.rounds[match.round - 2]
     score = tied.cargo if match.roll_off > 1 else match.scores[match.playing[0]]
-    names = words.names(table.players[seat] for seat in match.playing)
+    level = (seat for seat in range(match.seats) if match.scores[seat] == score)
+    names = words.names(table.players[s] for s in (tied.top if match.roll_off > 1 else level))
     if match.roll_off > 1:
         return "⚔️ " + _("{names} tied again, at **{score}**.").format(names=names, score=score)
     return "⚔️ " + _("{names} tied at **{score}**.").format(names=names, score=score)
@@ -92,7 +93,7 @@ def _own_total(match: Match, to_beat: int | None) -> str:
 def _scores(table: Table, match: Match) -> list[str | None]:
     scores = match.cargoes if match.sudden_death else {s: match.standings[s] for s in match.playing}
     if match.seats > 2:
-        return _leaders(table, match, scores)
+        return [*_leaders(table, match, scores), _best_of_round(table, match)]
     if match.roll_off:
         return []
     if match.sudden_death:
@@ -119,6 +120,15 @@ def _leaders(table: Table, match: Match, scores: dict[int, int]) -> list[str | N
         "👑 " + lead.format(names=words.names(leaders), score=score),
         small(words.dotted(*rest)),
     ]
+
+
+def _best_of_round(table: Table, match: Match) -> str | None:
+    """Where rounds are what counts, the cargo to beat. The latest turn may not be it."""
+    best = match.to_beat
+    if match.sudden_death or match.counts_totals or not best or len(match.cargoes) < 2:
+        return None
+    names = words.names(table.players[s] for s, cargo in match.cargoes.items() if cargo == best)
+    return small(_("Best this round: {names} with **{cargo}**").format(names=names, cargo=best))
 
 
 def _news(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:

@@ -11,10 +11,15 @@ MIDNIGHT = CARGOES[-1]
 FAR_BEHIND = {Format.WINS: 2, Format.TOTAL: 12, Format.TARGET: 12}  # in rounds, or in cargo
 
 
+def won_by_forfeit(match: Match) -> bool:
+    """Whether nobody else stayed to the end."""
+    return bool(match.forfeited) and len(match.playing) == 1
+
+
 def big_moment(table: Table, match: Match, standing: Standing | None) -> str | None:
     """The rarest that applies, if any does."""
     assert match.winner is not None
-    if not match.played_out:
+    if won_by_forfeit(match):
         return None
     name, last = words.seat_name(table, match.winner), match.latest_turn(match.winner)
     if last and last.turn.score == MIDNIGHT:
@@ -34,7 +39,7 @@ def big_moment(table: Table, match: Match, standing: Standing | None) -> str | N
         else:
             line = _("**Comeback!** {name} was {n} behind.")
         return "🌊 " + line.format(name=name, n=behind)
-    if _won_on_last_roll(match):
+    if match.played_out and _won_on_last_roll(match):
         return "🔨 " + _("**Won on the very last roll!**")
     return None
 
@@ -43,7 +48,7 @@ def _most_behind(match: Match, seat: int) -> int:
     """The furthest that a player trailed the leader after any round."""
     scores, most = [0] * match.seats, 0
     for round in match.rounds[: len(match.rounds) - match.roll_off]:
-        for played in match.turns[(round.number - 1) * match.seats : round.number * match.seats]:
+        for played in (each for each in match.turns if each.round == round.number):
             took_round = round.top == (played.seat,)
             scores[played.seat] += match.rules.gain(played.turn.score, took_round=took_round)
         most = max(most, max(scores) - scores[seat])

@@ -125,12 +125,16 @@ def _forfeit(table: Table, match: Match) -> str | None:
 
 
 def _deciding(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
-    """The last round's dice of the winner and the runner-up, or of whoever rolled last."""
+    """The last round's dice of the winner, the last to roll and, given room, the runner-up."""
     if len(match.playing) == 1:
+        if match.roll_off:
+            return [roll_off_news(table, match), _forfeit(table, match)]
         return [_forfeit(table, match), _score(table, match) if match.seats == 2 else None]
     last = next(iter(since_last_press(table, match)))
     winner, runner_up = _ranked(match)[:2]
-    seats = (winner, runner_up if last.seat == winner else last.seat)
+    seats = {winner, last.seat}
+    if len(seats) == 1 or (match.round == 1 and match.seats <= ROOMY_SEATS):
+        seats.add(runner_up)
     lines = [_before_dice(table, match)]
     for played in match.turns[-match.seats :]:
         if played.round == match.round and played.seat in seats:
@@ -164,7 +168,8 @@ def _ranking(table: Table, match: Match) -> str | None:
         else:
             medal = [MEDALS[place + 1]] if len(entries) < len(MEDALS) else []
             entries.append("\N{NO-BREAK SPACE}".join((*medal, name, str(match.scores[seat]))))
-    top, rest = entries[: len(MEDALS)], entries[len(MEDALS) :]
+    medals = min(len(MEDALS), match.seats - len(match.forfeited))
+    top, rest = entries[:medals], entries[medals:]
     return "\n".join(filter(None, [" ".join(top), small(words.dotted(*rest))]))
 
 

@@ -24,6 +24,7 @@ from cogs.views.components import (
     small,
     text,
 )
+from cogs.views.moments import won_by_forfeit
 
 PAGE_SIZE, PAGE_ENTRIES = 3200, 4
 CHART = "win-chance.png"
@@ -66,7 +67,7 @@ def review_view(
 
 
 def _verdict(table: Table, match: Match, found: Review | None, reader: int | None) -> str:
-    if table.winner is None or not match.played_out:
+    if table.winner is None or won_by_forfeit(match):
         return _("Not played out")
     if table.group_id:
         return _(table.mode.title)
@@ -76,7 +77,7 @@ def _verdict(table: Table, match: Match, found: Review | None, reader: int | Non
             return _("A rich voyage")
         return _("A lean voyage") if share < 1 / 3 else _("A fair voyage")
     if not found:
-        return _("Too many players to judge")
+        return _("Someone left early") if match.forfeited else _("Too many players to judge")
     seat = table.winner if reader is None else reader
     split, towards_result = found.splits[seat], 1 if seat == table.winner else -1
     choices = towards_result * (split.own_choices + split.others_choices)
@@ -95,8 +96,8 @@ def _outcome(table: Table, match: Match, reader: int | None) -> str:
     if table.mode.solo:
         return _("Cargo in all: **{cargo}**.").format(cargo=match.scores[0])
     if table.winner == reader:
-        return _("You won after a forfeit.") if match.forfeited else _("You won.")
-    line = _("{name} won after a forfeit.") if match.forfeited else _("{name} won.")
+        return _("You won after a forfeit.") if won_by_forfeit(match) else _("You won.")
+    line = _("{name} won after a forfeit.") if won_by_forfeit(match) else _("{name} won.")
     return line.format(name=words.seat_name(table, table.winner))
 
 

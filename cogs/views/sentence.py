@@ -31,6 +31,11 @@ ROUND = Prize(
 LEAD = Prize(
     N_("You need **{n}** to lead."), N_("Any cargo takes the lead."), N_("Keep it to lead.")
 )
+ROUND_LEAD = Prize(
+    N_("You need **{n}** to lead this round."),
+    N_("Any cargo leads this round."),
+    N_("Keep it to lead this round."),
+)
 
 
 def sentence(match: Match, player: str, to_beat: int | None = None) -> str:
@@ -42,7 +47,7 @@ def sentence(match: Match, player: str, to_beat: int | None = None) -> str:
         if match.round == 1 and not need:
             said, then = (
                 _("{player}, your turn."),
-                _("Roll a **6** first, then a **5** and a **4**."),
+                _("Roll a **6**, then a **5**, then a **4**."),
             )
         elif match.seats > 1 and not (need or match.cargoes or match.roll_off):
             said = _("{player}, you start round {round}.")
@@ -93,8 +98,16 @@ def _need(match: Match, to_beat: int | None) -> str | None:
         return _("The lead is out of reach.")
     if least > best:
         return _("Keep it to tie.") if cargo == best else _("You need **12** to tie.")
+    if prize is ROUND and keeping_loses(match) and _is_match_point(match):
+        return _("That loses the match. You need **{n}**.").format(n=least)
     need = _(prize.need).format(n=least)
     return _("That ties.") + f" {need}" if cargo == least - 1 == tying else need
+
+
+def _is_match_point(match: Match) -> bool:
+    """Whether one rival leads this round, and would win the match with it."""
+    leader, *level = (seat for seat, cargo in match.cargoes.items() if cargo == match.to_beat)
+    return not level and match.scores[leader] + 1 >= match.rules.length
 
 
 def _stake(match: Match) -> tuple[int, Prize] | None:
@@ -109,5 +122,5 @@ def _stake(match: Match) -> tuple[int, Prize] | None:
     if (beat := cargo_to_beat(match)) is None:
         return None
     if not last:
-        return beat + 1, LEAD
+        return beat + 1, LEAD if match.sudden_death or match.counts_totals else ROUND_LEAD
     return beat + 1, MATCH if match.sudden_death or mine + 1 >= rules.length else ROUND

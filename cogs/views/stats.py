@@ -219,8 +219,3 @@ def _recent(match: Recent) -> Item:
         f"{line.format(rivals=rivals)}\n-# {timestamp(match.ended_at)}",
         button(_("Review"), "review", match.match_id),
     )
-
-
-def head_to_head(one: str, won: int, lost: int, other: str) -> str:
-    line = _("Head to head: {one} **{won}–{lost}** {other}")
-    return line.format(one=one, won=won, lost=lost, other=other)

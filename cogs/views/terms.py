@@ -44,7 +44,7 @@ def settings_view(table: Table) -> View:
         menus.append(menu(levels, "level", table.id))
     state = _("Hold one cargo die: on") if terms.house_rule else _("Hold one cargo die: off")
     return card(
-        text("### ⚙️ " + _("Settings"), small(_("The table shows each change at once."))),
+        text("### ⚙️ " + _("Settings"), small(_("Changes are saved at once."))),
         *menus,
         row(button(state, "house_rule", table.id, int(not terms.house_rule))),
     )

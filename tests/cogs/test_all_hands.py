@@ -98,7 +98,7 @@ async def test_a_rush_with_double_taps_seats_each_once_and_no_more_than_the_limi
     (round,) = director
     taps = [Player(1 + tap // 2, "Hand") for tap in range(2 * MOST_HANDS)]
     with world.env._bot_scope():
-        entering = (director.enter(round, player, "en") for player in taps)
+        entering = (director.entries.enter(round, player, "en") for player in taps)
         *seated, late, too = await asyncio.gather(*entering, return_exceptions=True)
     assert seated[::2] == seated[1::2]
     assert len(set(seated)) + 1 == len(world.tables) == 500
@@ -163,7 +163,7 @@ async def test_tied_leaders_roll_off_until_one_leads(world):
     card = await tie(world, 9, 9, 9, 4)
     assert (pings(world), announcements(world)) == ([[m.id for m in world.members[:3]]], [])
     assert refused(await world.press(world.dev, card, TAKE), "Place 4 of 4")
-    assert refused(await world.press(world.emre, card, TAKE), "has closed")
+    assert refused(await world.press(world.emre, card, TAKE), "Only the tied leaders")
     assert refused(await call(world, world.emre), "already has")
     await play(world, world.posts()[-1], 7, 0, 7)
     assert pings(world) == [[world.anne.id, world.cleo.id]]
@@ -205,3 +205,16 @@ async def test_an_entry_has_a_review_and_no_way_to_a_second_try(world):
     assert "Rerolling was better" in await world.press(world.anne, board, "Review")
     assert "fingerprint" in await world.press(world.anne, board, "Verify")
     assert len(world.posts()) == 1
+
+
+async def test_boards_that_the_deadline_finishes_show_their_final_place(world):
+    card, boards = await call(world), []
+    for score in range(2, 13):
+        member = world.member(f"Sailor{score}")
+        boards.append(await take(world, member, card))
+        world.dice.load(cargo(score))
+        await world.press(member, boards[-1], "Roll")
+    await run_out(world)
+    for place, board in enumerate(reversed(boards), 1):
+        assert f"Place {place} of 11" in board
+        assert "can change" not in board

@@ -6,6 +6,7 @@ import pytest
 
 from tests.cogs.test_admin import everything_stored
 from tests.cogs.test_extension import EXTENSION
+from tests.cogs.test_outages import outage
 from tests.support.all_hands import (
     TAKE,
     announcements,
@@ -202,3 +203,51 @@ async def test_an_announcement_that_fails_is_made_later(world):
     assert not announcements(world)
     await world.wait(10)
     await assert_won(world, world.anne)
+
+
+async def test_a_roll_off_starts_afresh_after_an_outage(world):
+    card = await tie(world, 9, 9, 4)
+    await outage(world, 90)
+    await world.wait(60)
+    await play(world, card, 3, 8)
+    await assert_won(world, world.ben)
+
+
+async def test_a_roll_offs_time_runs_from_a_ping_that_was_held_up(world):
+    card = await call(world)
+    await play(world, card, 9, 9, 4)
+    world.env.inject_error("POST", "/channels/*", status=503, times=None)
+    await run_out(world)
+    await world.wait(100)
+    world.env.backend.faults.clear()
+    while not (pings(world) or announcements(world)):
+        await world.wait(5)
+    await world.wait(20)
+    await play(world, card, 3, 8)
+    await assert_won(world, world.ben)
+
+
+@pytest.mark.parametrize("sent", [True, False])
+async def test_a_kill_at_the_announcement_and_an_hour_off_leave_one(world, sent):
+    card = await call(world)
+    await play(world, card, 12, 9, 5)
+    if not sent:
+        world.env.inject_error("POST", "/channels/*", status=503, times=None)
+    async with failing(world, "UPDATE ON all_hands", "NEW.retired"):
+        await run_out(world)
+        world.bot.services.tasks.closing = True
+    assert len(announcements(world)) == sent
+    world.env.backend.faults.clear()
+    await world.wait(3600)
+    await world.restart()
+    await assert_won(world, world.anne)
+
+
+async def test_a_card_that_a_kill_left_unrecorded_works_once_and_goes(world):
+    async with failing(world, "UPDATE ON all_hands"):
+        await call(world)
+        world.bot.services.tasks.closing = True
+    await world.restart()
+    spare, card = world.posts()
+    assert "Roll" in (await world.press(world.anne, spare, TAKE)).buttons
+    assert [post.id for post in world.posts()] == [card.id]

@@ -79,8 +79,8 @@ async def test_a_win_has_its_own_leaderboard_until_it_is_hidden_or_reset(world):
 @both_databases
 async def test_five_wins_count_in_a_day_and_a_void_one_frees_its_place(world):
     await world.wait(-world.env.now().timestamp() % 86400 + 1)
-    for _ in range(6):
-        await hold(world, 9, 2, 3)
+    cards = [await hold(world, 9, 2, 3) for _ in range(6)]
+    assert ["Not counted" in card for card in cards] == [False] * 5 + [True]
     assert await wins(world) == {"Anne": 5}
     first, second, *_ = await entry_ids(world, world.anne)
     await void(world, first)
@@ -113,6 +113,7 @@ async def test_the_picker_offers_the_winner_first_and_that_takes_back_the_win(wo
     await void_latest(world)
     assert await wins(world) == {}
     assert "Anne" not in await world.press(world.ben, card, "Ranking")
+    assert ("Anne" in card, len(announcements(world))) == (False, 1)
 
 
 @both_databases
@@ -185,7 +186,7 @@ async def test_every_entry_is_exported_with_its_group_and_verifies(world, databa
     await take(world, world.cleo, card)
     services = world.bot.services
     with world.env._bot_scope():  # as in a roll-off to which nobody comes
-        unseen = await services.all_hands.enter(round, Player(world.dev.id, "Dev"), "en")
+        unseen = await services.all_hands.entries.enter(round, Player(world.dev.id, "Dev"), "en")
         await world.tables.change(
             await world.tables.find(unseen), lambda table: services.referee.play_out(table, card.id)
         )
@@ -202,3 +203,26 @@ async def test_every_entry_is_exported_with_its_group_and_verifies(world, databa
     assert [r["ending"] for r in records if not r["roll_off"]] == ["won", "won", "expired", "won"]
     assert all(turn["by_clock"] for turn in records[3]["turns"])
     assert f"All {len(records)} matches hold" in run(verify, "-", input=lines).stdout
+
+
+@both_databases
+async def test_a_hidden_member_plays_and_is_not_ranked(world):
+    await panel(world, member=world.anne)
+    card = await call(world)
+    hidden, *_ = await play(world, card, 12, 11, 9, 5, 4)
+    assert ("12" in hidden, "Place" in hidden) == (True, False)
+    assert ("Anne" in card, "🥇 Ben" in card) == (False, True)
+    await panel(world, member=world.ben)
+    assert "🥇 Cleo" in card
+    await world.restart()
+    await run_out(world)
+    await assert_won(world, world.cleo)
+    assert "Ben" not in await world.press(world.cleo, card, "Ranking")
+
+
+@both_databases
+async def test_the_picker_offers_a_live_rounds_leader_above_older_matches(world):
+    await world.beat(world.dev, world.emre)
+    await play(world, await call(world), 12, 9)
+    options = (await panel(world, "Void a match")).menu("admin_void_pick")["options"]
+    assert [option["label"].split()[1] for option in options] == ["Anne", "Dev", "Ben"]

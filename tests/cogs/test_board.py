@@ -109,3 +109,10 @@ async def test_more_is_private_and_offers_a_spectator_no_move(world):
     await world.press(world.anne, panel, "Yes, forfeit")
     assert "Ben wins" in lower
     assert refused(await world.press(world.ben, late, "Bring the board down"), "is over")
+
+
+async def test_a_group_playing_for_rounds_is_told_of_this_round(world):
+    board = await world.table(world.anne, world.ben, world.cleo, world.dev, format="wins")
+    await world.turns(board, 10, 2)
+    assert "Best this round: Anne with 10" in board
+    assert "You need 11 to lead this round" in board

@@ -64,7 +64,7 @@ def margin(match, score):
 
 def brings(match, score, prize):
     after = after_keeping(match, score)
-    if "round" in prize:
+    if "the round" in prize:
         return not after.over and after.scores[match.mover] > match.scores[match.mover]
     if "win" in prize:
         return after.winner == match.mover
@@ -90,6 +90,9 @@ def check_sentence(match):
         assert all(brings(match, score, found[1]) for score in CARGOES), said
     if claim("That ties"):
         assert margin(match, held) == 0, said
+    if found := claim(r"That loses the match. You need (\d+)"):
+        assert after_keeping(match, held).winner not in (None, match.mover), said
+        assert margin(match, int(found[1])) == 1, said
     if claim("out of reach"):
         assert margin(match, 12) < 0, said
     if claim("already yours"):
@@ -108,7 +111,7 @@ def test_the_sentence_is_true():
         for table in tables(rules, seats, 25, forfeits=0.01):
             if not table.ending:
                 claims |= check_sentence(table.match)
-    assert len(claims) == 7
+    assert len(claims) == 8
 
 
 @pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.format)

@@ -162,3 +162,22 @@ async def test_a_change_of_zone_gives_no_second_try_and_breaks_no_streak(world, 
     assert "Anne · 1 day" in await world.slash(world.anne, "leaderboard", board="voyage_streak")
     assert "Streak: 2 days" in await sail(world, world.anne, 9)
     assert "2 days in a row" in await world.slash(world.anne, "stats")
+
+
+async def test_a_paused_post_goes_out_when_the_bot_is_given_a_role(world, news):
+    await choose(world, news)
+    backend, guild_id = world.env.backend, world.guild.id
+    for id in list(backend.get_guild(guild_id).roles):
+        backend.edit_role(guild_id, id, {"permissions": 0})
+    allowed = discord.Permissions(view_channel=True, send_messages=True)
+    role = world.guild.create_role("Poster", permissions=allowed)
+    await next_day(world)
+    assert len(world.posts(news)) == 1
+    backend.add_member_role(guild_id, world.us.id, role.id)
+    # Discord tells a bot of its own roles whatever its intents, and SimCord does not.
+    us = {"id": str(world.us.id), "username": "Bot", "discriminator": "0", "avatar": None}
+    update = {"guild_id": str(guild_id), "roles": [str(role.id)], "flags": 0, "user": us}
+    with world.env._bot_scope():
+        world.bot._connection.parse_guild_member_update(update)
+    await world.wait(60)
+    assert len(world.posts(news)) == 2

@@ -106,3 +106,10 @@ async def test_a_forgotten_member_leaves_a_rematch_and_its_tally(world):
     assert "Wins so far" not in again
     await world.press(world.anne, again, "Join")
     assert "Roll" in again.buttons
+
+
+async def test_a_second_tap_on_rematch_leaves_the_message_that_pinged(world):
+    board = await world.beat(world.anne, world.ben)
+    offer = await world.press(world.anne, board, "Rematch")
+    assert "Go to the table" in (await world.press(world.anne, board, "Rematch")).buttons
+    assert world.posts()[-1].id == offer.id

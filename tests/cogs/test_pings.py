@@ -104,3 +104,12 @@ async def test_pings_are_dropped_under_a_backlog(world):
     assert [post.id for post in world.posts()] == [board.id]
     await world.turns(board, 7)
     assert world.mover(board) is world.ben
+
+
+async def test_a_board_that_pings_its_players_is_the_first_turns_ping(world):
+    challenge = await world.slash(world.anne, "challenge", opponent=world.ben)
+    await world.slash(world.cleo, "ship")
+    await world.press(world.ben, challenge, "Accept")
+    (table,) = (session.table for session in world.tables if session.table.match)
+    await world.wait(31)
+    assert len(world.env.backend.messages[table.channel_id]) == 1

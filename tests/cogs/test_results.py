@@ -93,3 +93,27 @@ async def test_a_personal_best_beats_an_earlier_total_without_its_roll_off(world
     assert moments(best) == ["personal best"]
     assert "It was 7" in best
     assert not moments(await match(8, 2))
+
+
+async def test_a_roll_off_that_is_forfeited_keeps_its_tie(world):
+    board = await world.duel(format="single")
+    await world.turns(board, 8, 8)
+    await world.forfeit(world.ben, board)
+    assert "Anne and Ben tied at 8" in board
+    assert "Ben forfeited" in board
+
+
+async def test_one_forfeit_in_a_group_leaves_the_others_their_result(world):
+    board = await world.table(world.anne, world.ben, world.cleo)
+    await world.forfeit(world.cleo, board)
+    await world.turns(board, 12, 7)
+    assert moments(board) == ["Midnight"]
+    assert "-# Cleo forfeited" in board.text.splitlines()
+    review = await world.press(world.anne, board, "Review")
+    assert ("Someone left early" in review, "You won." in review) == (True, True)
+
+
+async def test_a_groups_result_shows_the_dice_of_the_runner_up(world):
+    board = await world.table(world.anne, world.ben, world.cleo, world.dev)
+    await world.turns(board, 9, 8, 3, 2)
+    assert re.findall(r"(\w+): cargo", board.plain) == ["Anne", "Ben", "Dev"]

@@ -76,7 +76,7 @@ def test_champions_wait_for_the_first_both_here_and_in_utc(zone, now, month, mon
 def test_a_zone_is_found_as_people_type_it():
     for typed in ("America/New_York", " america/new york ", "NEW YORK"):
         assert zone_named(typed) == "America/New_York"
-    for typed in ("", "Europe", "GMT+2", "../etc", "localtime"):
+    for typed in ("", "Europe", "GMT+2", "../etc", "localtime", "EST", "mst"):
         with pytest.raises(Refusal):
             zone_named(typed)
 

@@ -56,6 +56,7 @@ def _all_hands() -> None:
         sa.Column("pinged", sa.Integer(), nullable=False),
         sa.Column("ping_id", sa.BigInteger(), nullable=True),
         sa.Column("ended_at", sa.BigInteger(), nullable=True),
+        sa.Column("announced_at", sa.BigInteger(), nullable=True),
         sa.Column("retired", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
