@@ -109,6 +109,21 @@ async def five(tour: Tour) -> None:
     await tour.shoot("group-rematch-joined", offer, FIVE)
 
 
+async def five_more(tour: Tour) -> None:
+    """The tallest result of five, and a group that plays for rounds."""
+    for format in ("single", "wins"):
+        board = await tour.slash("ship", format=format)
+        for member in tour.members[1:]:
+            await tour.press(board, "join", member)
+        await tour.press(board, "start")
+        await tour.turns(board, 12, 11, 3, 4)
+        if format == "single":
+            await tour.turns(board, 0)
+            await tour.shoot("five-midnight", board, RESULT)
+    await tour.move(board, "roll", 6, 5, 4, 2, 3)
+    await tour.shoot("five-for-rounds", board, FIVE)
+
+
 async def ten(tour: Tour) -> None:
     for name in ("Farah", "Giovanni", "Hana", "Isabella", "Jamal"):
         tour.member(name)
