@@ -38,3 +38,12 @@ async def all_hands(tour: Tour) -> None:
     await tour.shoot("hands-again", card := await tour.press(card, "hands_again"), CARD)
     await tour.wait(181)
     await tour.shoot("hands-nobody", card, RESULT)
+
+
+async def sixth_win(tour: Tour) -> None:
+    for _round in range(6):
+        card = await tour.slash("allhands", turns=1)
+        for member, score in ((tour.anne, 9), (tour.ben, 5), (tour.cleo, 3)):
+            await tour.turns(await tour.press(card, "hands_turn", member), score)
+        await tour.wait(185)
+    await tour.shoot("hands-past-cap", card, CARD)

@@ -78,6 +78,18 @@ async def roll_off(tour: Tour) -> None:
     await tour.shoot("forfeited", board, RESULT)
 
 
+async def forfeits(tour: Tour) -> None:
+    board = await tour.slash("ship")
+    for member in (tour.ben, tour.cleo):
+        await tour.press(board, "join", member)
+    await tour.press(board, "start")
+    await tour.turns(board, 8, 8, 3)
+    await tour.press(await tour.press(await tour.press(board, "more"), "give_up"), "concede")
+    await tour.shoot("roll-off-forfeited", board, RESULT)
+    await tour.press(board, "rematch")
+    await tour.shoot("rematch-twice", await tour.press(board, "rematch"))
+
+
 async def computer(tour: Tour) -> None:
     board = await tour.slash("ship", house_rule=True, length=3, format="total")
     await tour.press(board, "computer")
