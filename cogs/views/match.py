@@ -47,13 +47,15 @@ def in_play(
 
 def roll_off_news(table: Table, match: Match) -> str:
     """Who tied and at what, for the latest roll-off."""
-    tied = match.rounds[match.round - 2]
-    score = tied.cargo if match.roll_off > 1 else match.scores[match.playing[0]]
-    level = (seat for seat in range(match.seats) if match.scores[seat] == score)
-    names = words.names(table.players[s] for s in (tied.top if match.roll_off > 1 else level))
-    if match.roll_off > 1:
-        return "⚔️ " + _("{names} tied again, at **{score}**.").format(names=names, score=score)
-    return "⚔️ " + _("{names} tied at **{score}**.").format(names=names, score=score)
+    number, seats, score = match.rounds[match.round - 2]
+    line = _("{names} tied again, at **{score}**.")
+    if match.roll_off == 1:
+        line, score = _("{names} tied at **{score}**."), match.scores[match.playing[0]]
+        # Not `playing`, as one of them may have forfeited since.
+        finished = sorted(played.seat for played in match.turns if played.round == number)
+        seats = tuple(seat for seat in finished if match.scores[seat] == score)
+    names = words.names(table.players[seat] for seat in seats)
+    return "⚔️ " + line.format(names=names, score=score)
 
 
 def _heading(table: Table, match: Match) -> list[str | None]:

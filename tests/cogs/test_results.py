@@ -117,3 +117,10 @@ async def test_a_groups_result_shows_the_dice_of_the_runner_up(world):
     board = await world.table(world.anne, world.ben, world.cleo, world.dev)
     await world.turns(board, 9, 8, 3, 2)
     assert re.findall(r"(\w+): cargo", board.plain) == ["Anne", "Ben", "Dev"]
+
+
+async def test_a_tie_leaves_out_someone_who_forfeited_on_the_same_score(world):
+    board = await world.table(world.anne, world.ben, world.cleo)
+    await world.forfeit(world.cleo, board)
+    await world.turns(board, 0, 0)
+    assert "⚔️ Anne and Ben tied at 0" in board
