@@ -19,10 +19,10 @@ from sqlalchemy import (
 
 from data import periods
 from data.database import Database
-from data.members import name_of
+from data.members import is_visible, name_of
 from data.records import Figures
 from data.results import FIGURES, figures_of
-from data.schema import members, tallies, voyages
+from data.schema import tallies, voyages
 from data.voyages import last_needed
 
 PAGE = 10
@@ -139,7 +139,7 @@ class Leaderboards:
         number: int,
         reader: int,
     ) -> Page:
-        on_board = and_(qualifies, _visible(table, guild_id))
+        on_board = and_(qualifies, is_visible(guild_id, table.c.user_id))
         listed = and_(here, on_board)
         rows = await self._db.rows(_top(table, guild_id, listed, value, number))
         if not rows and number:  # the board has shrunk since the button was drawn
@@ -164,11 +164,6 @@ class Leaderboards:
         return Page(entries, mine, number, max(1, -(-total // PAGE)), total)
 
 
-def _visible(table: FromClause, guild_id: Any) -> Any:
-    hidden = select(members.c.user_id).where(members.c.guild_id == guild_id, members.c.hidden)
-    return table.c.user_id.not_in(hidden)
-
-
 def _columns(table: FromClause, guild_id: Any, value: Any) -> Any:
     figures = FIGURES if table is tallies else []
     return select(table.c.user_id, name_of(guild_id, table.c.user_id), value, *figures)
@@ -190,6 +185,9 @@ def _entry(rank: int | None, row: Any) -> Entry:
 # Built once: a page of champions runs it for every month.
 _guild = bindparam("guild", type_=BigInteger)
 _winners = and_(
-    _t.guild_id == _guild, _t.scope == bindparam("scope"), _t.won > 0, _visible(tallies, _guild)
+    _t.guild_id == _guild,
+    _t.scope == bindparam("scope"),
+    _t.won > 0,
+    is_visible(_guild, _t.user_id),
 )
 LEADERS = _top(tallies, _guild, _winners, SORTING[Ranking.WINS][0], 0)

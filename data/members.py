@@ -34,6 +34,12 @@ def name_of(guild_id: Any, user_id: Any) -> ColumnElement[str]:
     return func.coalesce(name.scalar_subquery(), "")
 
 
+def is_visible(guild_id: Any, user_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Whether a member has not been taken off the server's leaderboards."""
+    hidden = select(members.c.user_id).where(members.c.guild_id == guild_id, members.c.hidden)
+    return user_id.not_in(hidden)
+
+
 async def store_names(
     connection: AsyncConnection, guild_id: int, players: Sequence[Player]
 ) -> None:

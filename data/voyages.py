@@ -6,8 +6,9 @@ from sqlalchemy import Integer, bindparam, cast, exists, func, literal, select, 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.database import Database
+from data.members import is_visible
 from data.records import VOID
-from data.schema import matches, members, servers, voyages
+from data.schema import matches, servers, voyages
 
 _v = voyages.c
 SET_STREAK = update(voyages).where(
@@ -55,8 +56,12 @@ class Voyages:
 
     async def place(self, guild_id: int, day: int, user_id: int) -> tuple[int, int] | None:
         """A member's rank on a day's board and the number on it, or None if they are not on it."""
-        hidden = select(members.c.user_id).where(members.c.guild_id == guild_id, members.c.hidden)
-        listed = (_v.guild_id == guild_id, _v.day == day, ~_v.struck, _v.user_id.not_in(hidden))
+        listed = (
+            _v.guild_id == guild_id,
+            _v.day == day,
+            ~_v.struck,
+            is_visible(guild_id, _v.user_id),
+        )
         own = select(_v.score).where(*listed, _v.user_id == user_id)
         if (score := await self._db.scalar(own)) is None:
             return None

@@ -61,6 +61,11 @@ class Match(NamedTuple):
         return self.over and not self.forfeited
 
     @property
+    def won_by_forfeit(self) -> bool:
+        """Whether nobody else stayed to the end."""
+        return bool(self.forfeited) and len(self.playing) == 1
+
+    @property
     def mover(self) -> int:
         return self.waiting[0]
 
@@ -76,6 +81,10 @@ class Match(NamedTuple):
     @property
     def counts_totals(self) -> bool:
         return not self.sudden_death and self.rules.format is not Format.WINS
+
+    @property
+    def counts_rounds(self) -> bool:
+        return not self.sudden_death and self.rules.format is Format.WINS
 
     @property
     def cargoes(self) -> dict[int, int]:
@@ -192,8 +201,7 @@ class Match(NamedTuple):
 
     def _after_round(self) -> "Match":
         ahead = _highest({seat: self.scores[seat] for seat in self.playing})
-        alone = len(self.playing) == 1 and bool(self.forfeited)
-        if alone or self.rules.ends_after(self.round, self.scores[ahead[0]]):
+        if self.won_by_forfeit or self.rules.ends_after(self.round, self.scores[ahead[0]]):
             return self._decide(ahead)
         return self._next_round()
 

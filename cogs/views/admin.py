@@ -147,7 +147,7 @@ def _summary(stored: StoredMatch) -> tuple[str, str]:
         return f"⛵ {result}", words.dotted(
             when, _(table.mode.title) if table.group_id else _("voyage")
         )
-    if len(match.playing) == 1 and match.forfeited:
+    if match.won_by_forfeit:
         return f"🏆 {result}", words.dotted(when, _("won by forfeit"))
     return f"🏆 {result}", words.dotted(when, _("won in a roll-off") if match.roll_off else None)
 

@@ -127,7 +127,7 @@ def _leaders(table: Table, match: Match, scores: dict[int, int]) -> list[str | N
 def _best_of_round(table: Table, match: Match) -> str | None:
     """Where rounds are what counts, the cargo to beat. The latest turn may not be it."""
     best = match.to_beat
-    if match.sudden_death or match.counts_totals or not best or len(match.cargoes) < 2:
+    if not match.counts_rounds or not best or len(match.cargoes) < 2:
         return None
     names = words.names(table.players[s] for s, cargo in match.cargoes.items() if cargo == best)
     return small(_("Best this round: {names} with **{cargo}**").format(names=names, cargo=best))

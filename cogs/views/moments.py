@@ -1,5 +1,7 @@
 """The one line that a big moment earns on a result."""
 
+from itertools import groupby
+
 from bot.i18n import _, ngettext
 from bot.play.standing import Standing
 from bot.play.table import Table
@@ -11,15 +13,10 @@ MIDNIGHT = CARGOES[-1]
 FAR_BEHIND = {Format.WINS: 2, Format.TOTAL: 12, Format.TARGET: 12}  # in rounds, or in cargo
 
 
-def won_by_forfeit(match: Match) -> bool:
-    """Whether nobody else stayed to the end."""
-    return bool(match.forfeited) and len(match.playing) == 1
-
-
 def big_moment(table: Table, match: Match, standing: Standing | None) -> str | None:
     """The rarest that applies, if any does."""
     assert match.winner is not None
-    if won_by_forfeit(match):
+    if match.won_by_forfeit:
         return None
     name, last = words.seat_name(table, match.winner), match.latest_turn(match.winner)
     if last and last.turn.score == MIDNIGHT:
@@ -47,8 +44,9 @@ def big_moment(table: Table, match: Match, standing: Standing | None) -> str | N
 def _most_behind(match: Match, seat: int) -> int:
     """The furthest that a player trailed the leader after any round."""
     scores, most = [0] * match.seats, 0
+    turns = {n: list(each) for n, each in groupby(match.turns, lambda played: played.round)}
     for round in match.rounds[: len(match.rounds) - match.roll_off]:
-        for played in (each for each in match.turns if each.round == round.number):
+        for played in turns[round.number]:
             took_round = round.top == (played.seat,)
             scores[played.seat] += match.rules.gain(played.turn.score, took_round=took_round)
         most = max(most, max(scores) - scores[seat])

@@ -95,7 +95,7 @@ def _ended_on_reroll(table: Table, match: Match) -> bool:
 def _wins(table: Table, match: Match) -> str:
     assert table.winner is not None
     name, ranked = words.seat_name(table, table.winner), _ranked(match)
-    if len(match.playing) == 1:
+    if match.won_by_forfeit:
         return _("{name} wins!").format(name=name)
     if match.roll_off:
         cargoes = match.cargoes
@@ -118,7 +118,7 @@ def _merit(match: Match, seat: int) -> tuple[bool, int, list[int]]:
 
 def _forfeit(table: Table, match: Match) -> str | None:
     last = table.events[-1]
-    if not (isinstance(last, Forfeit) and len(match.playing) == 1):
+    if not (isinstance(last, Forfeit) and match.won_by_forfeit):
         return None
     line = _("{name} ran out of time.") if last.by_clock else _("{name} forfeited.")
     return line.format(name=words.seat_name(table, last.seat))
@@ -126,7 +126,7 @@ def _forfeit(table: Table, match: Match) -> str | None:
 
 def _deciding(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
     """The last round's dice of the winner, the last to roll and, given room, the runner-up."""
-    if len(match.playing) == 1:
+    if match.won_by_forfeit:
         if match.roll_off:
             return [roll_off_news(table, match), _forfeit(table, match)]
         return [_forfeit(table, match), _score(table, match) if match.seats == 2 else None]

@@ -24,7 +24,6 @@ from cogs.views.components import (
     small,
     text,
 )
-from cogs.views.moments import won_by_forfeit
 
 PAGE_SIZE, PAGE_ENTRIES = 3200, 4
 CHART = "win-chance.png"
@@ -67,7 +66,7 @@ def review_view(
 
 
 def _verdict(table: Table, match: Match, found: Review | None, reader: int | None) -> str:
-    if table.winner is None or won_by_forfeit(match):
+    if table.winner is None or match.won_by_forfeit:
         return _("Not played out")
     if table.group_id:
         return _(table.mode.title)
@@ -96,8 +95,8 @@ def _outcome(table: Table, match: Match, reader: int | None) -> str:
     if table.mode.solo:
         return _("Cargo in all: **{cargo}**.").format(cargo=match.scores[0])
     if table.winner == reader:
-        return _("You won after a forfeit.") if won_by_forfeit(match) else _("You won.")
-    line = _("{name} won after a forfeit.") if won_by_forfeit(match) else _("{name} won.")
+        return _("You won after a forfeit.") if match.won_by_forfeit else _("You won.")
+    line = _("{name} won after a forfeit.") if match.won_by_forfeit else _("{name} won.")
     return line.format(name=words.seat_name(table, table.winner))
 
 

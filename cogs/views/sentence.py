@@ -122,5 +122,5 @@ def _stake(match: Match) -> tuple[int, Prize] | None:
     if (beat := cargo_to_beat(match)) is None:
         return None
     if not last:
-        return beat + 1, LEAD if match.sudden_death or match.counts_totals else ROUND_LEAD
+        return beat + 1, ROUND_LEAD if match.counts_rounds else LEAD
     return beat + 1, MATCH if match.sudden_death or mine + 1 >= rules.length else ROUND
