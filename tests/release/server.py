@@ -14,7 +14,7 @@ from data.periods import ALL_TIME, EVERY_MATCH
 from data.records import Shards
 from tests.support.world import Screen
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parent / "fixtures" / "revision_2"
 
 FOUNDED = datetime(2026, 1, 1, 1, tzinfo=UTC)
 CHANNELS = ("past", "duel", "long", "cup", "sign-up", "lobby", "solo", "yes", "no", "withdrawn")

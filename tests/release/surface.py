@@ -1,6 +1,4 @@
-"""Describes the commands, the CLI and a callable, the same way for the release and for today."""
-
-import inspect
+"""Describes the commands and the CLI, the same way for the release and for today."""
 
 import click
 
@@ -47,11 +45,3 @@ def cli():
             )
         }
     return described
-
-
-def signature(owner, name):
-    """As a caller sees it, so without a method's `self`."""
-    found = inspect.signature(getattr(owner, name))
-    if inspect.isclass(owner) and inspect.isfunction(inspect.getattr_static(owner, name)):
-        return found.replace(parameters=list(found.parameters.values())[1:])
-    return found

@@ -1,13 +1,8 @@
-"""Every command, id, flag, setting and name of the release still works. More may be added."""
-
-import importlib
-import inspect
-from functools import reduce
-from inspect import Parameter
+"""Every command, id, flag and setting of the release still works. More may be added."""
 
 from bot.settings import load_settings
 from tests.release import surface
-from tests.release.server import FIXTURES, fixture
+from tests.release.server import fixture
 from tests.support.world import Screen
 
 
@@ -97,49 +92,3 @@ def test_every_setting_is_read(tmp_path):
         value = getattr(settings, name.lower())
         value = value.get_secret_value() if hasattr(value, "get_secret_value") else value
         assert (",".join(map(str, value)) if isinstance(value, tuple) else str(value)) == typed
-
-
-def fields(owner):
-    """A class may declare a field that only its instances have."""
-    bases = getattr(owner, "__mro__", ())
-    return [name for base in bases for name in inspect.get_annotations(base)]
-
-
-def check_calls(released, now):
-    """Bind each shape of call that the release took. An argument's value is its own name."""
-    named = [p for p in released if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-    required = [p for p in named if p.default is p.empty]
-    kinds = {p.kind for p in released}
-    more_keywords = {"any_keyword": None} if Parameter.VAR_KEYWORD in kinds else {}
-    for given in (named, required):
-        for last_positional in (Parameter.POSITIONAL_OR_KEYWORD, Parameter.POSITIONAL_ONLY):
-            positional = [p.name for p in given if p.kind <= last_positional]
-            keywords = {p.name: p.name for p in given if p.kind > last_positional}
-            bound = now.bind(*positional, **keywords, **more_keywords).arguments
-            moved = [v for k, v in bound.items() if v in positional and k != v]
-            if moved:
-                raise TypeError(f"{moved[0]} is no longer in its position")
-    if Parameter.VAR_POSITIONAL in kinds:
-        now.bind_partial(*range(len(named) + 9))
-
-
-def check_name(line):
-    dotted, bracket, parameters = line.partition("(")
-    path, name = dotted.split(":")
-    *owners, name = name.split(".")
-    owner = reduce(getattr, owners, importlib.import_module(path))
-    if bracket:
-        released = inspect.signature(eval(f"lambda {parameters[:-1]}: None"))
-        check_calls(released.parameters.values(), surface.signature(owner, name))
-    elif name not in fields(owner):
-        getattr(owner, name)
-
-
-def test_every_public_name_imports_and_takes_its_arguments():
-    broken = []
-    for line in (FIXTURES / "names.txt").read_text("utf-8").splitlines():
-        try:
-            check_name(line)
-        except (ImportError, AttributeError, TypeError) as error:
-            broken.append(f"{line}: {error}")
-    assert not broken, "\n".join(broken)

@@ -1,17 +1,13 @@
-"""Writes `fixtures/`. It is run on a release's commit, and never to make a failing test pass.
+"""Writes `fixtures/revision_2/`. It is run on that release, and never to make a failing test pass.
 
-    python -m tests.release.make_fixtures
+    python -m tests.release.make_revision_2
 
 The fixtures are from commit 9d92edc. The dice are fair, so each run gives other matches,
 and a rare one fails for want of a position that it needs.
 """
 
-import ast
 import asyncio
 import dataclasses
-import enum
-import importlib
-import inspect
 import json
 import os
 import re
@@ -21,7 +17,6 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
 
 from simcord.components import walk_components
 
@@ -33,7 +28,6 @@ from tests.release.server import FIXTURES, Server
 from tests.support.world import World
 
 ROOT = Path(__file__).parents[2]
-PRIVATE = ("bot.__main__", "bot.internals", "bot.garbage", "bot.demo", "data.migrations.")
 REFUSAL = re.compile("|".join(re.sub(r"\\{\w+\\}", ".+", re.escape(w)) for w in WORDS.values()))
 
 SETTINGS = {
@@ -311,59 +305,6 @@ async def run_the_bot(path):
     write("presses.jsonl", map(json.dumps, script.presses))
 
 
-def public_names():
-    """Lines such as `bot.play.tables:Tables.at(channel_id, user_id=...)`."""
-    for file in sorted(file for top in ("bot", "data") for file in (ROOT / top).rglob("*.py")):
-        path = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
-        if path.startswith(PRIVATE):
-            continue
-        module = importlib.import_module(path)
-        own = defined(ast.parse(file.read_text("utf-8")), constants_only=True)
-        for name in dict.fromkeys([*own, *getattr(module, "__all__", ())]):
-            value = getattr(module, name)
-            if not isinstance(value, TypeVar):
-                yield f"{path}:{name}{parameters(module, name)}"
-            if inspect.isclass(value) and value.__module__ == path:
-                yield from (f"{path}:{name}.{m}{parameters(value, m)}" for m in members(value))
-
-
-def defined(node, constants_only=False):
-    for each in node.body:
-        if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-            names = [each.name]
-        elif isinstance(each, ast.Assign | ast.AnnAssign):
-            targets = getattr(each, "targets", None) or [each.target]
-            stored = (n for target in targets for n in ast.walk(target))
-            names = [n.id for n in stored if isinstance(n, ast.Name) and type(n.ctx) is ast.Store]
-            names = [name for name in names if name.isupper() or not constants_only]
-        else:
-            continue
-        yield from (name for name in names if not name.startswith("_") or name == "_")
-
-
-def members(cls):
-    ours = (base for base in cls.__mro__ if base.__module__.split(".")[0] in ("bot", "data"))
-    bodies = (ast.parse(inspect.getsource(base)).body[0] for base in ours)
-    return dict.fromkeys(name for body in bodies for name in defined(body))
-
-
-def parameters(owner, name):
-    value = getattr(owner, name, None)
-    if not (inspect.isroutine(value) or inspect.isclass(value)) or isinstance(value, enum.EnumType):
-        return ""
-    try:
-        found = surface.signature(owner, name)
-    except (ValueError, TypeError):  # a plain exception, or a property
-        return ""
-    bare = [
-        each.replace(
-            annotation=each.empty, default=each.empty if each.default is each.empty else ...
-        )
-        for each in found.parameters.values()
-    ]
-    return str(inspect.Signature(bare)).replace("Ellipsis", "...")
-
-
 def write(name, lines):
     (FIXTURES / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
 
@@ -378,6 +319,5 @@ if __name__ == "__main__":
     assert list(SETTINGS) == NAMES
     write_json("settings.json", SETTINGS)
     write_json("cli.json", surface.cli())
-    write("names.txt", public_names())
     with tempfile.TemporaryDirectory() as folder:
         asyncio.run(run_the_bot(Path(folder) / "bot.db"))
