@@ -15,9 +15,9 @@ from typing import Any
 from bench.load import steady_presses
 from bench.report import percentile, report_time
 from bot.services import now
-from data.leaderboards import Ranking
+from data.queries.leaderboards import Ranking
+from data.queries.results import add_up, lineup_of
 from data.records import DAY, Figures, Shards
-from data.results import add_up, lineup_of
 from data.store import Store
 from tests.support.loopback import Loopback
 from tests.support.players import Duel, command, press, reply_to

@@ -1,3 +1,1 @@
 """The game and its coach, the Discord client, and the process that runs them."""
-
-from data import aliases as aliases

@@ -17,17 +17,17 @@ from bot.platform import internals
 from bot.platform.emoji import upload_dice
 from bot.platform.failures import DISCORD_FAILURES
 from bot.platform.registration import Registration, Translator, invite_link
-from bot.play.timeouts import Timeouts
 from bot.rules import Format, Rules
 from bot.rules.dice import Draw, fair_draw
 from bot.services import Services, now
 from bot.settings import Settings
+from bot.tables.time_limits import TimeLimits
 from data.errors import reason
 from data.records import NO_SERVER, shard_of
 
 log = logging.getLogger(__name__)
 
-DEFAULT_TIMEOUTS = Timeouts()
+DEFAULT_TIME_LIMITS = TimeLimits()
 FINISH_SECONDS, HANG_UP_SECONDS = 2, 1  # a shutdown has 5 s in all
 IDENTIFY_SECONDS = 5  # Discord takes one shard's login in this time
 
@@ -50,13 +50,13 @@ class CommandTree(app_commands.CommandTree["ShipBot"]):
 
 
 class ShipBot(commands.AutoShardedBot):
-    """The Discord client. Pass no timeouts to switch off clocks and rate limits."""
+    """The Discord client. Pass no time limits to switch off clocks and rate limits."""
 
     def __init__(
         self,
         settings: Settings,
         *,
-        timeouts: Timeouts | None = DEFAULT_TIMEOUTS,
+        time_limits: TimeLimits | None = DEFAULT_TIME_LIMITS,
         draw: Draw = fair_draw,
     ) -> None:
         internals.silence_voice_warnings()
@@ -76,7 +76,7 @@ class ShipBot(commands.AutoShardedBot):
         self.shard_count = settings.shard_count or 1
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self.settings = settings
-        self.services = Services(settings, timeouts, draw, self.is_connected)
+        self.services = Services(settings, time_limits, draw, self.is_connected)
         # Since when, by time.monotonic.
         self._shards_up: dict[int, float] = {}
         self._guilds_up: dict[int, float] = {}

@@ -5,24 +5,24 @@ from dataclasses import replace
 
 import discord
 
+from bot.all_hands.contests import Contests
+from bot.daily.zones import all_zones
 from bot.i18n import LANGUAGES
 from bot.metrics import Metrics
 from bot.platform.emoji import STANDARD
-from bot.play.all_hands_director import AllHandsDirector
-from bot.play.director import TournamentDirector
-from bot.play.forgetting import Forgetting
-from bot.play.planner import Planner
-from bot.play.referee import Referee
-from bot.play.tables import Tables
-from bot.play.throttle import Throttle
-from bot.play.timekeeper import IsConnected, Timekeeper
-from bot.play.timeouts import TURN_SECONDS, Timeouts
-from bot.play.zones import all_zones
+from bot.privacy.forgetting import Forgetting
 from bot.rules import Format
 from bot.rules.dice import Draw
+from bot.runtime.tasks import BackgroundTasks
+from bot.runtime.throttle import Throttle
 from bot.settings import Settings
-from bot.tasks import BackgroundTasks
-from data.commands_only import CommandsOnlyServers
+from bot.tables.referee import Referee
+from bot.tables.tables import Tables
+from bot.tables.time_limits import TURN_SECONDS, TimeLimits
+from bot.tables.timekeeper import IsConnected, Timekeeper
+from bot.tournaments.plan import Planner
+from bot.tournaments.tournaments import Tournaments
+from data.queries.commands_only import CommandsOnlyServers
 from data.records import Server
 from data.store import Store
 
@@ -41,7 +41,11 @@ class Services:
     """The store, the game and the machinery of one process. They outlast a reload of the cogs."""
 
     def __init__(
-        self, settings: Settings, timeouts: Timeouts | None, draw: Draw, is_connected: IsConnected
+        self,
+        settings: Settings,
+        time_limits: TimeLimits | None,
+        draw: Draw,
+        is_connected: IsConnected,
     ) -> None:
         self.settings = settings
         self.now = now
@@ -52,15 +56,15 @@ class Services:
         self.store = store = Store(settings.database_url.get_secret_value())
         self.commands_only = CommandsOnlyServers(store.database)
         self.referee = referee = Referee(draw)
-        self.tables = tables = Tables(store, timeouts, now)
+        self.tables = tables = Tables(store, time_limits, now)
         self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
-        self.director = TournamentDirector(store, tables, tasks, now, is_connected)
-        self.all_hands = AllHandsDirector(store, tables, referee, tasks, now, is_connected)
-        self.forgetting = Forgetting(store, tables, self.director, referee, tasks, self.all_hands)
-        self.planner = Planner(self.director, tasks, now, is_connected)
+        self.tournaments = Tournaments(store, tables, tasks, now, is_connected)
+        self.contests = Contests(store, tables, referee, tasks, now, is_connected)
+        self.forgetting = Forgetting(store, tables, self.tournaments, referee, tasks, self.contests)
+        self.planner = Planner(self.tournaments, tasks, now, is_connected)
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)
-        self.command_limit.enabled = self.challenge_limit.enabled = timeouts is not None
+        self.command_limit.enabled = self.challenge_limit.enabled = time_limits is not None
         self.metrics.open_tables.set_function(lambda: len(tables))
 
     async def restore(self) -> None:
@@ -68,8 +72,8 @@ class Services:
         await self.store.servers.load(_usable)
         await self.commands_only.load()
         await self.tables.restore(self.settings.shards)
-        await self.director.restore(self.settings.shards)
-        await self.all_hands.restore(self.settings.shards)
+        await self.tournaments.restore(self.settings.shards)
+        await self.contests.restore(self.settings.shards)
 
     async def close(self) -> None:
         for session in self.tables:

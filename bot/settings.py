@@ -68,7 +68,7 @@ class Settings(BaseModel, frozen=True):
     @field_validator("database_url")
     @classmethod
     def _known_database(cls, url: SecretStr) -> SecretStr:
-        from data.database import backend_for  # slow to load, and not every command needs it
+        from data.engine.database import backend_for  # slow to load, and not every command needs it
 
         if url.get_secret_value().startswith(tuple(pair[0] for pair in QUOTES)):
             raise ValueError("it starts with a quote and does not end with one")

@@ -3,25 +3,25 @@
 from discord.ext import commands
 
 from bot.client import ShipBot
-from cogs.admin import AdminCog
-from cogs.all_hands import AllHandsCog
-from cogs.coach import CoachCog
-from cogs.core.opener import TableOpener
+from cogs.admin.cog import AdminCog
+from cogs.all_hands.card import Cards
+from cogs.all_hands.cog import AllHandsCog
+from cogs.coach.cog import CoachCog
 from cogs.core.router import ComponentRouter
-from cogs.daily import DailyCog
-from cogs.delivery.all_hands import Cards
-from cogs.delivery.boards import Boards
-from cogs.delivery.brackets import Brackets
+from cogs.daily.cog import DailyCog
+from cogs.daily.posts import DailyPosts
 from cogs.delivery.context import DeliveryContext
-from cogs.delivery.daily_posts import DailyPosts
-from cogs.invitations import InvitationsCog
-from cogs.lobby import LobbyCog
-from cogs.play import PlayCog
-from cogs.privacy import PrivacyCog
-from cogs.standings import StandingsCog
+from cogs.privacy.cog import PrivacyCog
+from cogs.standings.cog import StandingsCog
 from cogs.startup import StartupCog
-from cogs.tournaments import TournamentsCog
-from cogs.upkeep import UpkeepCog
+from cogs.tables.boards import Boards
+from cogs.tables.invitations import InvitationsCog
+from cogs.tables.lobby import LobbyCog
+from cogs.tables.opener import TableOpener
+from cogs.tables.play import PlayCog
+from cogs.tournaments.brackets import Brackets
+from cogs.tournaments.cog import TournamentsCog
+from cogs.upkeep.cog import UpkeepCog
 
 
 async def setup(bot: ShipBot) -> None:

@@ -1,3 +1,1 @@
 """The store: schema, migrations and queries. It takes and returns plain records."""
-
-from data import aliases as aliases

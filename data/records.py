@@ -130,7 +130,7 @@ class Server:
     reposted: bool = False  # on that day, after it was deleted
 
 
-class AllHandsRow(NamedTuple):
+class ContestRow(NamedTuple):
     id: int
     guild_id: int
     channel_id: int

@@ -4,18 +4,18 @@ from types import TracebackType
 
 from sqlalchemy import delete, select
 
-from data.all_hands import AllHandsRounds
-from data.database import Database, backend_for
-from data.history import History
-from data.leaderboards import Leaderboards
-from data.matches import Matches
-from data.members import Members
-from data.results import Results
+from data.engine.database import Database, backend_for
+from data.queries.all_hands import ContestQueries
+from data.queries.history import History
+from data.queries.leaderboards import Leaderboards
+from data.queries.matches import Matches
+from data.queries.members import Members
+from data.queries.results import Results
+from data.queries.servers import Servers
+from data.queries.stats import Stats
+from data.queries.tournaments import Tournaments
+from data.queries.voyages import Voyages
 from data.schema import notes
-from data.servers import Servers
-from data.stats import Stats
-from data.tournaments import Tournaments
-from data.voyages import Voyages
 
 
 class Store:
@@ -31,7 +31,7 @@ class Store:
         self.history = History(database)
         self.members = Members(database)
         self.tournaments = Tournaments(database)
-        self.all_hands = AllHandsRounds(database)
+        self.all_hands = ContestQueries(database)
         self.voyages = Voyages(database)
 
     async def __aenter__(self) -> "Store":

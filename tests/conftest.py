@@ -13,8 +13,8 @@ from hypothesis import settings
 
 from bot.client import ShipBot
 from bot.settings import Settings
+from cogs.all_hands.card import Card
 from cogs.delivery import pacer
-from cogs.delivery.all_hands import Card
 from data.records import Shards
 from data.store import Store
 from tests.support.loopback import TOKEN, Loopback

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from bench.soak.round_audit import RoundAudit
 from bench.soak.witness import CROWN, Witness
-from bot.play.rows import read_table
-from bot.play.table import Ending, Table
-from bot.play.tournament import FINAL
 from bot.rules import steps
+from bot.tables.rows import read_table
+from bot.tables.table import Ending, Table
+from bot.tournaments.tournament import FINAL
 from data.periods import EVERY_MATCH
 from data.records import Player, Shards
 from data.store import Store
@@ -61,9 +61,11 @@ class Audit:
 
     async def _all_retired(self) -> bool:
         for _ in range(RETIRE_SECONDS):
-            left = [each async for each in self._store.matches.on_show(Shards()) if each.events]
-            cups = [each for each in await self._store.tournaments.on_show(Shards()) if each.bouts]
-            if not (left or cups or await self._store.all_hands.on_show(Shards())):
+            left = [each async for each in self._store.matches.unretired(Shards()) if each.events]
+            cups = [
+                each for each in await self._store.tournaments.unretired(Shards()) if each.bouts
+            ]
+            if not (left or cups or await self._store.all_hands.unretired(Shards())):
                 return True
             await asyncio.sleep(1)
         return False

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 
 from bench.soak.witness import Witness
-from bot.play.table import Ending, Table
 from bot.rules import Roll
+from bot.tables.table import Ending, Table
 from data.periods import ALL_TIME, among_all_hands
-from data.records import AllHandsRow, Player
+from data.records import ContestRow, Player
 from data.store import Store
 from tests.support.loopback import Loopback
 from tests.support.players import buttons, words
@@ -57,7 +57,7 @@ class RoundAudit:
                 yield f"member {player.id} has {wins} wins"
 
     def _announcement(
-        self, row: AllHandsRow, merits: Merits, winner: Player | None
+        self, row: ContestRow, merits: Merits, winner: Player | None
     ) -> Iterator[str]:
         told = [
             words(message).splitlines()[0]
@@ -69,7 +69,7 @@ class RoundAudit:
         if told != due:
             yield f"it was announced as {told}, and not {due}"
 
-    def _podium(self, row: AllHandsRow, merits: Merits) -> Iterator[str]:
+    def _podium(self, row: ContestRow, merits: Merits) -> Iterator[str]:
         posted = self._witness.cards[row.id].keys() & self._server.messages.keys()
         self._counts["spare cards"] += len(posted - {row.message_id})
         if not (card := self._server.messages.get(row.message_id or 0)):
@@ -91,7 +91,7 @@ class RoundAudit:
             yield f"its podium does not say that {len(merits)} played"
 
 
-def _merits(row: AllHandsRow, entries: list[Table]) -> Merits:
+def _merits(row: ContestRow, entries: list[Table]) -> Merits:
     """Of the members who are ranked, in the order that they entered."""
     played = sorted((table for table in entries if table.score is not None), key=lambda t: t.id)
     scores = {(table.players[0], table.roll_off or 0): table.score or 0 for table in played}
@@ -102,7 +102,7 @@ def _merits(row: AllHandsRow, entries: list[Table]) -> Merits:
     }
 
 
-def _entries(row: AllHandsRow, entries: list[Table]) -> Iterator[str]:
+def _entries(row: ContestRow, entries: list[Table]) -> Iterator[str]:
     for (user, roll_off), count in Counter((t.players[0].id, t.roll_off) for t in entries).items():
         if count > 1:
             yield f"member {user} has {count} entries in roll-off {roll_off or 0}"
@@ -114,7 +114,7 @@ def _entries(row: AllHandsRow, entries: list[Table]) -> Iterator[str]:
             yield f"entry {table.id} had {table.rules.length} turns"
 
 
-def _roll_offs(row: AllHandsRow, entries: list[Table], merits: Merits) -> Iterator[str]:
+def _roll_offs(row: ContestRow, entries: list[Table], merits: Merits) -> Iterator[str]:
     """Each is among the tied leaders only, and they go on until one leads."""
     for number in range(1, row.roll_off + 2):
         top = max((merit[:number] for merit in merits.values()), default=())

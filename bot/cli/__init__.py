@@ -32,7 +32,7 @@ def _without_secrets(context: click.Context) -> Iterator[None]:
     except click.MissingParameter:
         raise
     except click.UsageError as error:
-        from data.url import may_hold_secret
+        from data.engine.url import may_hold_secret
 
         if not may_hold_secret(context.meta["typed"]):
             raise

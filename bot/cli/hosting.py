@@ -36,7 +36,7 @@ def run(context: click.Context, or_demo: bool) -> None:
         return
     for number in (signal.SIGINT, signal.SIGTERM):  # the imports take a second
         signal.signal(number, lambda *_: os._exit(0))
-    from bot.hosting import runner
+    from bot.hosting import process as runner
     from bot.hosting.connection import CannotConnect
     from bot.hosting.loop import new_loop
 
@@ -102,9 +102,9 @@ def doctor() -> None:
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def backup(file: Path, force: bool) -> None:
     """Copy the database to FILE, also while the bot runs."""
-    from data import transfer
+    from data.engine import transfer
+    from data.engine.url import may_hold_secret
     from data.store import Store
-    from data.url import may_hold_secret
 
     async def copy(url: str) -> None:
         async with Store(url) as store:
@@ -123,7 +123,7 @@ def backup(file: Path, force: bool) -> None:
 @click.argument("target")
 def copy_db(source: str, target: str) -> None:
     """Copy everything to an empty database. Each is a database URL or a SQLite file."""
-    from data import transfer
+    from data.engine import transfer
     from data.records import Shards
     from data.store import Store
 

@@ -15,10 +15,10 @@ from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, say, set
 )
 def export(everything: bool) -> None:
     """Print each finished match as one line of JSON, also while the bot runs."""
-    from bot.play.modes import Kind
-    from bot.play.rows import Unreadable, read_table
-    from bot.play.table import Ending
-    from bot.record import record
+    from bot.records.record import record
+    from bot.tables.modes import Kind
+    from bot.tables.rows import Unreadable, read_table
+    from bot.tables.table import Ending
     from data.store import Store
 
     async def write(url: str) -> None:
@@ -47,7 +47,7 @@ def verify(file: BinaryIO) -> None:
 
     Exits with 0 if all hold, 1 at the first thing that does not, 2 if FILE is no record.
     """
-    from bot.verify import Mismatch, NotARecord, check, shown, stream_records
+    from bot.records.verify import Mismatch, NotARecord, check, shown, stream_records
 
     progress, count = Progress("Matches checked"), 0
     try:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import simcord
 
+from bot.all_hands.contest import Contest
 from bot.demo.reading import walk
-from bot.play.all_hands import AllHands
-from bot.play.modes import Kind
-from bot.play.table import Table, Terms
-from bot.play.tournament import Stage, Tournament
 from bot.services import Services
+from bot.tables.modes import Kind
+from bot.tables.table import Table, Terms
+from bot.tournaments.tournament import Stage, Tournament
 
 NAMES = ("Ben (simulated)", "Cleo (simulated)", "Dev (simulated)")
 GOOD_CARGO = 7  # which they keep
@@ -69,7 +69,7 @@ class SimulatedMembers:
 
     async def _skip_to_deadline(self) -> bool:
         """Spare the visitor the rest of a round in which everyone has played."""
-        for round in self._services.all_hands:
+        for round in self._services.contests:
             left = round.row.closes_at - self._services.now()
             all_played = round.hands.ranked > len(NAMES) and not round.row.roll_off
             if all_played and left > 0 and not round.over:
@@ -81,9 +81,9 @@ class SimulatedMembers:
         for session in self._services.tables:
             if not session.table.ending:
                 yield from self._at_table(session.table)
-        for each in self._services.director:
+        for each in self._services.tournaments:
             yield from self._in_tournament(each.tournament)
-        for round in self._services.all_hands:
+        for round in self._services.contests:
             yield from self._in_round(round)
 
     def _at_table(self, table: Table) -> Iterator[Press]:
@@ -111,7 +111,7 @@ class SimulatedMembers:
             for member in self.by_id.values():
                 yield Press(member, tournament.row.message_id, "cup_join", tournament.row.id)
 
-    def _in_round(self, round: AllHands) -> Iterator[Press]:
+    def _in_round(self, round: Contest) -> Iterator[Press]:
         row = round.row
         for user_id in [player.id for player in round.awaited] if row.roll_off else self.by_id:
             if user_id in self.by_id:

@@ -13,9 +13,9 @@ from simcord.backend.cdn import CDN_BASE
 
 from bot.client import ShipBot
 from bot.platform.emoji import ARTWORK
-from bot.play.timeouts import Timeouts
 from bot.rules.dice import Draw, fair_draw
 from bot.settings import Settings
+from bot.tables.time_limits import TimeLimits
 
 
 class DemoServer(NamedTuple):
@@ -27,12 +27,12 @@ class DemoServer(NamedTuple):
 
 @asynccontextmanager
 async def simulated_bot(
-    timeouts: Timeouts | None, draw: Draw
+    time_limits: TimeLimits | None, draw: Draw
 ) -> AsyncIterator[tuple[ShipBot, simcord.Env, simcord.MemberActor]]:
     """Yield the bot, its SimCord, and Anne, who is an admin and the server's one member."""
     with tempfile.TemporaryDirectory(prefix="shipbot-demo-") as folder:
         url = SecretStr(f"sqlite:///{Path(folder) / 'demo.db'}")
-        bot = ShipBot(Settings(database_url=url), timeouts=timeouts, draw=draw)
+        bot = ShipBot(Settings(database_url=url), time_limits=time_limits, draw=draw)
         try:
             async with simcord.run(bot, settle_timeout=15) as env:
                 env.backend.edit_bot_profile("Shipbot")
@@ -48,10 +48,10 @@ async def simulated_bot(
 
 @asynccontextmanager
 async def demo_server(
-    timeouts: Timeouts | None = None, draw: Draw = fair_draw
+    time_limits: TimeLimits | None = None, draw: Draw = fair_draw
 ) -> AsyncIterator[DemoServer]:
     """An empty channel and two members, who do nothing by themselves."""
-    async with simulated_bot(timeouts, draw) as (_, env, anne):
+    async with simulated_bot(time_limits, draw) as (_, env, anne):
         ben = env.guild.add_member(env.create_user("Ben"))
         channel = env.guild.create_text_channel("games")
         await env.settle()

@@ -24,7 +24,7 @@ class Redacting(logging.Formatter):
 
 def hide_secrets(*urls: str, token: SecretStr | None = None, password: str = "") -> None:
     """Log warnings and any crash's traceback, without these secrets or the URLs' passwords."""
-    from data.url import secrets_in  # slow to load, and not every command logs
+    from data.engine.url import secrets_in  # slow to load, and not every command logs
 
     secrets = [token.get_secret_value()] if token else []
     secrets += [password] if password else []

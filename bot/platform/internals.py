@@ -172,7 +172,7 @@ def break_cycle(interaction: discord.Interaction[Any]) -> None:
         del interaction._cs_response  # type: ignore[attr-defined]
 
 
-# What SimCord offers no hook for. tests/test_demo.py covers it.
+# What SimCord offers no hook for. tests/bot/demo/test_demo.py covers it.
 
 
 def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:

@@ -6,11 +6,11 @@ from discord import app_commands
 from pydantic import PlainValidator
 
 from bot.i18n import N_
-from bot.play.seating import check_terms
-from bot.play.table import Terms
 from bot.rules import Format
 from bot.rules.formats import LENGTHS
 from bot.solver.computer import Level
+from bot.tables.seating import check_terms
+from bot.tables.table import Terms
 from data.records import Server
 
 FORMAT = N_("How the match is won")

@@ -12,14 +12,14 @@ from discord import app_commands
 from discord.ext import commands
 from pydantic import AfterValidator, TypeAdapter
 
-from bot.play.director import TournamentSession
-from bot.play.session import Session
-from bot.play.table import Table
 from bot.rules import Reason, Refusal
 from bot.services import Services
+from bot.tables.session import Session
+from bot.tables.table import Table
+from bot.tournaments.tournaments import TournamentSession
 from cogs.core.cog import FeatureCog, Number
 from cogs.delivery.reply import Interaction, Reply, answering
-from cogs.views.components import PREFIX
+from cogs.ui.components import PREFIX
 
 
 class Route(NamedTuple):
@@ -94,7 +94,7 @@ class ComponentRouter(commands.Cog):
         return await self._services.tables.find(match_id, belongs_here)
 
     def _tournament(self, reply: Reply, id: int) -> TournamentSession:
-        session = self._services.director.at(reply.channel_id)
+        session = self._services.tournaments.at(reply.channel_id)
         if session is None or session.tournament.row.id != id:
             raise Refusal(Reason.TOURNAMENT_OVER)
         return session

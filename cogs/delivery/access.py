@@ -7,7 +7,7 @@ from bot.platform.permissions import FOR_THREADS, missing, missing_to_post, perm
 from bot.platform.registration import invite_link
 from bot.rules import Reason, Refusal
 from cogs.delivery.reply import Interaction
-from cogs.views import words
+from cogs.ui import words
 from data.records import Server
 
 

@@ -15,11 +15,11 @@ from bot.platform.failures import (
     error_code,
     is_final,
 )
+from bot.runtime.tasks import RETRY_SECONDS
 from bot.services import Services
-from bot.tasks import RETRY_SECONDS
 from cogs.delivery.reply import Interaction, Reply
 from cogs.delivery.sender import MessageSender, NoRoute
-from cogs.views.components import Drawing
+from cogs.ui.components import Drawing
 from data.errors import StoreError
 
 # An edit whose answer never came may still land this late, on top of a newer one.

@@ -15,9 +15,9 @@ from bot.platform.failures import AUTOMOD, DISCORD_FAILURES, error_code, with_ti
 from bot.platform.origin import Origin, origin_of
 from bot.rules import Refusal
 from bot.services import Services
-from cogs.views.components import RED, View, notice
-from cogs.views.pings import as_plain_text
-from cogs.views.refusal import refusal_view
+from cogs.tables.views.pings import as_plain_text
+from cogs.ui.components import RED, View, notice
+from cogs.ui.refusal import refusal_view
 from data.errors import StoreError
 from data.records import NO_SERVER, Player, Server
 

@@ -21,7 +21,7 @@ from bot.rules import Refusal
 from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.reply import Interaction, Reply, editing, posting
-from cogs.views.components import View, jump_url
+from cogs.ui.components import View, jump_url
 from data.periods import moment
 
 TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes

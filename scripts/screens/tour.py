@@ -13,9 +13,9 @@ from simcord.results import InteractionResult, ResponseMessage
 
 from bot.demo import DemoServer, demo_server, text_of, walk
 from bot.i18n import closest_language
-from bot.play.timeouts import Timeouts
 from bot.rules import Faces
 from bot.rules.dice import fair_draw
+from bot.tables.time_limits import TimeLimits
 from scripts.screens.album import Album
 from scripts.screens.camera import Camera
 from tests.support.world import BUST, LoadedDice, cargo
@@ -142,7 +142,7 @@ async def fresh_tour(page: Page, album: Album, language: str) -> AsyncIterator[T
     dice = TourDice()
     with _clients_set_to(locale):
         async with (
-            demo_server(Timeouts(), dice) as server,
+            demo_server(TimeLimits(), dice) as server,
             aclosing(Tour(server, dice, page, album, locale)) as tour,
         ):
             yield tour

@@ -8,9 +8,9 @@ from discord import ComponentType, MessageFlags, Permissions
 from simcord.backend.models import Message
 from simcord.backend.serializers import user_payload
 
-from bot.play.rows import read_table
-from data.leaderboards import Board
+from bot.tables.rows import read_table
 from data.periods import ALL_TIME, EVERY_MATCH
+from data.queries.leaderboards import Board
 from data.records import Shards
 from tests.support.world import Screen
 
@@ -81,7 +81,7 @@ class Server:
         return read_table(await self.store.matches.get(id))
 
     async def live_tables(self):
-        tables = [read_table(stored) async for stored in self.store.matches.on_show(Shards())]
+        tables = [read_table(stored) async for stored in self.store.matches.unretired(Shards())]
         return [table for table in tables if not table.ending]
 
     async def standings(self):
@@ -102,7 +102,7 @@ class Server:
         store, ids = self.store, [member.id for member in self.members.values()]
         return (
             await self.live_tables(),
-            await store.tournaments.on_show(Shards()),
+            await store.tournaments.unretired(Shards()),
             store.servers[self.guild.id],
             await store.members.hidden(self.guild.id),
             await store.members.refusing(ids),

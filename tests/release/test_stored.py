@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from bot import verify
-from bot.play.rows import read_table
-from bot.record import record
+from bot.records import verify
+from bot.records.record import record
+from bot.tables.rows import read_table
 from data.periods import ALL_TIME
 from data.records import Shards
 from tests.release.server import FIXTURES, fixture
@@ -76,7 +76,7 @@ async def test_the_database_opens_whole_and_plays_on(server):
     semifinals.append(record(semifinal)["winner"])
     assert sorted(record(final)["players"]) == sorted(semifinals)
     assert await store.stats.titles(guild_id, final.players[final.winner].id) == 1
-    assert [t.row.stage for t in await store.tournaments.on_show(Shards())] == ["sign_up"]
+    assert [t.row.stage for t in await store.tournaments.unretired(Shards())] == ["sign_up"]
 
     (sailed,) = (r for r in RECORDS if r["kind"] == "daily")
     today = await store.leaderboards.daily(guild_id, voyage.day, 0, 0)

@@ -55,4 +55,4 @@ async def assert_won(world, member, counted=True):
     (announcement,) = announcements(world)
     assert f"{member.name} wins" in announcement
     assert await wins(world) == ({member.name: 1} if counted else {})
-    assert (pings(world), list(world.bot.services.all_hands), len(world.tables)) == ([], [], 0)
+    assert (pings(world), list(world.bot.services.contests), len(world.tables)) == ([], [], 0)

@@ -2,7 +2,8 @@
 
 from simcord.results import ResponseMessage
 
-from cogs.views import rules, stats
+from cogs.coach.views import rules
+from cogs.standings.views import stats
 from scripts.screens.tour import Tour
 
 LATER_PAGE = 800  # that a reader has asked for, and can scroll

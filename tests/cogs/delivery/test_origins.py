@@ -4,7 +4,7 @@ import pytest
 from discord import ChannelType
 
 from bot.platform.registration import invite_link
-from data.commands_only import CommandsOnlyServers
+from data.queries.commands_only import CommandsOnlyServers
 from data.records import DAY, NO_SERVER
 from tests.support import payloads
 from tests.support.payloads import BOT_ID, Place

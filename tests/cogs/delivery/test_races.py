@@ -7,8 +7,8 @@ import discord
 import pytest
 
 from bot.demo import labels_of
-from bot.play.timeouts import Timeouts
 from bot.rules import Roll
+from bot.tables.time_limits import TimeLimits
 from tests.support.payloads import EVERYTHING, Place
 from tests.support.players import Duel, buttons, command, press, reply_to, words
 from tests.support.world import eventually
@@ -166,7 +166,7 @@ async def test_where_replies_are_private_only_the_computer_is_offered(server, bo
     assert "Computer (Admiral)" in words(board)
     await reply_to(await press(server, 1, board, buttons(board)["start"]))
     assert "roll" in buttons(board)
-    bot.services.tables.clock.timeouts = Timeouts(computer=0.2)
+    bot.services.tables.clock.time_limits = TimeLimits(computer=0.2)
     bot.services.tables.clock.restart(bot.services.tables.at(place.channel_id, 1))
     await eventually(lambda: "ran out of time" in words(board))
     assert not server.requests["POST webhooks"]  # no ping, and no winner's message
@@ -177,7 +177,7 @@ async def test_with_no_token_left_the_next_interaction_settles_an_overdue_clock(
     place = Place(None, server.new_id(), guest=True, context=2)
     duel = await Duel.begin(server, place)
     server.calls.clear()
-    bot.services.tables.clock.timeouts = Timeouts(turn=0.1)
+    bot.services.tables.clock.time_limits = TimeLimits(turn=0.1)
     bot.services.tables.clock.restart(bot.services.tables.at(place.channel_id))
     await eventually(lambda: len(bot.services.tables) == 0)
     assert not duel.over

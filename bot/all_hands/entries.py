@@ -1,0 +1,88 @@
+"""The members' own tables in a round for all hands."""
+
+import asyncio
+
+from bot.all_hands.contest import Contest
+from bot.all_hands.field import MOST_HANDS
+from bot.rules import Reason, Refusal, Roll
+from bot.tables.modes import Kind
+from bot.tables.referee import Referee
+from bot.tables.session import Session
+from bot.tables.table import Ending, Table
+from bot.tables.tables import Tables
+from data.records import Player
+
+AT_ONCE = 5  # tables that the clock finishes in one go, so that presses elsewhere get in between
+
+
+class Entries:
+    """Seats each member once, and finishes their tables at the deadline."""
+
+    def __init__(self, tables: Tables, referee: Referee) -> None:
+        self._tables = tables
+        self._referee = referee
+
+    async def enter(self, round: Contest, player: Player, language: str) -> int:
+        """The id of a member's table: a new one if they have a turn to take, or else their last."""
+        user_id = player.id
+        assert user_id is not None
+        while first_tap := round.entering.get(user_id):
+            await first_tap.wait()
+        roll_off, hands = round.row.roll_off, round.hands
+        invited = not roll_off or any(each.id == user_id for each in round.contenders)
+        if round.over or round.overdue or not invited or hands.entry(user_id, roll_off):
+            if entry := hands.latest_entry(user_id):
+                return entry.match_id
+            raise Refusal(
+                Reason.IN_ROLL_OFF if roll_off and not round.over else Reason.ROUND_CLOSED
+            )
+        if not roll_off and len(hands) + len(round.entering) >= MOST_HANDS:
+            raise Refusal(Reason.TABLE_FULL, most=MOST_HANDS)
+        round.entering[user_id] = asyncio.Event()
+        try:
+            return (await self._seat(round, player, language)).table.id
+        finally:
+            round.entering.pop(user_id).set()
+
+    async def finish(self, round: Contest) -> bool:
+        """Play on for those who have rolled. Return whether nobody came to a roll-off.
+
+        The clock then rolls for them all, as someone must win.
+        """
+        while round.entering:
+            await next(iter(round.entering.values())).wait()
+        row, contenders = round.row, round.contenders
+        # Finished tables too, as a fault may have cut the clock's own rolls short.
+        wanted = [e for e in round.hands if e.live or e.roll_off == row.roll_off > 0]
+        sessions = [await self._tables.find(entry.match_id) for entry in wanted]
+        if nobody_came := len(contenders) > 1 and not any(_has_rolled(s.table) for s in sessions):
+            unseated = [p for p in contenders if not round.hands.entry(p.id, row.roll_off)]
+            sessions += [await self._seat(round, player, row.language) for player in unseated]
+
+        def finish(table: Table) -> Table:
+            if nobody_came or _has_rolled(table):
+                return self._referee.play_out(table, row.message_id or row.id)
+            return table.call_off(Ending.EXPIRED)
+
+        for first in range(0, len(sessions), AT_ONCE):
+            await asyncio.gather(
+                *(self._tables.change(s, finish) for s in sessions[first : first + AT_ONCE])
+            )
+        return nobody_came
+
+    async def _seat(self, round: Contest, player: Player, language: str) -> Session:
+        row = round.row
+        return await self._tables.open(
+            kind=Kind.ENTRY,
+            guild_id=row.guild_id,
+            channel_id=row.channel_id,
+            language=language,
+            players=(player,),
+            terms=round.terms,
+            group_id=row.id,
+            roll_off=row.roll_off or None,
+        )
+
+
+def _has_rolled(table: Table) -> bool:
+    return any(isinstance(event, Roll) and not event.by_clock for event in table.events)

@@ -1,0 +1,1 @@
+"""A server's days, its voyages and its daily post."""

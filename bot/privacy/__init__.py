@@ -1,0 +1,1 @@
+"""A member's say over what is kept about them."""

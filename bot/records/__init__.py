@@ -1,0 +1,1 @@
+"""Matches as JSON records: writing, reading and checking them."""

@@ -1,0 +1,1 @@
+"""Decides what happens at a table. Every other feature builds on it."""

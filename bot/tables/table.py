@@ -1,0 +1,142 @@
+"""A table: who sits where, under which rules, and the match once it has begun."""
+
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+from bot.rules import Event, Format, Match, Reason, Refusal, Rules
+from bot.solver.computer import Level
+from bot.tables.modes import MODES, Kind, Mode, Occupies
+from data.records import COMPUTER, NO_SERVER, Player
+
+THE_COMPUTER = Player(COMPUTER, "")
+FORGOTTEN = Player(None, "")
+
+# A channel, and the member if the place is theirs alone. Each may also have one offer there.
+Place = tuple[int, int | None] | tuple[int, int | None, Literal["offer"]]
+
+
+class Ending(StrEnum):
+    """How a table ended."""
+
+    WON = "won"
+    VOID = "void"
+    # The rest leave no result.
+    ABSENT = "absent"
+    EXPIRED = "expired"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    MOVED = "moved"  # to a thread, where a new table took its place
+    BY_ADMIN = "by_admin"
+    CANCELLED = "cancelled"
+    THREAD_CLOSED = "thread_closed"
+    NO_ACCESS = "no_access"
+    UNREADABLE = "unreadable"
+
+
+class Terms(NamedTuple):
+    """What was asked for. With no format, the players at the start decide it."""
+
+    format: Format | None = None
+    length: int | None = None
+    house_rule: bool = False
+    level: Level = Level.CAPTAIN
+
+
+class Table(NamedTuple):
+    """An immutable value. Every move makes a new one."""
+
+    id: int
+    kind: Kind
+    guild_id: int
+    channel_id: int
+    language: str
+    players: tuple[Player, ...]  # the host first
+    terms: Terms
+    seed: bytes
+    opened_at: int
+    message_id: int | None = None
+    anchor_id: int | None = None  # the first message, whose id goes into every roll
+    day: int | None = None
+    tournament_id: int | None = None
+    bout: int | None = None
+    events: tuple[Event, ...] = ()
+    match: Match | None = None
+    ending: Ending | None = None
+    ended_at: int | None = None
+    group_id: int | None = None  # the round for all hands that it is an entry in
+    roll_off: int | None = None  # of that round
+
+    @property
+    def mode(self) -> Mode:
+        return MODES[self.kind]
+
+    @property
+    def rules(self) -> Rules:
+        if self.match:
+            return self.match.rules
+        usual = Format.usual(len(self.players), computer=self.mode.computer)
+        return Rules.of(self.terms.format or usual, self.terms.length, self.terms.house_rule)
+
+    @property
+    def version(self) -> int:
+        return self.match.version if self.match else -1
+
+    @property
+    def winner(self) -> int | None:
+        decided = self.match and self.ending in (Ending.WON, Ending.VOID)
+        return self.match.winner if self.match and decided else None
+
+    @property
+    def score(self) -> int | None:
+        """The cargo of a table for one, once it has been played out."""
+        played_out = self.match and self.mode.solo and self.ending is Ending.WON
+        return self.match.scores[0] if self.match and played_out else None
+
+    @property
+    def level(self) -> Level | None:
+        """The computer's level, if it plays."""
+        return self.terms.level if self.mode.computer else None
+
+    @property
+    def guest(self) -> bool:
+        """Whether it is in a DM, or in a server that has not added the bot."""
+        return self.guild_id == NO_SERVER
+
+    @property
+    def place(self) -> Place | None:
+        """What the table occupies while it is live."""
+        occupies = self.mode.occupies
+        if self.ending or occupies is Occupies.NOTHING:
+            return None
+        if self.is_offer:
+            return self.channel_id, self.players[0].id, "offer"
+        return self.channel_id, self.players[0].id if occupies is Occupies.OWN_PLACE else None
+
+    @property
+    def is_offer(self) -> bool:
+        """Whether it is a challenge, or a duel's rematch, that has not begun."""
+        return not self.match and self.mode.offer
+
+    @property
+    def invited(self) -> list[int]:
+        return [player.id for player in self.players if player.id and not player.ready]
+
+    def seat_of(self, user_id: int) -> int | None:
+        return next((seat for seat, p in enumerate(self.players) if p.id == user_id), None)
+
+    def has_in_play(self, user_id: int) -> bool:
+        seat = self.seat_of(user_id)
+        return seat is not None and (not self.match or seat in self.match.playing)
+
+    def live_match(self) -> Match:
+        if self.ending or not self.match:
+            raise Refusal(Reason.MATCH_OVER if self.match else Reason.TABLE_CLOSED)
+        return self.match
+
+    def play(self, event: Event) -> "Table":
+        match = self.live_match().apply(event)
+        ending = Ending.WON if match.over else None
+        return self._replace(events=(*self.events, event), match=match, ending=ending)
+
+    def call_off(self, ending: Ending) -> "Table":
+        return self if self.ending else self._replace(ending=ending)

@@ -1,0 +1,1 @@
+"""/allhands, and the messages of a contest."""

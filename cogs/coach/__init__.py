@@ -1,0 +1,1 @@
+"""/rules, /odds, Hint, Review and Verify."""

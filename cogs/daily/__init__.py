@@ -1,0 +1,1 @@
+"""/daily, Share and the daily post."""

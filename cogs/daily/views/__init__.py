@@ -1,0 +1,1 @@
+"""The screens of a voyage and of the daily post."""

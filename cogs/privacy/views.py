@@ -1,0 +1,60 @@
+"""The screens of /privacy."""
+
+from bot.i18n import _
+from cogs.ui.components import (
+    DANGER,
+    GREY,
+    RED,
+    Drawing,
+    View,
+    attachment,
+    button,
+    card,
+    download,
+    link,
+    notice,
+    row,
+    text,
+)
+from data.queries.servers import KEEP_DAYS
+
+
+def privacy_view(refusing: bool, policy_url: str | None) -> View:
+    stored = _(
+        "When you play, I store your Discord id, your name in that server, and your matches "
+        "with their dice and times. I read no messages and send no DMs. A server's data is "
+        "deleted {days} days after I am removed from it."
+    )
+    toggle = _("Allow challenges") if refusing else _("Refuse challenges")
+    return card(
+        text(
+            "### 🔐 " + _("Your data"),
+            stored.format(days=KEEP_DAYS),
+            _("Nobody can challenge you at the moment.") if refusing else None,
+        ),
+        row(
+            button(_("Download my data"), "download"),
+            button(toggle, "refuse", int(not refusing)),
+            link(_("Privacy policy"), policy_url) if policy_url else None,
+        ),
+        # In a row of its own, so that a second tap lands on the question's Back.
+        row(button(_("Forget me"), "forget", style=DANGER)),
+        colour=GREY,
+    )
+
+
+def download_view(content: bytes, filename: str) -> Drawing:
+    view = card(text(_("Here is everything stored about you.")), download(filename))
+    return Drawing(view, [attachment(content, filename)])
+
+
+def forget_question() -> View:
+    asked = _(
+        "Forget you in every server? Your id, name, records and settings are deleted for good, "
+        "and you forfeit any match that you are playing. Your opponents keep their results."
+    )
+    answers = [
+        button(_("Back"), "privacy"),
+        button(_("Yes, forget me"), "forget_yes", style=DANGER),
+    ]
+    return notice(asked, buttons=answers, colour=RED)

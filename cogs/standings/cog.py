@@ -1,0 +1,162 @@
+"""/leaderboard and /stats, and the menus that turn their pages."""
+
+import asyncio
+from typing import Annotated
+
+import discord
+from discord import app_commands
+from pydantic import Field
+
+from bot.daily import days
+from bot.i18n import N_, speaking
+from bot.solver.computer import Level
+from cogs.core.checks import check_channel, check_server
+from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.delivery.reply import Reply
+from cogs.standings.views import leaderboard as boards
+from cogs.standings.views.leaderboard import Shown
+from cogs.standings.views.stats import Profile, Rivalry, Topic, stats_view
+from cogs.ui.components import Drawing, View
+from data import periods
+from data.queries.leaderboards import Ranking
+from data.records import Player
+
+RECENT = 5
+
+Period = Annotated[
+    str, Field(pattern=rf"^({'|'.join(boards.PERIODS)}|m-[2-9][0-9]{{3}}-(0[1-9]|1[0-2]))$")
+]
+PageNumber = Annotated[int, Field(ge=0, lt=1_000_000)]
+
+
+class StandingsCog(FeatureCog):
+    @app_commands.command(description=N_("This server's best players"))
+    @app_commands.describe(board=N_("What to rank by"), period=N_("Over which time"))
+    @app_commands.choices(
+        board=[
+            app_commands.Choice(name=n, value=board.value) for board, n in boards.BOARDS.items()
+        ],
+        period=[app_commands.Choice(name=n, value=period) for period, n in boards.PERIODS.items()],
+    )
+    @servers_only
+    @answered
+    async def leaderboard(
+        self, reply: Reply, board: str = Ranking.WINS.value, period: str = boards.MONTH
+    ) -> None:
+        check_server(reply)
+        check_channel(reply)
+        with speaking(reply.server_language):
+            view = await self._view(reply, Shown(reply.user_id, Ranking(board), period), 0)
+        await reply.send_public(view)
+
+    @app_commands.command(description=N_("A member's record, luck and recent matches"))
+    @app_commands.describe(
+        member=N_("Whose record. Without it, yours"), versus=N_("A rival, for the head-to-head")
+    )
+    @servers_only
+    @answered
+    async def stats(
+        self,
+        reply: Reply,
+        member: discord.User | None = None,
+        versus: discord.User | None = None,
+    ) -> None:
+        check_server(reply)
+        reader = reply.interaction.user
+        player = await self._named(reply, member or reader)
+        rival = player if versus and versus.bot else await self._named(reply, versus or reader)
+        await reply.send_private(*await self._stats(reply, player, rival, Topic.RECORD))
+
+    @pressed("stats")
+    async def switch_topic(self, reply: Reply, member: int, versus: int, *, chosen: Topic) -> None:
+        """Turn the page of a /stats, which only the member who asked for it can see."""
+        check_server(reply)
+        self.services.command_limit.spend(reply.user_id)
+        player = Player(member, await self.store.members.name(reply.guild_id, member))
+        rival = Player(versus, await self.store.members.name(reply.guild_id, versus))
+        await reply.update(*await self._stats(reply, player, rival, chosen))
+
+    @pressed("board")
+    async def switch_board(
+        self, reply: Reply, reader: int, period: Period, *, chosen: Ranking
+    ) -> None:
+        period = boards.MONTH if period == boards.PAST else period
+        await self.turn_page(reply, reader, chosen, period, 0)
+
+    @pressed("period")
+    async def switch_period(
+        self, reply: Reply, reader: int, board: Ranking, *, chosen: Period
+    ) -> None:
+        await self.turn_page(reply, reader, board, chosen, 0)
+
+    @pressed("standings")
+    async def turn_page(
+        self, reply: Reply, reader: int, board: Ranking, period: Period, page: PageNumber
+    ) -> None:
+        """Show another page. Anyone but the reader gets a private copy, with their own row."""
+        check_server(reply)
+        message = reply.interaction.message
+        public = reply.user_id == reader and not (message and message.flags.ephemeral)
+        with speaking(reply.server_language if public else reply.language):
+            view = await self._view(reply, Shown(reply.user_id, board, period), page)
+        await (reply.update(view) if reply.user_id == reader else reply.send_private(view))
+
+    async def _view(self, reply: Reply, shown: Shown, number: int) -> View:
+        await self._named(reply, reply.interaction.user)
+        lists, guild_id = self.store.leaderboards, reply.guild_id
+        if shown.board in boards.OF_VOYAGES:
+            return await self._voyages(reply, shown, number)
+        past = await lists.past_months(guild_id, self.services.now())
+        if shown.period == boards.PAST:
+            months = past[number * boards.MONTHS_A_PAGE :][: boards.MONTHS_A_PAGE]
+            return boards.champions_view(
+                shown, await lists.champions(guild_id, months), number, past
+            )
+        current = {
+            boards.MONTH: periods.month(self.services.now()),
+            boards.WEEK: periods.week(self.services.now()),
+        }
+        scope = current.get(shown.period, shown.period)
+        page = await lists.page(guild_id, shown.board, scope, number, shown.reader)
+        crowned = scope in past and shown.board is not Ranking.ALL_HANDS
+        champions = (await lists.champions(guild_id, [scope]))[scope] if crowned else []
+        return boards.leaderboard_view(shown, page, past, champions)
+
+    async def _voyages(self, reply: Reply, shown: Shown, number: int) -> View:
+        lists, server = self.store.leaderboards, reply.server
+        today = days.today(server, self.services.now())
+        if shown.board is Ranking.VOYAGE_STREAK:
+            page = await lists.voyage_streaks(
+                server.guild_id, today, server.short_days, number, shown.reader
+            )
+        else:
+            day = today - (shown.board is Ranking.YESTERDAY)
+            page = await lists.daily(server.guild_id, day, number, shown.reader)
+        return boards.leaderboard_view(shown, page, [], [], days.end_of(server, today))
+
+    async def _named(self, reply: Reply, user: discord.abc.User) -> Player:
+        """A member under their current name, which the standings use from here on."""
+        player = reply.seated(user)
+        await self.store.members.rename(reply.guild_id, user.id, player.name)
+        return player
+
+    async def _stats(self, reply: Reply, player: Player, rival: Player, topic: Topic) -> Drawing:
+        assert player.id is not None
+        assert rival.id is not None
+        stats, at = self.store.stats, (reply.guild_id, player.id)
+        rivalry = None
+        if rival.id != player.id:
+            rivalry = Rivalry(rival, *await stats.head_to_head(*at, rival.id))
+        scopes = [periods.ALL_TIME, periods.EVERY_MATCH, *(level.value for level in Level)]
+        scopes.append(periods.among_all_hands(periods.ALL_TIME))
+        today = days.today(reply.server, self.services.now())
+        profile = Profile(
+            player,
+            player.id == reply.user_id,
+            await stats.totals(*at, scopes),
+            await stats.titles(*at),
+            await stats.recent(*at, RECENT),
+            await stats.voyages(*at, today, reply.server.short_days),
+            rivalry,
+        )
+        return await asyncio.to_thread(stats_view, profile, topic)

@@ -1,0 +1,1 @@
+"""The screens of the leaderboards and of /stats."""

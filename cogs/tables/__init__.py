@@ -1,0 +1,1 @@
+"""Opening tables and playing at them. The other features build on it."""

@@ -1,0 +1,157 @@
+"""/tournament, and the buttons on its message."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.i18n import N_, _
+from bot.rules import Format, Reason, Refusal, Rules
+from bot.services import Services
+from bot.tables.time_limits import wait_for_host
+from bot.tournaments.plan import FURTHEST, SOONEST
+from bot.tournaments.tournament import Tournament
+from bot.tournaments.tournaments import TournamentSession
+from cogs.core import options
+from cogs.core.checks import check_channel, check_server
+from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.delivery.access import obstacle_to_posting
+from cogs.delivery.reply import Reply
+from cogs.tournaments.brackets import Brackets
+from cogs.tournaments.durations import read_duration
+from cogs.tournaments.views.bracket import start_early
+from cogs.ui.components import DANGER, button, jump_url, notice
+
+
+class TournamentsCog(FeatureCog):
+    def __init__(self, services: Services, brackets: Brackets) -> None:
+        super().__init__(services)
+        self.tournaments = services.tournaments
+        self.brackets = brackets
+
+    @app_commands.command(description=N_("Hold a knockout for 4 to 32 members"))
+    @app_commands.describe(
+        format=options.FORMAT,
+        length=options.LENGTH,
+        house_rule=options.HOUSE_RULE,
+        starts_in=N_("Plan it: how long from now, such as 45m, 2h or 3 days, up to a week"),
+    )
+    @app_commands.choices(format=options.FORMATS)
+    @servers_only
+    @answered
+    async def tournament(
+        self,
+        reply: Reply,
+        format: str | None = None,
+        length: options.Length | None = None,
+        house_rule: bool | None = None,
+        starts_in: str | None = None,
+    ) -> None:
+        check_server(reply)
+        check_channel(reply)
+        terms = options.terms_from(reply.server, format, length, house_rule, usual=Format.usual(2))
+        rules = Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
+        await self._open(reply, rules, self._start_time(starts_in) if starts_in else None)
+
+    @pressed("cup_new")
+    async def another(self, reply: Reply, format: Format, length: int, house_rule: bool) -> None:
+        check_server(reply)
+        check_channel(reply)
+        await self._open(
+            reply, Rules.of(format, None if format is Format.SINGLE else length, house_rule)
+        )
+
+    @pressed("cup_join")
+    async def join(self, reply: Reply, session: TournamentSession) -> None:
+        await self.brackets[session].press(reply, lambda each: each.join(reply.player))
+
+    @pressed("cup_leave")
+    async def leave(self, reply: Reply, session: TournamentSession) -> None:
+        await self.brackets[session].press(reply, lambda each: each.leave(reply.user_id))
+
+    @pressed("cup_start")
+    async def start(self, reply: Reply, session: TournamentSession) -> None:
+        if planned_for := session.tournament.planned_for:
+            if not _organises(reply, session.tournament):
+                raise Refusal(Reason.STARTS_BY_ITSELF, when=planned_for // 1000)
+            await reply.send_private(start_early(session.tournament))
+            return
+
+        def start(tournament: Tournament) -> Tournament:
+            started = tournament.start()
+            if _organises(reply, tournament):
+                return started
+            if all(entrant.id != reply.user_id for entrant in tournament.entrants):
+                raise Refusal(Reason.NOT_ORGANISER)
+            when = wait_for_host(session.changed_at, self.services.now())
+            if when and tournament.row.organiser_id:
+                raise Refusal(Reason.WAIT_FOR_ORGANISER, when=when)
+            return started
+
+        await self.brackets[session].press(reply, start)
+
+    @pressed("cup_wait")
+    async def wait(self, reply: Reply) -> None:
+        await reply.update(notice(_("I have not changed the start.")))
+
+    @pressed("cup_start_yes")
+    async def start_now(self, reply: Reply, session: TournamentSession) -> None:
+        _check_organiser(reply, session.tournament)
+        await self.tournaments.change(session, Tournament.start)
+        await reply.update(notice(_("The tournament has started.")))
+
+    @pressed("cup_cancel")
+    async def ask_to_cancel(self, reply: Reply, session: TournamentSession) -> None:
+        _check_organiser(reply, session.tournament)
+        yes = button(_("Yes, cancel it"), "cup_cancel_yes", session.tournament.row.id, style=DANGER)
+        asked = _("Cancel the tournament? Its matches in progress end with no result.")
+        # The safe answer comes first, where a second tap would land.
+        await reply.send_private(notice(asked, buttons=[button(_("Play on"), "cup_stay"), yes]))
+
+    @pressed("cup_stay")
+    async def stay(self, reply: Reply) -> None:
+        await reply.update(notice(_("I have not cancelled it.")))
+
+    @pressed("cup_cancel_yes")
+    async def cancel(self, reply: Reply, session: TournamentSession) -> None:
+        _check_organiser(reply, session.tournament)
+        await self.tournaments.change(session, Tournament.cancel)
+        await reply.update(notice(_("The tournament was cancelled.")))
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        if session := self.tournaments.at(channel.id):
+            self.brackets.look_for(session)
+
+    def _start_time(self, starts_in: str) -> int:
+        if (wait := read_duration(starts_in)) is None:
+            raise Refusal(Reason.UNREADABLE_START)
+        if not SOONEST <= wait <= FURTHEST:
+            raise Refusal(Reason.START_OUT_OF_RANGE)
+        return self.services.now() + round(wait.total_seconds() * 1000)
+
+    async def _open(self, reply: Reply, rules: Rules, starts_at: int | None = None) -> None:
+        self._check_room(reply)
+        self.services.challenge_limit.spend(reply.user_id)
+        session = await self.tournaments.open(
+            reply.guild_id, reply.channel_id, reply.player, rules, reply.server_language, starts_at
+        )
+        await self.brackets[session].post(reply)
+
+    def _check_room(self, reply: Reply) -> None:
+        if session := self.tournaments.at(reply.channel_id):
+            self.brackets.look_for(session)
+            row = session.tournament.row
+            link = jump_url(row.guild_id, row.channel_id, row.message_id)
+            raise Refusal(Reason.TOURNAMENT_RUNNING, link=link)
+        # Its matches are posted with no command to answer.
+        if obstacle := obstacle_to_posting(reply.interaction):
+            raise obstacle
+
+
+def _organises(reply: Reply, tournament: Tournament) -> bool:
+    return reply.user_id == tournament.row.organiser_id or reply.is_admin
+
+
+def _check_organiser(reply: Reply, tournament: Tournament) -> None:
+    if not _organises(reply, tournament):
+        raise Refusal(Reason.NOT_ORGANISER)

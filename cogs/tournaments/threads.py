@@ -1,0 +1,70 @@
+"""Makes a thread for each of a tournament's matches, and archives it afterwards."""
+
+import discord
+
+from bot.i18n import speaking
+from bot.platform.failures import DISCORD_FAILURES, with_timeout
+from bot.platform.permissions import FOR_THREADS, missing, permissions_in
+from bot.tables.table import Table
+from bot.tournaments.tournament import Bout, Tournament
+from cogs.delivery.context import DeliveryContext
+from cogs.tournaments.views.bracket import thread_name
+
+# Buttons are unreliable in an archived thread, so the players first get time for Review and Verify.
+LINGER_SECONDS = 300
+FORGOTTEN_AFTER = 3_600_000  # by then Discord has put an idle thread away itself
+
+
+class BoutThreads:
+    """The threads of tournament matches. As their creator, the bot may archive them."""
+
+    def __init__(self, context: DeliveryContext) -> None:
+        self._context = context
+        self._services = context.services
+
+    async def make(self, tournament: Tournament, bout: Bout) -> int | None:
+        """Return a new thread's id, or None if there can be none."""
+        row, client = tournament.row, self._context.client
+        channel = client.get_channel(row.channel_id)
+        lacking = missing(permissions_in(client, row.guild_id, row.channel_id), *FOR_THREADS)
+        if lacking or not isinstance(channel, discord.TextChannel):
+            return None
+        with speaking(row.language):
+            name = thread_name(tournament, bout)
+        try:
+            return (await self._context.new_thread(channel, name)).id
+        except DISCORD_FAILURES as error:
+            self._services.metrics.note_failure(error)
+            return None
+
+    def table_closed(self, table: Table) -> None:
+        if table.tournament_id:
+            self._archive_later(table.id)
+
+    async def resume(self) -> None:
+        """Archive the threads that the last process did not get to."""
+        since = self._services.now() - FORGOTTEN_AFTER
+        for match_id in await self._services.store.tournaments.ended_since(since):
+            self._archive_later(match_id)
+
+    def _archive_later(self, match_id: int) -> None:
+        self._services.tasks.start_after(LINGER_SECONDS, lambda: self._archive(match_id))
+
+    async def _archive(self, match_id: int) -> None:
+        thread_id = await self._services.store.tournaments.thread_of(match_id)
+        thread = self._context.client.get_channel(thread_id or 0)
+        if not isinstance(thread, discord.Thread) or thread.archived:
+            return
+        await self._context.pacer.wait()
+        # Archiving would end whatever has been started there since.
+        services, id = self._services, thread.id
+        if (
+            services.tables.in_channel(id)
+            or services.tournaments.at(id)
+            or services.contests.at(id)
+        ):
+            return
+        try:
+            await with_timeout(thread.edit(archived=True))
+        except DISCORD_FAILURES as error:
+            self._services.metrics.note_failure(error)

@@ -1,0 +1,1 @@
+"""What follows when a channel or a server goes."""

@@ -1,0 +1,110 @@
+"""Ends tables whose channel or server has gone, and erases the data of servers that left."""
+
+import logging
+from collections.abc import Callable
+
+import discord
+from discord.ext import commands, tasks
+
+from bot.platform import internals
+from bot.runtime.tasks import RETRY_SECONDS
+from bot.services import Services
+from bot.tables.table import Ending, Table
+from cogs.tables.boards import Boards
+from data.errors import StoreError
+from data.queries.servers import KEEP_DAYS
+from data.records import DAY
+
+log = logging.getLogger(__name__)
+
+
+class UpkeepCog(commands.Cog):
+    def __init__(self, client: discord.Client, services: Services, boards: Boards) -> None:
+        self.client = client
+        self.services = services
+        self.store = services.store
+        self.boards = boards
+
+    async def cog_load(self) -> None:
+        if self.client.is_ready():  # a reload
+            self.hourly.start()
+
+    async def cog_unload(self) -> None:
+        self.hourly.cancel()
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        if not self.hourly.is_running():
+            self.hourly.start()
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        # Its threads go with it, and their boards find that out at their next redraw.
+        await self._close_channel(channel.id, Ending.NO_ACCESS)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        await self._close_channel(deleted.thread_id, Ending.NO_ACCESS)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
+        state = update.data["thread_metadata"]
+        if state["archived"] or state.get("locked"):
+            await self._close_channel(update.thread_id, Ending.THREAD_CLOSED, not state["archived"])
+
+    @commands.Cog.listener()
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            internals.uncache_thread(thread)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.services.tasks.start(self.store.servers.mark_removed(guild.id, self.services.now()))
+        await self._close(lambda table: table.guild_id == guild.id, Ending.NO_ACCESS)
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.services.tasks.start(self.services.commands_only.discard(guild.id))
+        self.services.tasks.start(self.store.servers.mark_removed(guild.id, None))
+
+    @tasks.loop(hours=1)
+    async def hourly(self) -> None:
+        self.services.tasks.start(self._sweep())
+
+    async def _sweep(self) -> None:
+        """Note removals and returns that happened while the bot was off, and erase old data."""
+        servers, commands_only = self.store.servers, self.services.commands_only
+        for guild_id in filter(self._hears, commands_only):
+            unused = commands_only.is_unused(guild_id, self.services.now())
+            if unused or self.client.get_guild(guild_id):
+                await commands_only.discard(guild_id)
+        for guild_id, removed_at in (await servers.removals()).items():
+            if not self._hears(guild_id):
+                continue
+            if self.client.get_guild(guild_id) or guild_id in commands_only:
+                if removed_at is not None:
+                    await servers.mark_removed(guild_id, None)
+            elif removed_at is None:
+                await servers.mark_removed(guild_id, self.services.now())
+            elif self.services.now() - removed_at >= KEEP_DAYS * DAY:
+                await servers.erase(guild_id)
+                log.info("Erased the data of server %d, which removed the bot", guild_id)
+
+    def _hears(self, guild_id: int) -> bool:
+        """Whether this process would know it if the bot were in that server."""
+        services = self.services
+        return services.settings.shards.own(guild_id) and services.is_connected(guild_id, None)
+
+    async def _close_channel(self, channel_id: int, ending: Ending, editable: bool = False) -> None:
+        await self._close(lambda table: table.channel_id == channel_id, ending, editable)
+
+    async def _close(
+        self, which: Callable[[Table], bool], ending: Ending, editable: bool = False
+    ) -> None:
+        try:
+            await self.boards.lose(which, ending, editable=editable)
+        except StoreError as error:
+            self.services.metrics.note_failure(error)
+            self.services.tasks.start_after(
+                RETRY_SECONDS[0], lambda: self._close(which, ending, editable)
+            )

@@ -1,1 +1,0 @@
-"""Pure functions from data to a screen. They run no query and change no state."""

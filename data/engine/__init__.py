@@ -1,0 +1,1 @@
+"""Connections, the writer, and what differs between SQLite and PostgreSQL."""

@@ -1,0 +1,166 @@
+"""Connections to a database that has been checked and brought up to date."""
+
+import os
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Executable, Table, delete, select, tuple_
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data import migrations
+from data.engine.backend import Backend
+from data.engine.sqlite import SQLite
+from data.engine.url import EXPECTED, may_hold_secret, parse_url
+from data.engine.writer import Writer, as_store_error
+from data.errors import StoreError, Unusable
+from data.records import Shards
+
+SQLITE_SCHEMES = ("sqlite", "sqlite+aiosqlite")
+POSTGRES_SCHEMES = ("postgresql", "postgres", "postgresql+asyncpg")
+CHUNK = 200  # rows deleted in one transaction, few enough not to hold up a press
+
+
+def backend_for(url: str) -> Backend:
+    """The backend that a database URL names. It does not connect yet."""
+    scheme = parse_url(url).drivername
+    # The path counts as typed: in a file's name, ? starts no options and % no escape.
+    path = url.removeprefix(f"{scheme}:///")
+    if scheme in SQLITE_SCHEMES and path not in (url, "", ":memory:"):
+        if may_hold_secret(path) and not os.access(path, os.F_OK):
+            raise Unusable(EXPECTED)
+        try:
+            return SQLite(Path(os.path.expandvars(path)).expanduser())
+        except (RuntimeError, ValueError) as error:
+            raise Unusable(f"The path {path!r} is not usable: {error}") from None
+    if scheme not in POSTGRES_SCHEMES:
+        raise Unusable(EXPECTED)
+    try:
+        from data.engine.postgres import Postgres
+    except ImportError:
+        raise Unusable(
+            'PostgreSQL needs the `postgres` extra. Install ".[postgres]" from the checkout, '
+            "with the pip, pipx or uv that installed the bot."
+        ) from None
+    return Postgres(url)
+
+
+class Database:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self._readers = backend.engine(writer=False)
+        self._writer = Writer(backend.engine(writer=True), backend.outages)
+        self.write = self._writer.write
+
+    async def check(self, *, to_write: bool = False, thorough: bool = False) -> str | None:
+        """Return the schema's revision, changing nothing. None means that there is none yet."""
+        exists = await self.backend.inspect(to_write=to_write, thorough=thorough)
+        return await self._revision() if exists else None
+
+    async def require(self) -> str:
+        if revision := await self.check():
+            return revision
+        raise Unusable(
+            f"There is no database at {self.backend.name}. `shipbot run` creates it. If the bot "
+            "has run, use the same user, folder and DATABASE_URL as it does."
+        )
+
+    async def open(self, shards: Shards) -> None:
+        """Claim the database to write to it, and create or migrate it."""
+        await self.check(to_write=True)
+        await self.backend.claim(shards)
+        async with self.backend.alone():
+            await self._migrate()
+        if self._readers.dialect.name == "postgresql":
+            from data.engine.receipts import Receipts  # which loads that dialect
+
+            self._writer.receipts = Receipts(shards)
+
+    async def open_to_read(self) -> None:
+        """This works beside a running bot, which has already done any migration."""
+        if await self.require() != migrations.head():
+            await self.open(Shards())
+            await self.backend.release()
+
+    async def close(self) -> None:
+        await self._writer.close()
+        await self._readers.dispose()
+        await self.backend.release()
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        failures: tuple[type[Exception], ...] = (SQLAlchemyError, *self.backend.outages)
+        try:
+            async with self._readers.connect() as connection:
+                yield connection
+        except failures as error:
+            raise as_store_error(error) from error
+
+    async def rows(self, query: Executable, **values: object) -> Sequence[Any]:
+        async with self.read() as connection:
+            return (await connection.execute(query, values)).all()
+
+    async def scalar(self, query: Executable) -> Any:
+        async with self.read() as connection:
+            return await connection.scalar(query)
+
+    async def execute(self, *statements: Executable) -> int:
+        """Run some statements in one transaction, and count the rows that they changed."""
+
+        async def work(connection: AsyncConnection) -> int:
+            return sum([(await connection.execute(each)).rowcount for each in statements])
+
+        changed: int = await self.write(work)
+        return changed
+
+    async def upsert(self, table: Table, **row: object) -> None:
+        await self.write(lambda connection: upsert(connection, table, [row]))
+
+    async def drain(self, table: Table, *where: Any) -> None:
+        """Delete any number of rows, letting presses in between."""
+        chunk = select(*table.primary_key).where(*where).limit(CHUNK)
+        while await self.execute(delete(table).where(tuple_(*table.primary_key).in_(chunk))):
+            pass
+
+    async def _migrate(self) -> None:
+        revision = await self._revision()
+        if revision == migrations.head():
+            return
+        if revision:
+            await self.backend.before_migration(revision)
+        step = migrations.upgrade if revision else migrations.create
+        try:
+            await self.write(lambda connection: connection.run_sync(step))
+        except StoreError as error:
+            raise Unusable(f"Cannot set up the database {self.backend.name}: {error}") from error
+
+    async def _revision(self) -> str | None:
+        try:
+            async with self.read() as connection:
+                return await connection.run_sync(migrations.revision, self.backend.name)
+        except StoreError as error:
+            raise Unusable(f"Cannot read the database {self.backend.name}: {error}") from error
+
+
+async def upsert(
+    connection: AsyncConnection, table: Table, rows: Sequence[Mapping[str, object]]
+) -> None:
+    """Insert rows, or overwrite the given columns of those that exist."""
+    if rows:
+        await connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
+
+
+@cache
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Executable:
+    insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    changes = {name: insert.excluded[name] for name in columns if not table.c[name].primary_key}
+    statement: Executable = (
+        insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=changes)
+        if changes
+        else insert.on_conflict_do_nothing()
+    )
+    return statement

@@ -1,0 +1,1 @@
+"""The queries, in a module for each feature."""

@@ -1,0 +1,193 @@
+"""Reads a server's leaderboards. A ranking is one number to sort by, and who qualifies."""
+
+from collections.abc import Container
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    BigInteger,
+    Double,
+    FromClause,
+    and_,
+    bindparam,
+    cast,
+    func,
+    literal_column,
+    select,
+    true,
+)
+
+from data import periods
+from data.engine.database import Database
+from data.queries.members import is_visible, name_of
+from data.queries.results import FIGURES, figures_of
+from data.queries.voyages import last_needed
+from data.records import Figures
+from data.schema import tallies, voyages
+
+PAGE = 10
+MIN_MATCHES = 5  # for the win rate
+MIN_DECISIONS = 10  # for accuracy
+
+
+class Ranking(StrEnum):
+    WINS = "wins"
+    RATE = "rate"
+    ACCURACY = "accuracy"
+    STREAK = "streak"
+    LUCKIEST = "luckiest"
+    UNLUCKIEST = "unluckiest"
+    ALL_HANDS = "allhands"
+    DAILY = "daily"
+    YESTERDAY = "yesterday"
+    VOYAGE_STREAK = "voyage_streak"
+
+
+_t = tallies.c
+SORTING: dict[Ranking, tuple[Any, Any]] = {
+    # Among equal wins, fewer losses come first.
+    Ranking.WINS: (cast(_t.won, Double) * 1e7 - _t.played, true()),
+    Ranking.RATE: (cast(_t.won, Double) / cast(_t.played, Double), _t.played >= MIN_MATCHES),
+    Ranking.ACCURACY: (-_t.cost / _t.stake, _t.decisions >= MIN_DECISIONS),
+    Ranking.STREAK: (_t.best_streak, _t.best_streak > 0),
+    Ranking.LUCKIEST: (_t.luck, _t.luck > 0),
+    Ranking.UNLUCKIEST: (-_t.luck, _t.luck < 0),
+    Ranking.ALL_HANDS: (_t.won, true()),
+}
+
+
+class Entry(NamedTuple):
+    rank: int | None  # None for a reader who is not on this board
+    user_id: int
+    name: str
+    value: float  # what the board sorts by
+    figures: Figures
+
+
+class Page(NamedTuple):
+    entries: list[Entry]
+    own: Entry | None  # the reader's row, where it is not among the entries
+    number: int
+    pages: int
+    total: int = 0  # entries on all of them
+
+
+class Leaderboards:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def page(
+        self, guild_id: int, board: Ranking, scope: str, number: int, reader: int
+    ) -> Page:
+        value, qualifies = SORTING[board]
+        scope = periods.among_all_hands(scope) if board is Ranking.ALL_HANDS else scope
+        here = (tallies.c.guild_id == guild_id) & (tallies.c.scope == scope)
+        return await self._page(tallies, here, value, qualifies, guild_id, number, reader)
+
+    async def daily(self, guild_id: int, day: int, number: int, reader: int) -> Page:
+        v = voyages.c
+        here = and_(v.guild_id == guild_id, v.day == day, v.score.is_not(None), ~v.struck)
+        return await self._page(voyages, here, v.score, true(), guild_id, number, reader)
+
+    async def voyage_streaks(
+        self, guild_id: int, today: int, short_days: Container[int], number: int, reader: int
+    ) -> Page:
+        """The streaks that are still running, which they are until today is over."""
+        v = voyages.c
+        recent = v.day.in_(range(last_needed(today, short_days), today + 1))
+        # Grouping by the bare column would lead SQLite to the index by member, and all history.
+        user_id = (v.user_id + literal_column("0")).label("user_id")
+        running = select(user_id, func.max(v.streak).label("streak"))
+        running = running.where(v.guild_id == guild_id, recent, v.streak > 0).group_by(
+            user_id.element
+        )
+        table = running.cte()
+        return await self._page(table, true(), table.c.streak, true(), guild_id, number, reader)
+
+    async def past_months(self, guild_id: int, now: int) -> list[str]:
+        """Every month from the last one back to the first that had a counted result."""
+        firsts = []
+        for prefix in ("", periods.among_all_hands("")):
+            months = _t.scope.between(f"{prefix}m-0000", f"{prefix}m-9999")
+            query = select(func.min(_t.scope)).where(_t.guild_id == guild_id, months)
+            if found := await self._db.scalar(query):
+                firsts.append(found.removeprefix(prefix))
+        first = min(firsts, default=None)
+        past, scope = [], periods.month(now)
+        while first and scope > first:
+            scope = periods.month_before(scope)
+            past.append(scope)
+        return past
+
+    async def champions(self, guild_id: int, scopes: list[str]) -> dict[str, list[Entry]]:
+        crowned = {}
+        async with self._db.read() as connection:
+            for scope in scopes:
+                rows = (
+                    await connection.execute(LEADERS, {"guild": guild_id, "scope": scope})
+                ).all()
+                crowned[scope] = [_entry(1, row) for row in rows if row[2] == rows[0][2]]
+        return crowned
+
+    async def _page(
+        self,
+        table: FromClause,
+        here: Any,
+        value: Any,
+        qualifies: Any,
+        guild_id: int,
+        number: int,
+        reader: int,
+    ) -> Page:
+        on_board = and_(qualifies, is_visible(guild_id, table.c.user_id))
+        listed = and_(here, on_board)
+        rows = await self._db.rows(_top(table, guild_id, listed, value, number))
+        if not rows and number:  # the board has shrunk since the button was drawn
+            return await self._page(table, here, value, qualifies, guild_id, 0, reader)
+
+        # The value is left out where the reader does not qualify: it may divide by zero.
+        theirs = and_(here, table.c.user_id == reader)
+        own_value = select(value).where(theirs, on_board).scalar_subquery().correlate(None)
+        own = await self._db.rows(_columns(table, guild_id, own_value).where(theirs))
+        marks = [rows[0][2] if rows else 0, own[0][2] or 0 if own else 0]
+        counts = select(func.count(), *(func.count().filter(value > mark) for mark in marks))
+        ((total, above_page, above_reader),) = await self._db.rows(counts.where(listed))
+
+        entries: list[Entry] = []
+        for place, row in enumerate(rows, number * PAGE + 1):
+            level = entries and entries[-1].value == row[2]
+            rank = entries[-1].rank if level else place if entries else above_page + 1
+            entries.append(_entry(rank, row))
+        mine = None
+        if own and all(entry.user_id != reader for entry in entries):
+            mine = _entry(None if own[0][2] is None else above_reader + 1, own[0])
+        return Page(entries, mine, number, max(1, -(-total // PAGE)), total)
+
+
+def _columns(table: FromClause, guild_id: Any, value: Any) -> Any:
+    figures = FIGURES if table is tallies else []
+    return select(table.c.user_id, name_of(guild_id, table.c.user_id), value, *figures)
+
+
+def _top(table: FromClause, guild_id: Any, listed: Any, value: Any, number: int) -> Any:
+    order = (value.desc(), table.c.user_id)
+    # Sort the bare ids, and fetch names and figures for one page alone.
+    ids = select(table.c.user_id).where(listed).order_by(*order).limit(PAGE).offset(number * PAGE)
+    page = table.c.user_id.in_(ids.correlate(None))
+    return _columns(table, guild_id, value).where(listed, page).order_by(*order)
+
+
+def _entry(rank: int | None, row: Any) -> Entry:
+    user_id, name, value, *figures = row
+    return Entry(rank, user_id, name, value or 0, figures_of(figures) if figures else Figures())
+
+
+# Built once: a page of champions runs it for every month.
+_guild = bindparam("guild", type_=BigInteger)
+_winners = and_(
+    _t.guild_id == _guild,
+    _t.scope == bindparam("scope"),
+    _t.won > 0,
+    is_visible(_guild, _t.user_id),
+)
+LEADERS = _top(tallies, _guild, _winners, SORTING[Ranking.WINS][0], 0)

@@ -1,0 +1,182 @@
+"""Tables and their logs of events."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, delete, exists, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data import schema
+from data.engine.database import Database, upsert
+from data.errors import StoreError
+from data.queries.members import name_of, store_names
+from data.queries.results import add_outcome
+from data.queries.servers import Servers
+from data.queries.voyages import count_streaks
+from data.records import EventRow, MatchRow, Outcome, Player, Shards, StoredMatch
+from data.schema import events, matches, seats, voyages
+
+PAGE = 500
+RECENT = 50_000  # the last match to end is among this many of the last to open
+ROW = select(*(matches.c[name] for name in MatchRow._fields), matches.c.reminder_id)
+# A stale copy of a table must never reopen or overwrite a finished match.
+UPDATE_LIVE = update(matches).where(matches.c.id == bindparam("match"), matches.c.ending.is_(None))
+INSERT = matches.insert()
+UNSEAT = delete(seats).where(seats.c.match_id == bindparam("match"))
+UPDATE = update(matches).where(matches.c.id == bindparam("match"))
+
+
+class Change(NamedTuple):
+    """What one action changed at a table. It is stored whole or not at all."""
+
+    match_id: int
+    first_seq: int
+    events: Sequence[EventRow]
+    row: MatchRow | None = None
+    players: Sequence[Player] | None = None
+    seats_vacated: bool = False
+    outcome: Outcome | None = None
+    voyage_score: int | None = None
+
+
+class Matches:
+    def __init__(self, database: Database, servers: Servers) -> None:
+        self._db = database
+        self._servers = servers
+
+    async def open(self, row: MatchRow, players: Sequence[Player]) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            if row.guild_id not in self._servers:
+                await upsert(connection, schema.servers, [{"guild_id": row.guild_id}])
+            await connection.execute(INSERT, row._asdict())
+            await _seat(connection, row, players)
+            if row.day is not None:
+                voyage = {"guild_id": row.guild_id, "day": row.day, "user_id": players[0].id}
+                await connection.execute(voyages.insert(), voyage | {"match_id": row.id})
+
+        await self._db.write(work)
+        self._servers.add(row.guild_id)
+
+    async def save(self, change: Change) -> None:
+        row = change.row
+
+        async def work(connection: AsyncConnection) -> None:
+            assert row is not None
+            values = {name: value for name, value in row._asdict().items() if name != "id"}
+            if not (await connection.execute(UPDATE_LIVE, values | {"match": row.id})).rowcount:
+                raise StoreError(f"match {row.id} has already ended")
+            if change.players is not None:
+                if change.seats_vacated:
+                    await connection.execute(UNSEAT, {"match": row.id})
+                await _seat(connection, row, change.players)
+            if change.outcome:
+                await add_outcome(connection, row, change.outcome)
+            if change.voyage_score is not None:
+                today = (voyages.c.guild_id == row.guild_id) & (voyages.c.day == row.day)
+                mine = update(voyages).where(today, voyages.c.match_id == row.id)
+                await connection.execute(mine.values(score=change.voyage_score))
+                await count_streaks(connection, row.guild_id, row.id)
+
+        new_events = [
+            {"match_id": change.match_id, "seq": seq, **event._asdict()}
+            for seq, event in enumerate(change.events, change.first_seq)
+        ]
+        await self._db.write(work if row else None, new_events)
+
+    async def retire(self, match_id: int, now: int) -> None:
+        await self._update(match_id, retired_at=now)
+
+    async def note_reminder(self, match_id: int, message_id: int | None) -> None:
+        await self._update(match_id, reminder_id=message_id)
+
+    async def discard(self, match_id: int) -> None:
+        await self._db.execute(delete(matches).where(matches.c.id == match_id))
+
+    async def set_aside(self, match_id: int, ending: str, now: int) -> None:
+        """Keep an unreadable match for the host to look at, and never load it again."""
+        await self._update(match_id, ending=ending, retired_at=now)
+
+    async def get(self, match_id: int) -> StoredMatch | None:
+        async with self._db.read() as connection:
+            rows = (await connection.execute(ROW.where(matches.c.id == match_id))).all()
+            return next(iter(await _complete(connection, rows)), None)
+
+    def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
+        """Live tables, and finished ones whose last board may not have been drawn."""
+        return self._pages(matches.c.retired_at.is_(None), shards)
+
+    def ended(self) -> AsyncIterator[StoredMatch]:
+        return self._pages(matches.c.ending.is_not(None), Shards())
+
+    def of_member(self, user_id: int) -> AsyncIterator[StoredMatch]:
+        seated = select(seats.c.match_id).where(seats.c.user_id == user_id)
+        return self._pages(matches.c.id.in_(seated), Shards())
+
+    async def latest(self, guild_id: int, ending: str, count: int) -> list[StoredMatch]:
+        """Newest first. Entries that lead no round come last, as one round may have hundreds."""
+        m = matches.c
+        query = ROW.where(m.guild_id == guild_id, m.ending == ending).order_by(m.id.desc())
+        rival = matches.alias().c
+        beaten = exists().where(
+            rival.group_id == m.group_id, rival.ending == ending, rival.score > m.score
+        )
+        won = exists().where(schema.results.c.match_id == m.id)
+        notable = m.group_id.is_(None) | won | (m.roll_off.is_(None) & ~beaten)
+        async with self._db.read() as connection:
+            rows = list(await connection.execute(query.where(notable).limit(count)))
+            rows += await connection.execute(query.where(~notable).limit(count - len(rows)))
+            return await _complete(connection, rows)
+
+    async def last_id(self) -> int:
+        return await self._db.scalar(select(func.max(matches.c.id))) or 0
+
+    async def last_ended_at(self, until: int) -> int:
+        """When the last match ended, of those that ended by `until`."""
+        recent = select(matches.c.ended_at).order_by(matches.c.id.desc()).limit(RECENT).subquery()
+        ended_at = recent.c.ended_at
+        return await self._db.scalar(select(func.max(ended_at)).where(ended_at <= until)) or 0
+
+    async def _update(self, match_id: int, **values: object) -> None:
+        await self._db.write(lambda db: db.execute(UPDATE, values | {"match": match_id}))
+
+    async def _pages(self, where: Any, shards: Shards) -> AsyncIterator[StoredMatch]:
+        after = -1
+        while True:
+            query = ROW.where(where, matches.c.id > after).order_by(matches.c.id).limit(PAGE)
+            async with self._db.read() as connection:
+                rows = (await connection.execute(query)).all()
+                page = await _complete(connection, [r for r in rows if shards.own(r.guild_id)])
+            for stored in page:
+                yield stored
+            if len(rows) < PAGE:
+                return
+            after = rows[-1].id
+
+
+async def _seat(connection: AsyncConnection, row: MatchRow, players: Sequence[Player]) -> None:
+    taken = [
+        {"match_id": row.id, "seat": seat, "user_id": player.id, "ready": player.ready}
+        for seat, player in enumerate(players)
+    ]
+    await upsert(connection, seats, taken)
+    await store_names(connection, row.guild_id, players)
+
+
+async def _complete(connection: AsyncConnection, rows: Sequence[Any]) -> list[StoredMatch]:
+    ids = [row.id for row in rows]
+    name = name_of(matches.c.guild_id, seats.c.user_id)
+    seated = select(seats.c.match_id, seats.c.user_id, name, seats.c.ready).join(matches)
+    seated = seated.where(seats.c.match_id.in_(ids)).order_by(seats.c.match_id, seats.c.seat)
+    players = defaultdict(list)
+    for match_id, *player in await connection.execute(seated):
+        players[match_id].append(Player._make(player))
+
+    log = select(events.c.match_id, *(events.c[name] for name in EventRow._fields))
+    log = log.where(events.c.match_id.in_(ids)).order_by(events.c.match_id, events.c.seq)
+    logs = defaultdict(list)
+    for match_id, *event in await connection.execute(log):
+        logs[match_id].append(EventRow(*event))
+    return [
+        StoredMatch(MatchRow(*row[:-1]), players[row.id], logs[row.id], row[-1]) for row in rows
+    ]

@@ -1,0 +1,137 @@
+"""Names, and a member's say over what is stored about them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Executable, bindparam, delete, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data.engine.database import Database, upsert
+from data.records import Player
+from data.schema import (
+    all_hands,
+    entrants,
+    events,
+    matches,
+    members,
+    no_challenges,
+    results,
+    seats,
+    tallies,
+    tournaments,
+    voyages,
+)
+
+REFUSING = select(no_challenges).where(
+    no_challenges.c.user_id.in_(bindparam("ids", expanding=True))
+)
+
+
+def name_of(guild_id: Any, user_id: Any) -> ColumnElement[str]:
+    name = select(members.c.name).where(
+        members.c.guild_id == guild_id, members.c.user_id == user_id
+    )
+    return func.coalesce(name.scalar_subquery(), "")
+
+
+def is_visible(guild_id: Any, user_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Whether a member has not been taken off the server's leaderboards."""
+    hidden = select(members.c.user_id).where(members.c.guild_id == guild_id, members.c.hidden)
+    return user_id.not_in(hidden)
+
+
+async def store_names(
+    connection: AsyncConnection, guild_id: int, players: Sequence[Player]
+) -> None:
+    names = [
+        {"guild_id": guild_id, "user_id": player.id, "name": player.name}
+        for player in players
+        if player.id and player.ready and player.name
+    ]
+    await upsert(connection, members, names)
+
+
+class Members:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def name(self, guild_id: int, user_id: int) -> str:
+        """Empty for a member who has never played here."""
+        name: str = await self._db.scalar(select(name_of(guild_id, user_id)))
+        return name
+
+    async def rename(self, guild_id: int, user_id: int, name: str) -> None:
+        """Bring a stored name up to date. Nothing is stored of someone who has never played."""
+        if await self.name(guild_id, user_id) not in ("", name):
+            theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
+            await self._db.execute(update(members).where(theirs).values(name=name))
+
+    async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
+        if hidden:
+            await self._db.upsert(members, guild_id=guild_id, user_id=user_id, hidden=True)
+        else:  # with no new row, as they may have been forgotten since the list was drawn
+            theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
+            await self._db.execute(update(members).where(theirs).values(hidden=False))
+
+    async def hidden(self, guild_id: int) -> list[Player]:
+        query = select(members.c.user_id, func.coalesce(members.c.name, ""))
+        query = query.where(members.c.guild_id == guild_id, members.c.hidden)
+        by_name = query.order_by(func.lower(members.c.name).nulls_last(), members.c.user_id)
+        return [Player(*row) for row in await self._db.rows(by_name)]
+
+    async def refusing(self, user_ids: Sequence[int]) -> list[int]:
+        return [user_id for (user_id,) in await self._db.rows(REFUSING, ids=user_ids)]
+
+    async def refuse_challenges(self, user_id: int, refuse: bool) -> None:
+        if refuse:
+            await self._db.upsert(no_challenges, user_id=user_id)
+        else:
+            await self._db.execute(delete(no_challenges).where(no_challenges.c.user_id == user_id))
+
+    async def everything(self, user_id: int) -> dict[str, list[dict[str, Any]]]:
+        """Every row about a member, by table. Their matches come from `Matches.of_member`."""
+        queries: dict[str, Executable] = {
+            table.name: select(table).where(table.c.user_id == user_id)
+            for table in (members, no_challenges, results, tallies, voyages, entrants)
+        }
+        m = matches.c  # without the seed, which is secret until a match ends
+        seated = select(seats, m.guild_id, m.channel_id, m.message_id, m.opened_at, m.ending)
+        queries["seats"] = seated.join(matches).where(seats.c.user_id == user_id)
+        live = (
+            select(seats.c.match_id)
+            .join(matches)
+            .where(seats.c.user_id == user_id, m.ending.is_(None))
+        )
+        queries["moves_in_live_matches"] = select(events).where(events.c.match_id.in_(live))
+        queries["tournaments"] = select(tournaments.c.id, tournaments.c.guild_id).where(
+            (tournaments.c.organiser_id == user_id) | (tournaments.c.champion_id == user_id)
+        )
+        queries["all_hands"] = select(all_hands.c.id, all_hands.c.guild_id).where(
+            all_hands.c.host_id == user_id
+        )
+        return {
+            name: [row._asdict() for row in await self._db.rows(query)]
+            for name, query in queries.items()
+        }
+
+    async def forget(self, user_id: int) -> None:
+        """Seats stay, with nobody in them, so the others' matches and totals are whole."""
+        theirs = select(seats.c.match_id).where(seats.c.user_id == user_id)
+        await self._db.execute(
+            update(results).where(results.c.match_id.in_(theirs)).values(lineup=None),
+            *(
+                update(column.table).where(column == user_id).values({column: None})
+                for column in (
+                    seats.c.user_id,
+                    entrants.c.user_id,
+                    tournaments.c.organiser_id,
+                    tournaments.c.champion_id,
+                    all_hands.c.host_id,
+                )
+            ),
+            *(
+                delete(table).where(table.c.user_id == user_id)
+                for table in (results, tallies, voyages, members, no_challenges)
+            ),
+        )
+        await self._db.backend.scrub()

@@ -1,0 +1,74 @@
+"""Tournaments and their entrants. The bracket is not stored: it follows from the matches."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from data.engine.database import Database, upsert
+from data.queries.members import name_of, store_names
+from data.records import BoutRow, Player, Shards, StoredTournament, TournamentRow
+from data.schema import entrants, events, matches, servers, tournaments
+
+
+class Tournaments:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def save(self, row: TournamentRow, players: Sequence[Player]) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            await upsert(connection, servers, [{"guild_id": row.guild_id}])
+            await upsert(connection, tournaments, [row._asdict()])
+            await connection.execute(delete(entrants).where(entrants.c.tournament_id == row.id))
+            slots = [
+                {"tournament_id": row.id, "slot": slot, "user_id": player.id}
+                for slot, player in enumerate(players)
+            ]
+            await upsert(connection, entrants, slots)
+            await store_names(connection, row.guild_id, players)
+
+        await self._db.write(work)
+
+    async def retire(self, tournament_id: int) -> None:
+        done = update(tournaments).where(tournaments.c.id == tournament_id).values(retired=True)
+        await self._db.execute(done)
+
+    async def unretired(self, shards: Shards) -> list[StoredTournament]:
+        query = select(*(tournaments.c[name] for name in TournamentRow._fields))
+        rows = map(TournamentRow._make, await self._db.rows(query.where(~tournaments.c.retired)))
+        return [
+            StoredTournament(row, await self._entrants(row), await self.bouts(row.id))
+            for row in rows
+            if shards.own(row.guild_id)
+        ]
+
+    async def bouts(self, tournament_id: int) -> list[BoutRow]:
+        """Every match of a tournament, oldest first."""
+        m, e = matches.c, events.c
+        rolled = exists().where(e.match_id == m.id, e.kind == "roll")
+        query = select(m.bout, m.channel_id, m.ending, m.winner, rolled)
+        query = query.where(matches.c.tournament_id == tournament_id).order_by(matches.c.id)
+        return [BoutRow(*row) for row in await self._db.rows(query)]
+
+    async def ended_since(self, since: int) -> list[int]:
+        """The ids of the tournament matches that have ended since a time."""
+        m = matches.c
+        query = select(m.id).where(m.tournament_id.is_not(None), m.ended_at >= since)
+        return [id for (id,) in await self._db.rows(query)]
+
+    async def thread_of(self, match_id: int) -> int | None:
+        """The thread that was made for a match. None if it was played where its bracket is."""
+        m, t = matches.c, tournaments.c
+        query = select(m.channel_id).join(tournaments, t.id == m.tournament_id)
+        thread_id: int | None = await self._db.scalar(
+            query.where(m.id == match_id, m.channel_id != t.channel_id)
+        )
+        return thread_id
+
+    async def last_id(self) -> int:
+        return await self._db.scalar(select(func.max(tournaments.c.id))) or 0
+
+    async def _entrants(self, row: TournamentRow) -> list[Player]:
+        query = select(entrants.c.user_id, name_of(row.guild_id, entrants.c.user_id))
+        query = query.where(entrants.c.tournament_id == row.id).order_by(entrants.c.slot)
+        return [Player(*entrant) for entrant in await self._db.rows(query)]

@@ -1,0 +1,101 @@
+from dataclasses import replace
+from datetime import datetime
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.daily import days
+from bot.daily.bulletin import edition
+from bot.daily.zones import all_zones, zone_named, zones_like
+from bot.rules import Refusal
+from data.queries.voyages import last_needed
+from data.records import DAY, Server
+
+HOUR = DAY // 24
+# The ends of the earth, odd offsets, and clocks that change at midnight.
+ODD = ["Pacific/Kiritimati", "Etc/GMT+12", "Australia/Lord_Howe", "America/Havana", "Africa/Cairo"]
+zones = st.sampled_from([*ODD, "America/Santiago", "Europe/Berlin", "UTC"]) | st.sampled_from(
+    list(all_zones().values())
+)
+
+
+def at(written):
+    return int(datetime.fromisoformat(written + "Z").timestamp()) * 1000
+
+
+def moved(server, zone, now):
+    return replace(server, **days.moving_to(zone, server, now))
+
+
+@given(
+    st.sampled_from(["03-12", "03-26", "04-02", "04-28", "09-03", "10-27", "11-05"]),
+    st.lists(st.tuples(st.integers(0, 120), zones), min_size=1, max_size=8),
+)
+def test_changes_of_zone_repeat_no_day_and_break_no_streak(date, changes):
+    server, now, step = Server(1), at(f"2027-{date}T00:00"), HOUR // 4
+    seen = []
+    for wait, zone in [*changes, (5 * 96, changes[-1][1])]:
+        for _ in range(wait):
+            promised, before = days.next_voyage(server, now), days.today(server, now)
+            seen.append(before)
+            now += step
+            assert days.today(server, now) == before + (now >= promised)
+        after = moved(server, zone, now)
+        assert days.today(after, now) == days.today(server, now)
+        assert days.next_voyage(after, now) >= min(days.next_voyage(server, now), now + 12 * HOUR)
+        server = after
+    assert days.today(server, now) == days.today(Server(1, time_zone=server.time_zone), now)
+    for day in set(seen[:-1]) - {seen[-1]}:
+        assert seen.count(day) * step >= (12 if day in server.short_days else 22) * HOUR
+    for hour in range(96):  # whoever sails as often as the shortest day of daylight saving
+        for one, other in pairwise(seen[hour :: 22 * 4]):
+            assert one >= last_needed(other, server.short_days)
+
+
+def test_a_day_follows_daylight_saving():
+    berlin = Server(1, time_zone="Europe/Berlin")
+    assert days.next_voyage(berlin, at("2027-03-27T12:00")) == at("2027-03-27T23:00")
+    assert days.next_voyage(berlin, at("2027-03-27T23:00")) == at("2027-03-28T22:00")
+
+
+@pytest.mark.parametrize(
+    ("zone", "now", "month", "month_ends"),
+    [
+        ("Asia/Tokyo", "2027-01-31T15:00", None, at("2027-02-01T00:00")),
+        ("Asia/Tokyo", "2027-02-01T00:00", "m-2027-01", None),
+        ("America/Chicago", "2027-02-01T00:00", None, None),
+        ("America/Chicago", "2027-02-02T05:00", "m-2027-01", None),
+    ],
+)
+def test_champions_wait_for_the_first_both_here_and_in_utc(zone, now, month, month_ends):
+    assert edition(Server(1, time_zone=zone), at(now))[1:] == (month, month_ends)
+
+
+def test_a_zone_is_found_as_people_type_it():
+    for typed in ("America/New_York", " america/new york ", "NEW YORK"):
+        assert zone_named(typed) == "America/New_York"
+    for typed in ("", "Europe", "GMT+2", "../etc", "localtime", "EST", "mst"):
+        with pytest.raises(Refusal):
+            zone_named(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "city"),
+    [
+        ("São Paulo", "Sao_Paulo"),
+        ("Zürich", "Zurich"),
+        ("port au prince", "Port-au-Prince"),
+        ("Buenos Aires", "Buenos_Aires"),  # which has two names
+        ("İstanbul", "Istanbul"),
+    ],
+)
+def test_a_city_is_found_as_its_people_spell_it(typed, city):
+    assert zone_named(typed).endswith(city)
+    assert zones_like(typed)[0].endswith(city)
+
+
+def test_an_offset_is_never_answered_with_its_opposite():
+    assert zones_like("GMT+2") == zones_like("gmt-5") == []
+    assert zone_named("Etc/GMT-2") == "Etc/GMT-2"
