@@ -10,7 +10,7 @@ from simcord.backend.serializers import user_payload
 
 from bot.tables.rows import read_table
 from data.periods import ALL_TIME, EVERY_MATCH
-from data.queries.leaderboards import Board
+from data.queries.leaderboards import Ranking
 from data.records import Shards
 from tests.support.world import Screen
 
@@ -94,7 +94,7 @@ class Server:
                 scope: [each.played, each.won, each.best_streak, each.decisions, sum(each.faces)]
                 for scope, each in found.items()
             }
-        page = await self.store.leaderboards.page(self.guild.id, Board.WINS, ALL_TIME, 0, 0)
+        page = await self.store.leaderboards.page(self.guild.id, Ranking.WINS, ALL_TIME, 0, 0)
         return totals | {"leaderboard": [[entry.rank, entry.name] for entry in page.entries]}
 
     async def state(self):
@@ -106,5 +106,5 @@ class Server:
             store.servers[self.guild.id],
             await store.members.hidden(self.guild.id),
             await store.members.refusing(ids),
-            await store.leaderboards.page(self.guild.id, Board.WINS, ALL_TIME, 0, 0),
+            await store.leaderboards.page(self.guild.id, Ranking.WINS, ALL_TIME, 0, 0),
         )
