@@ -12,7 +12,7 @@ from bot.rules import KEEP, MAX_PLAYERS, Format, Keep, Match, Roll, Rules
 from bot.rules.formats import DEFAULT_LENGTH, LENGTHS
 from bot.rules.turn import lay
 from bot.solver import duels
-from bot.solver.coach import chances_after, solve_everything, win_chances
+from bot.solver.coach import chances_after, solve, win_chances
 from bot.solver.computer import Level
 from bot.solver.sudden_death import sudden_death
 from bot.solver.turns import turn_solver
@@ -33,7 +33,9 @@ async def measure(folder: Path) -> None:
         report_time(f"Slowest look-up{variant}", max(_look_up(*g) for g in longest), "µs", 0.1)
     _forget()
     tracemalloc.start()
-    solve_everything()
+    for house_rule in (False, True):
+        for format in duels.KINDS:
+            solve(Rules(format, LENGTHS[format][-1], house_rule))
     report("All tables, both rule sets", tracemalloc.get_traced_memory()[0] / 1e6, "MB", 30)
     tracemalloc.stop()
 

@@ -42,7 +42,7 @@ def choose_api(settings: Settings) -> None:
 
 
 @contextmanager
-def explaining_failures(settings: Settings | None = None) -> Iterator[None]:
+def explaining_failures(settings: Settings) -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
@@ -57,15 +57,13 @@ def explaining_failures(settings: Settings | None = None) -> Iterator[None]:
         raise _out_of_reach("Discord", internals.api_url(), error, settings) from None
 
 
-def _out_of_reach(
-    what: str, url: str, error: Exception, settings: Settings | None
-) -> CannotConnect:
+def _out_of_reach(what: str, url: str, error: Exception, settings: Settings) -> CannotConnect:
     why, way, suspects = reason(error)[:200].rstrip("."), "", "this machine's network"
-    if settings and (proxy := settings.proxy):
+    if proxy := settings.proxy:
         way, suspects = f" through the proxy at {proxy.address}", "DISCORD_PROXY_URL"
         if getattr(error, "status", None) == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
             why = "the proxy wants a user name and password that it knows"
-    if settings and url == settings.discord_gateway_url:
+    if url == settings.discord_gateway_url:
         suspects += " and DISCORD_GATEWAY_URL"
     host = yarl.URL(url).host
     return CannotConnect(f"Cannot reach {what} at {host}{way}: {why}. Check {suspects}.")

@@ -1,6 +1,5 @@
 """Reads match records and checks them: the commitment, then every die, then the rules."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -79,11 +78,6 @@ def stream_records(file: BinaryIO) -> Iterator[Claimed]:
         raise NotARecord(f"in entry {count + 1}, {field}: {first['msg']}") from None
     if not count:
         raise NotARecord("it is empty")
-
-
-def read_records(content: bytes) -> list[Claimed]:
-    """Every record at once, for content that is already in memory."""
-    return list(stream_records(io.BytesIO(content)))
 
 
 def shown(text: str) -> str:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.rules import KEEP, MAX_PLAYERS, Choice, Format, Match, Rules, Turn
-from bot.rules.formats import LENGTHS
 from bot.solver.duels import KINDS, duel
 from bot.solver.sudden_death import sudden_death
 from bot.solver.turns import POINTS, SCORES, Values, turn_solver
@@ -21,14 +20,6 @@ class Advice(NamedTuple):
     averages: dict[Choice, float]  # the final cargo when playing for the average
     higher: float  # how often the best reroll ends above the cargo in hand
     lower: float
-
-
-def solve_everything() -> None:
-    """Fill every table, so that no later call has to solve."""
-    for house_rule in (False, True):
-        sudden_death(house_rule).opening(MAX_PLAYERS)
-        for format in KINDS:
-            duel(Rules(format, LENGTHS[format][-1], house_rule))
 
 
 def solve(rules: Rules) -> None:

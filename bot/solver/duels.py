@@ -26,16 +26,6 @@ class Duel(ABC):
         self._follow = np.zeros((len(SCORES), *self._lead.shape))  # by the leader's score
         self._solve()
 
-    @property
-    def nbytes(self) -> int:
-        return self._lead.nbytes + self._follow.nbytes
-
-    def payoffs(
-        self, length: int, round: int, mine: int, theirs: int, facing: int | None
-    ) -> Values:
-        """`chances` as a payoff array."""
-        return np.array(self.chances(length, round, mine, theirs, facing))[:, None]
-
     def chances(
         self, length: int, round: int, mine: int, theirs: int, facing: int | None
     ) -> list[float]:

@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from bot.records.record import summary
-from bot.records.verify import read_records, stream_records
+from bot.records.verify import stream_records
 from bot.rules import Begin, Format, Hint, Match, Roll, Rules
 from bot.rules.dice import commitment, fair_draw, lead_off
 from bot.settings import NAMES
@@ -266,7 +266,7 @@ def test_the_longest_kind_of_match_fits(shipbot, records):
     record |= {"seed": seed.hex(), "commitment": commitment(seed), "message_id": "1"}
     record["events"] = [{"kind": type(e).__name__.lower(), **asdict(e)} for e in events]
     content = json.dumps([record], indent=8).replace("\n", "\r\n").encode("utf-16")
-    assert len(read_records(content)[0].turns) > 500
+    assert len(next(stream_records(io.BytesIO(content))).turns) > 500
     assert shipbot("verify -", content).exit_code == 0
 
 

@@ -106,8 +106,8 @@ def test_the_longest_matches_are_exact_too(format, length, house_rule):
 @pytest.mark.parametrize(("format", "short"), [("total", 3), ("wins", 2), ("target", 15)])
 def test_a_long_table_serves_a_short_match(format, short):
     kind, position = KINDS[Format(format)], (short, 2, 1, 0, None)
-    assert kind(short, False).payoffs(*position) == pytest.approx(
-        kind(10 + short, False).payoffs(*position)
+    assert kind(short, False).chances(*position) == pytest.approx(
+        kind(10 + short, False).chances(*position)
     )
 
 
