@@ -59,6 +59,6 @@ class Rules:
     def gain(self, cargo: int, *, took_round: bool) -> int:
         return int(took_round) if self.format is Format.WINS else cargo
 
-    def ends_after(self, round: int, best_score: int) -> bool:
+    def ends_after(self, round_number: int, best_score: int) -> bool:
         counts_rounds = self.format in (Format.SINGLE, Format.TOTAL)
-        return (round if counts_rounds else best_score) >= self.length
+        return (round_number if counts_rounds else best_score) >= self.length

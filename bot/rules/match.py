@@ -91,8 +91,8 @@ class Match(NamedTuple):
         """This round's scores so far, by seat, in the order of play."""
         return {
             seat: turn.score
-            for seat, round, turn, _ in self.turns[-self.seats :]
-            if round == self.round and seat in self.playing
+            for seat, number, turn, _ in self.turns[-self.seats :]
+            if number == self.round and seat in self.playing
         }
 
     @property

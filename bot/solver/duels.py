@@ -27,13 +27,13 @@ class Duel(ABC):
         self._solve()
 
     def chances(
-        self, length: int, round: int, mine: int, theirs: int, facing: int | None
+        self, length: int, round_number: int, mine: int, theirs: int, facing: int | None
     ) -> list[float]:
         """The mover's win chance for each score they could end this turn with."""
         if facing is None:
-            x, y = self._cell(length, round, mine, theirs)
+            x, y = self._cell(length, round_number, mine, theirs)
             return [1 - chance for chance in self._follow[:, x, y].tolist()]
-        x, y = self._cell(length, round, theirs, mine)
+        x, y = self._cell(length, round_number, theirs, mine)
         return [self._lead.item(self._after(x, y, facing, score)) for score in range(TOP + 1)]
 
     def _play_round(self, x: Index, y: Index) -> Values:
@@ -49,7 +49,7 @@ class Duel(ABC):
         return np.where(margin == 0, self._roll_off, margin > 0)
 
     @abstractmethod
-    def _cell(self, length: int, round: int, leader: int, follower: int) -> Cell: ...
+    def _cell(self, length: int, round_number: int, leader: int, follower: int) -> Cell: ...
 
     @abstractmethod
     def _after(self, x: Index, y: Index, led: Index, followed: Index) -> Cell:
@@ -70,8 +70,8 @@ class Total(Duel):
     def _reach(self) -> int:
         return TOP * self.length + 1
 
-    def _cell(self, length: int, round: int, leader: int, follower: int) -> Cell:
-        return length - round + 1, self._reach + leader - follower
+    def _cell(self, length: int, round_number: int, leader: int, follower: int) -> Cell:
+        return length - round_number + 1, self._reach + leader - follower
 
     def _after(self, x: Index, y: Index, led: Index, followed: Index) -> Cell:
         return x - 1, 2 * self._reach - y - led + followed
@@ -89,7 +89,7 @@ class Total(Duel):
 class Wins(Duel):
     """Cells are the round wins that each player still needs."""
 
-    def _cell(self, length: int, round: int, leader: int, follower: int) -> Cell:
+    def _cell(self, length: int, round_number: int, leader: int, follower: int) -> Cell:
         return length - leader, length - follower
 
     def _after(self, x: Index, y: Index, led: Index, followed: Index) -> Cell:
@@ -113,7 +113,7 @@ class Wins(Duel):
 class Target(Duel):
     """Cells are the cargo that each player still needs, plus `TOP` to leave room to overshoot."""
 
-    def _cell(self, length: int, round: int, leader: int, follower: int) -> Cell:
+    def _cell(self, length: int, round_number: int, leader: int, follower: int) -> Cell:
         return TOP + length - leader, TOP + length - follower
 
     def _after(self, x: Index, y: Index, led: Index, followed: Index) -> Cell:

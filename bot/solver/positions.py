@@ -37,16 +37,16 @@ class Position:
     def match(self) -> Match:
         self._check_turn()
         self._check_scores()
-        round = self.round or 1
+        number = self.round or 1
         match = Match.begin(self.rules, 2, ME if self.facing is None else THEM)._replace(
-            round=round,
+            round=number,
             scores=(self.mine, self.theirs),
             turn=holding(self.cargo, self.rolls_left, self.high_die),
         )
         if self.facing is None:
             return match
         theirs = holding(self.facing, 0) if self.facing else Turn(((1,) * 5,) * ROLLS)
-        return match._replace(waiting=(ME,), turns=(PlayedTurn(THEM, round, theirs, False),))
+        return match._replace(waiting=(ME,), turns=(PlayedTurn(THEM, number, theirs, False),))
 
     def odds(self) -> dict[Choice, float]:
         return {
@@ -73,17 +73,17 @@ class Position:
         counts_rounds = format in (Format.SINGLE, Format.TOTAL)
         if format is Format.TOTAL and self.round is None and (self.mine or self.theirs):
             raise Refusal(Reason.NEEDS_ROUND)
-        round = 1 if self.round is None and counts_rounds else self.round
-        if round is not None and (round < 1 or (counts_rounds and round > length)):
-            raise Refusal(Reason.IMPOSSIBLE_ROUND, round=round)
+        number = 1 if self.round is None and counts_rounds else self.round
+        if number is not None and (number < 1 or (counts_rounds and number > length)):
+            raise Refusal(Reason.IMPOSSIBLE_ROUND, round=number)
         limits = [] if counts_rounds else [length - 1]
-        if round is not None:
-            limits.append((round - 1) * self.rules.gain(CARGOES[-1], took_round=True))
+        if number is not None:
+            limits.append((number - 1) * self.rules.gain(CARGOES[-1], took_round=True))
         for name, score in (("mine", self.mine), ("theirs", self.theirs)):
             if not 0 <= score <= min(limits) or (score == 1 and format is not Format.WINS):
                 raise Refusal(Reason.IMPOSSIBLE_SCORE, name=name, score=score, most=min(limits))
-        if format is Format.WINS and round is not None and self.mine + self.theirs >= round:
-            raise Refusal(Reason.IMPOSSIBLE_WINS, wins=self.mine + self.theirs, round=round)
+        if format is Format.WINS and number is not None and self.mine + self.theirs >= number:
+            raise Refusal(Reason.IMPOSSIBLE_WINS, wins=self.mine + self.theirs, round=number)
 
 
 def holding(cargo: int, rolls_left: int, high_die: int | None = None) -> Turn:

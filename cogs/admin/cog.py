@@ -81,7 +81,9 @@ class AdminCog(FeatureCog):
             await reply.send_private(self._panel(reply, done))
 
     @shipadmin.autocomplete("time_zone")
-    async def suggest_zones(self, _used: Interaction, typed: str) -> list[app_commands.Choice[str]]:
+    async def suggest_zones(
+        self, _interaction: Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
         return [app_commands.Choice(name=n, value=n) for n in zones_like(typed)[:MENU_SIZE]]
 
     @commands.Cog.listener()

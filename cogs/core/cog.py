@@ -50,9 +50,11 @@ def answered(
     """Run a command inside the error boundary and the rate limit, and hand it a `Reply`."""
 
     @functools.wraps(handler)
-    async def callback(cog: C, used: Interaction, /, *args: P.args, **options: P.kwargs) -> None:
+    async def callback(
+        cog: C, interaction: Interaction, /, *args: P.args, **options: P.kwargs
+    ) -> None:
         cog.services.metrics.commands.inc()
-        async with answering(used, cog.services) as reply:
+        async with answering(interaction, cog.services) as reply:
             cog.admit(reply)
             cog.services.command_limit.spend(reply.user_id)
             await handler(cog, reply, *args, **options)

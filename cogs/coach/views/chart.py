@@ -27,7 +27,7 @@ def chance_chart(review: Review, names: Mapping[int, str], winner: int) -> bytes
     def line(seat: int) -> list[canvas.Point]:
         return [(LEFT + n * step, level(each[seat])) for n, (_n, each) in enumerate(review.curve)]
 
-    _rounds(draw, [round for round, _chances in review.curve[1:]], top, step)
+    _rounds(draw, [number for number, _chances in review.curve[1:]], top, step)
     for chance in (0, 0.5, 1):
         y = level(chance)
         draw.line((LEFT, y, RIGHT, y), canvas.GRID, 2)
@@ -61,12 +61,12 @@ def _rounds(draw: ImageDraw.ImageDraw, by_roll: list[int], top: int, step: float
     font, y = canvas.font(SMALL), HEIGHT - 22
     draw.text((MARGIN, y), _("Round"), canvas.FAINT, font, "lm")
     left, taken = float(LEFT), MARGIN + font.getlength(_("Round"))
-    for round, rolls in groupby(by_roll):
+    for number, rolls in groupby(by_roll):
         right = left + step * len(list(rolls))
-        if round % 2:
+        if number % 2:
             draw.rectangle((left, top, right, BOTTOM), canvas.PANEL)
-        middle, half = (left + right) / 2, font.getlength(str(round)) / 2
+        middle, half = (left + right) / 2, font.getlength(str(number)) / 2
         if middle - half > taken + MARGIN:
-            draw.text((middle, y), str(round), canvas.FAINT, font, "mm")
+            draw.text((middle, y), str(number), canvas.FAINT, font, "mm")
             taken = middle + half
         left = right

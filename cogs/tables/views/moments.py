@@ -45,9 +45,9 @@ def _most_behind(match: Match, seat: int) -> int:
     """The furthest that a player trailed the leader after any round."""
     scores, most = [0] * match.seats, 0
     turns = {n: list(each) for n, each in groupby(match.turns, lambda played: played.round)}
-    for round in match.rounds[: len(match.rounds) - match.roll_off]:
-        for played in turns[round.number]:
-            took_round = round.top == (played.seat,)
+    for finished in match.rounds[: len(match.rounds) - match.roll_off]:
+        for played in turns[finished.number]:
+            took_round = finished.top == (played.seat,)
             scores[played.seat] += match.rules.gain(played.turn.score, took_round=took_round)
         most = max(most, max(scores) - scores[seat])
     return most
@@ -55,12 +55,12 @@ def _most_behind(match: Match, seat: int) -> int:
 
 def _won_on_last_roll(match: Match) -> bool:
     """Whether the winner rolled last, used every roll, and had not won before the third."""
-    seat, round, turn, _by_clock = match.turns[-1]
+    seat, last_round, turn, _by_clock = match.turns[-1]
     if seat != match.winner or len(turn.rolls) < ROLLS:
         return False
     before = lay(turn.rolls[-2]).cargo or 0
     if not match.counts_totals:
-        return before <= max(p.turn.score for p in match.turns[:-1] if p.round == round)
+        return before <= max(p.turn.score for p in match.turns[:-1] if p.round == last_round)
     rival = max(match.scores[other] for other in match.playing if other != seat)
     without = match.scores[seat] - turn.score + before
-    return without <= rival or not match.rules.ends_after(round, without)
+    return without <= rival or not match.rules.ends_after(last_round, without)

@@ -174,7 +174,7 @@ def _ranking(table: Table, match: Match) -> str | None:
 
 
 def _tied_rounds(match: Match) -> str | None:
-    tied = sum(len(round.top) > 1 for round in match.rounds)
+    tied = sum(len(each.top) > 1 for each in match.rounds)
     if match.rules.format is not Format.WINS or not tied:
         return None
     return "🤝 " + ngettext("{n} round was tied", "{n} rounds were tied", tied).format(n=tied)
