@@ -15,7 +15,6 @@ from tests.support.process import Process
 
 MOST_MB = 125
 LOCALES = ("en-US", "de", "es-ES", "fr", "pt-BR")
-SHORTCUTS = ("keep_heap_small", "leave_out_orm")
 LONGEST = {"total": 20, "wins": 10, "target": 200}
 # These would end or move something that the tour still needs.
 SKIPPED = (
@@ -126,7 +125,7 @@ async def measure(folder: Path) -> None:
         report("Peak once every longest match has been solved too", _peak(bot), "MB")
         report("Errors in the bot's log", bot.log.count("Traceback"), "", 0)
 
-    await asyncio.gather(*(_without(name, folder / name) for name in SHORTCUTS))
+    await _without("keep_heap_small", folder / "untuned")
 
     (folder / "board.json").write_text(json.dumps(duel.board.components))
     async with (

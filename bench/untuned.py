@@ -11,7 +11,6 @@ WITHOUT = {
     "collect_fully_once_an_hour": lambda: None,
     "break_cycle": lambda interaction: None,
     "keep_heap_small": lambda: None,
-    "leave_out_orm": lambda: None,
 }
 
 if __name__ == "__main__":

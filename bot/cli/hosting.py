@@ -13,7 +13,6 @@ import click
 
 from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, say, settings
 from bot.hosting.logs import hide_secrets
-from bot.platform import footprint
 from bot.settings import BadSettings, load_settings
 
 DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
@@ -24,7 +23,6 @@ DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
 @click.pass_context
 def run(context: click.Context, or_demo: bool) -> None:
     """Connect to Discord and play."""
-    footprint.leave_out_orm()  # before the settings, whose check loads the store
     chosen = settings()
     if chosen.discord_token is None:
         from bot.hosting.connection import NO_TOKEN, TOKEN_STEPS

@@ -7,7 +7,7 @@ from bot.solver import duels
 from tests.support.players import Duel, buttons, press, reply_to
 from tests.support.process import SHIPBOT, Process
 
-UNUSED = {"alembic", "sqlalchemy.orm", "sqlalchemy.dialects.postgresql", "aiohttp.web"}
+UNUSED = {"alembic", "sqlalchemy.dialects.postgresql", "aiohttp.web"}
 
 
 async def test_a_first_start_and_a_match_load_nothing_that_they_do_not_use(server, tmp_path):
