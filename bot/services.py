@@ -53,7 +53,7 @@ class Services:
         self.dice = dict(STANDARD)  # the markup of each die's emoji
         self.metrics = Metrics()
         self.tasks = tasks = BackgroundTasks(self.metrics)
-        self.store = store = Store(settings.database_url.get_secret_value())
+        self.store = store = Store(settings.database_url)
         self.commands_only = CommandsOnlyServers(store.database)
         self.referee = referee = Referee(draw)
         self.tables = tables = Tables(store, time_limits, now)

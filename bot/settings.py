@@ -6,14 +6,16 @@ import logging
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Any
 
+import msgspec
 from dotenv import dotenv_values
 from platformdirs import user_data_path
-from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from bot.encoding import BOM, encoding_of
 from bot.proxy import Proxy, read_proxy
@@ -22,104 +24,127 @@ from data.records import Shards
 
 ALIASES = {"TOKEN": "DISCORD_TOKEN", "BOT_TOKEN": "DISCORD_TOKEN", "DB_URL": "DATABASE_URL"}
 QUOTES = ('""', "''", "“”", "‘’")
+YES, NO = ("true", "t", "yes", "y", "on", "1"), ("false", "f", "no", "n", "off", "0")
 
 
 class BadSettings(Exception):
     pass
 
 
-def default_database() -> SecretStr:
+def default_database() -> str:
     folder = user_data_path("ship-captain-crew", appauthor=False)
-    return SecretStr(f"sqlite:///{folder / 'shipbot.db'}")
+    return f"sqlite:///{folder / 'shipbot.db'}"
 
 
-class Settings(BaseModel, frozen=True):
-    discord_token: SecretStr | None = None
-    database_url: SecretStr = Field(default_factory=default_database)
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    """What a host has chosen. `READERS` says how each is written."""
+
+    discord_token: str | None = None
+    database_url: str = msgspec.field(default_factory=default_database)
     discord_api_url: str | None = None
     discord_gateway_url: str | None = None
-    dev_guild_id: Annotated[int, Field(gt=0, lt=2**63)] | None = None
-    shard_count: Annotated[int, Field(gt=0, lt=2**16)] | None = None
+    dev_guild_id: int | None = None
+    shard_count: int | None = None
     shard_ids: tuple[int, ...] | None = None
-    health_port: Annotated[int, Field(gt=0, lt=2**16)] | None = None
+    health_port: int | None = None
     health_host: str = "127.0.0.1"
-    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    log_level: str = "INFO"
     privacy_policy_url: str | None = None
-    discord_proxy_url: SecretStr | None = None
+    discord_proxy_url: str | None = None
     replace_commands: bool = False
+
+    def __repr__(self) -> str:
+        return "Settings(...)"  # the token is a secret, and any address may hold one
+
+    def __rich_repr__(self) -> list[tuple[str, Any]]:
+        return []  # a `Struct` offers every value to pretty-printers
 
     @property
     def proxy(self) -> Proxy | None:
-        url = self.discord_proxy_url
-        return read_proxy(url.get_secret_value()) if url else None
+        return read_proxy(self.discord_proxy_url) if self.discord_proxy_url else None
 
     @property
     def shards(self) -> Shards:
         return Shards(self.shard_count, self.shard_ids)
 
-    @field_validator("discord_token", mode="before")
-    @classmethod
-    def _bare_token(cls, token: str) -> str:
-        token = re.sub(r"^bot\s+", "", token.strip("\"'“”‘’ "), flags=re.IGNORECASE)
-        if not re.fullmatch(r"[!-~]+", token):
-            raise ValueError("a token has no spaces or special characters, so copy it again")
-        return token
 
-    @field_validator("database_url")
-    @classmethod
-    def _known_database(cls, url: SecretStr) -> SecretStr:
-        from data.engine.database import backend_for  # slow to load, and not every command needs it
-
-        if url.get_secret_value().startswith(tuple(pair[0] for pair in QUOTES)):
-            raise ValueError("it starts with a quote and does not end with one")
-        try:
-            backend_for(url.get_secret_value())
-        except Unusable as error:
-            raise ValueError(str(error).rstrip(".")) from None
-        return url
-
-    @field_validator("discord_api_url", "privacy_policy_url")
-    @classmethod
-    def _web_address(cls, url: str) -> str:
-        return _address(url, "https", "http")
-
-    @field_validator("discord_gateway_url")
-    @classmethod
-    def _socket_address(cls, url: str) -> str:
-        return _address(url, "wss", "ws")
-
-    @field_validator("discord_proxy_url")
-    @classmethod
-    def _proxy_address(cls, url: SecretStr) -> SecretStr:
-        read_proxy(url.get_secret_value())
-        return url
-
-    @field_validator("log_level", mode="before")
-    @classmethod
-    def _upper_case(cls, level: str) -> str:
-        return level.upper()
-
-    @field_validator("shard_ids", mode="before")
-    @classmethod
-    def _shard_list(cls, listed: str) -> list[int]:
-        ids: set[int] = set()
-        for part in re.split(r"[,\s]+", listed.strip("[], ")):
-            found = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
-            if not found or int(found[1]) > int(found[2] or found[1]):
-                raise ValueError("list the shards like 0,1,2 or 0-2")
-            ids.update(range(int(found[1]), int(found[2] or found[1]) + 1))
-        return sorted(ids)
-
-    @model_validator(mode="after")
-    def _shards_fit(self) -> Self:
-        if self.shard_ids and not self.shard_count:
-            raise ValueError("SHARD_IDS needs SHARD_COUNT too")
-        if self.shard_ids and self.shard_count and self.shard_ids[-1] >= self.shard_count:
-            raise ValueError(f"SHARD_IDS must be below SHARD_COUNT, which is {self.shard_count}")
-        return self
+def _token(text: str) -> str:
+    token = re.sub(r"^bot\s+", "", text.strip("\"'“”‘’ "), flags=re.IGNORECASE)
+    if not re.fullmatch(r"[!-~]+", token):
+        raise ValueError("a token has no spaces or special characters, so copy it again")
+    return token
 
 
-NAMES = [name.upper() for name in Settings.model_fields]
+def _database(url: str) -> str:
+    from data.engine.database import backend_for  # slow to load, and not every command needs it
+
+    if url.startswith(tuple(pair[0] for pair in QUOTES)):
+        raise ValueError("it starts with a quote and does not end with one")
+    try:
+        backend_for(url)
+    except Unusable as error:
+        raise ValueError(str(error).rstrip(".")) from None
+    return url
+
+
+def _address(url: str, schemes: tuple[str, ...] = ("https", "http")) -> str:
+    if not re.fullmatch(rf"({'|'.join(schemes)})://[^\s/]+\S*", url):
+        raise ValueError(f"it must be an address that starts with {schemes[0]}://")
+    return url
+
+
+def _proxy(url: str) -> str:
+    read_proxy(url)
+    return url
+
+
+def _number(text: str, most: int) -> int:
+    with suppress(ValueError):  # whose message would quote the text
+        if 1 <= (number := int(re.sub(r"\.0+$", "", text))) <= most:
+            return number
+    raise ValueError(f"it must be a whole number from 1 to {most}")
+
+
+def _shard_list(listed: str) -> tuple[int, ...]:
+    ids: set[int] = set()
+    for part in re.split(r"[,\s]+", listed.strip("[], ")):
+        found = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5}))?", part)
+        if not found or int(found[1]) > int(found[2] or found[1]):
+            raise ValueError("list the shards like 0,1,2 or 0-2")
+        ids.update(range(int(found[1]), int(found[2] or found[1]) + 1))
+    return tuple(sorted(ids))
+
+
+def _log_level(text: str) -> str:
+    if text.upper() not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+        raise ValueError("it must be DEBUG, INFO, WARNING or ERROR")
+    return text.upper()
+
+
+def _switch(text: str) -> bool:
+    if text.lower() not in YES + NO:
+        raise ValueError("it must be true or false")
+    return text.lower() in YES
+
+
+# msgspec's own conversion refuses `yes` and `08080`, and its messages can quote the value.
+# A reader raises a `ValueError` that never does.
+READERS: dict[str, Callable[[str], Any]] = {
+    "DISCORD_TOKEN": _token,
+    "DATABASE_URL": _database,
+    "DISCORD_API_URL": _address,
+    "DISCORD_GATEWAY_URL": partial(_address, schemes=("wss", "ws")),
+    "DEV_GUILD_ID": partial(_number, most=2**63 - 1),
+    "SHARD_COUNT": partial(_number, most=2**16 - 1),
+    "SHARD_IDS": _shard_list,
+    "HEALTH_PORT": partial(_number, most=2**16 - 1),
+    "HEALTH_HOST": str,
+    "LOG_LEVEL": _log_level,
+    "PRIVACY_POLICY_URL": _address,
+    "DISCORD_PROXY_URL": _proxy,
+    "REPLACE_COMMANDS": _switch,
+}
+NAMES = [name.upper() for name in Settings.__struct_fields__]
 
 
 def load_settings(
@@ -130,20 +155,31 @@ def load_settings(
     warnings += _misspelt(from_file, file.name, ALIASES, 0.8)
     warnings += _misspelt(environment, "the environment", {}, 0.88)
     given = {
-        name.lower(): bare
+        name: bare
         for source in (from_file, environment)
         for name, value in source.items()
         if name in NAMES and (bare := _bare(value))
     }
-    try:
-        return Settings.model_validate(given), warnings
-    except ValidationError as error:
-        faults = []
-        for fault in error.errors():  # without the value, which may be a secret
-            why = fault["msg"].removeprefix("Value error, ")
-            name = f"{str(fault['loc'][0]).upper()} is not usable: " if fault["loc"] else ""
-            faults.append(f"{name}{why}.")
-        raise BadSettings(" ".join(faults)) from None
+    return _read_settings(given), warnings
+
+
+def _read_settings(given: Mapping[str, str]) -> Settings:
+    """Raise `BadSettings` with every fault at once."""
+    values, faults = {}, []
+    for name in filter(given.get, NAMES):
+        try:
+            values[name.lower()] = READERS[name](given[name])
+        except ValueError as error:
+            faults.append(f"{name} is not usable: {error}.")
+    settings = Settings(**values)
+    count, ids = settings.shard_count, settings.shard_ids
+    if "SHARD_IDS" in given and "SHARD_COUNT" not in given:
+        faults.append("SHARD_IDS needs SHARD_COUNT too.")
+    if ids and count and ids[-1] >= count:
+        faults.append("SHARD_IDS must be below SHARD_COUNT.")
+    if faults:
+        raise BadSettings(" ".join(faults))
+    return settings
 
 
 def _bare(value: str) -> str:
@@ -215,9 +251,3 @@ def _misspelt(
         if meant := aliases.get(name) or (close and close[0]):
             warnings.append(f"{name} in {where} is not a setting. Did you mean {meant}?")
     return warnings
-
-
-def _address(url: str, *schemes: str) -> str:
-    if not re.fullmatch(rf"({'|'.join(schemes)})://[^\s/]+\S*", url):
-        raise ValueError(f"it must be an address that starts with {schemes[0]}://")
-    return url

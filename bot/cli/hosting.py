@@ -39,7 +39,7 @@ def run(context: click.Context, or_demo: bool) -> None:
     from bot.hosting.loop import new_loop
 
     try:
-        complete(runner.run(chosen, chosen.discord_token.get_secret_value()), new_loop)
+        complete(runner.run(chosen, chosen.discord_token), new_loop)
     except CannotConnect as error:
         fail(error)
 
@@ -90,7 +90,7 @@ def doctor() -> None:
 
     with suppress(BadSettings):  # which the report tells of
         chosen, _ = load_settings()
-        hide_secrets(chosen.database_url.get_secret_value(), token=chosen.discord_token)
+        hide_secrets(chosen.database_url, token=chosen.discord_token)
     if complete(report()):
         sys.exit(FAILED)
 
@@ -113,7 +113,7 @@ def backup(file: Path, force: bool) -> None:
         fail("FILE is the file to write. The database to copy is DATABASE_URL.", BAD_INPUT)
     if file.exists() and not force:
         fail(f"{file} exists. Choose another name, or pass --force to replace it.")
-    complete(copy(settings().database_url.get_secret_value()))
+    complete(copy(settings().database_url))
 
 
 @click.command("copy-db")

@@ -37,7 +37,7 @@ def export(everything: bool) -> None:
                         click.echo(f"Left out: {error}", err=True)
                     progress(count := count + 1)
 
-    complete(write(settings().database_url.get_secret_value()))
+    complete(write(settings().database_url))
 
 
 @click.command()

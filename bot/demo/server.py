@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import discord
 import simcord
-from pydantic import SecretStr
 from simcord.backend.cdn import CDN_BASE
 
 from bot.client import ShipBot
@@ -31,7 +30,7 @@ async def simulated_bot(
 ) -> AsyncIterator[tuple[ShipBot, simcord.Env, simcord.MemberActor]]:
     """Yield the bot, its SimCord, and Anne, who is an admin and the server's one member."""
     with tempfile.TemporaryDirectory(prefix="shipbot-demo-") as folder:
-        url = SecretStr(f"sqlite:///{Path(folder) / 'demo.db'}")
+        url = f"sqlite:///{Path(folder) / 'demo.db'}"
         bot = ShipBot(Settings(database_url=url), time_limits=time_limits, draw=draw)
         try:
             async with simcord.run(bot, settle_timeout=15) as env:

@@ -54,7 +54,7 @@ async def examine() -> AsyncIterator[Finding]:
 
     current = False
     try:
-        async with Store(settings.database_url.get_secret_value()) as store:
+        async with Store(settings.database_url) as store:
             revision = await store.database.check(to_write=True, thorough=True)
             current, name = revision == migrations.head(), store.database.backend.name
         todo = "" if current else f" (`shipbot run` will {'upgrade' if revision else 'create'} it)"
@@ -69,7 +69,7 @@ async def examine() -> AsyncIterator[Finding]:
     async with ReadOnlyBot(settings) as bot:
         try:
             with explaining_failures(settings):
-                await bot.login(settings.discord_token.get_secret_value())
+                await bot.login(settings.discord_token)
                 async for finding in _application(bot, has_notes=current):
                     yield finding
         except CannotConnect as error:

@@ -3,8 +3,6 @@
 import logging
 import sys
 
-from pydantic import SecretStr
-
 from bot.settings import Settings
 
 
@@ -22,11 +20,11 @@ class Redacting(logging.Formatter):
         return line
 
 
-def hide_secrets(*urls: str, token: SecretStr | None = None, password: str = "") -> None:
+def hide_secrets(*urls: str, token: str | None = None, password: str = "") -> None:
     """Log warnings and any crash's traceback, without these secrets or the URLs' passwords."""
     from data.engine.url import secrets_in  # slow to load, and not every command logs
 
-    secrets = [token.get_secret_value()] if token else []
+    secrets = [token] if token else []
     secrets += [password] if password else []
     secrets += [secret for url in urls for secret in secrets_in(url)]
     handler = logging.StreamHandler()
@@ -36,7 +34,7 @@ def hide_secrets(*urls: str, token: SecretStr | None = None, password: str = "")
 
 
 def start_logging(settings: Settings) -> None:
-    url, proxy = settings.database_url.get_secret_value(), settings.proxy
+    url, proxy = settings.database_url, settings.proxy
     hide_secrets(url, token=settings.discord_token, password=proxy.password if proxy else "")
     for ours in ("bot", "cogs", "data"):
         logging.getLogger(ours).setLevel(settings.log_level)

@@ -3,9 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, BinaryIO, Literal
+from typing import Annotated, Any, BinaryIO, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field, ValidationError
+import msgspec
+from msgspec import Meta, Struct
 
 from bot.records.json_stream import BadJson, json_values
 from bot.records.record import VERSION, summary
@@ -20,6 +21,16 @@ from data.records import EventRow
 
 MAX_SHOWN = 300  # characters of one value in a message
 
+EventKind = Literal["begin", "roll", "keep", "forfeit", "hint"]
+# In place of msgspec's words, which would quote the file's value or a regular expression.
+EXPECTED = {
+    "kind": f"one of {', '.join(get_args(EventKind))}",
+    "format": f"one of {', '.join(Format)}",
+    "ending": f"one of {', '.join(Ending)}",
+    "seed": "a string of hex digits, in pairs",
+    "message_id": "a string of 1 to 20 digits",
+}
+
 
 class NotARecord(Exception):
     """Why a file cannot be read as records."""
@@ -29,38 +40,40 @@ class Mismatch(Exception):
     """The first thing in a record that does not hold."""
 
 
-class Move(BaseModel):
+class Move(Struct):
     """One event, as a record tells it."""
 
-    model_config = ConfigDict(strict=True)
-
-    kind: Literal["begin", "roll", "keep", "forfeit", "hint"]
+    kind: EventKind
     seat: int
-    dice: Annotated[list[int], FailFast()] = []
+    dice: list[int] = []
     hold: int | None = None
     by_clock: bool = False
 
 
-class Claimed(BaseModel):
-    """A record of the right shape, not yet checked. Its lists fail fast, to spare memory."""
+class Claimed(Struct):
+    """A record of the right shape, not yet checked."""
 
-    model_config = ConfigDict(strict=True)
-
-    version: Annotated[int, Field(le=VERSION)]
+    version: Annotated[int, Meta(le=VERSION)]
     id: str
-    format: Literal["single", "total", "wins", "target"]
+    format: Format
     length: int | None
     house_rule: bool
-    ending: Annotated[Ending, Field(strict=False)]
-    players: Annotated[list[str], Field(min_length=1, max_length=MAX_PLAYERS), FailFast()]
+    ending: Ending
+    players: Annotated[list[str], Meta(min_length=1, max_length=MAX_PLAYERS)]
     winner: str | None
-    turns: Annotated[list[dict[str, Any]], FailFast()]
-    scores: Annotated[list[int], FailFast()]
-    forfeits: Annotated[list[str], FailFast()]
+    turns: list[dict[str, Any]]
+    scores: list[int]
+    forfeits: list[str]
     commitment: str
-    seed: Annotated[str, Field(pattern="^([0-9a-fA-F]{2})+$")]
-    message_id: Annotated[str, Field(pattern="^[0-9]{1,20}$")]
-    events: Annotated[list[Move], Field(min_length=1), FailFast()]
+    # Possessive, or the matcher would keep a way back for each pair of a huge seed.
+    seed: Annotated[str, Meta(pattern=r"^(?:[0-9a-fA-F]{2})++\Z")]
+    message_id: Annotated[str, Meta(pattern=r"^[0-9]{1,20}\Z")]
+    events: Annotated[list[Move], Meta(min_length=1)]
+
+    @classmethod
+    def of(cls, record: object) -> Self:
+        """Raise `msgspec.ValidationError` at the first thing that has the wrong shape."""
+        return msgspec.convert(record, cls)
 
 
 def stream_records(file: BinaryIO) -> Iterator[Claimed]:
@@ -68,16 +81,24 @@ def stream_records(file: BinaryIO) -> Iterator[Claimed]:
     count = 0
     try:
         for value in json_values(file):
-            yield Claimed.model_validate(value)
+            yield Claimed.of(value)
             count += 1
     except BadJson as error:
         raise NotARecord(f"after entry {count}, {error}" if count else str(error)) from None
-    except ValidationError as error:
-        first = error.errors()[0]  # its place and message are the model's words, not the file's
-        field = ".".join(map(str, first["loc"])) or "the whole"
-        raise NotARecord(f"in entry {count + 1}, {field}: {first['msg']}") from None
+    except msgspec.ValidationError as error:
+        raise NotARecord(f"in entry {count + 1}, {_fault(error)}") from None
     if not count:
         raise NotARecord("it is empty")
+
+
+def _fault(error: msgspec.ValidationError) -> str:
+    """Where a record has the wrong shape, and how, in none of the file's words."""
+    # The last place that is named, because a quoted value before it may imitate one.
+    why, found, place = str(error).removesuffix("`").rpartition(" - at `$.")
+    if not found:
+        return f"the whole: {error}"
+    expected = EXPECTED.get(place.rpartition(".")[2])
+    return f"{place}: Expected {expected}" if expected else f"{place}: {why}"
 
 
 def shown(text: str) -> str:
@@ -93,7 +114,7 @@ def check(claimed: Claimed) -> None:
     if len(set(claimed.players)) < len(claimed.players):
         raise Mismatch("a player has two seats")
     try:
-        rules = Rules.of(Format(claimed.format), claimed.length, claimed.house_rule)
+        rules = Rules.of(claimed.format, claimed.length, claimed.house_rule)
     except Refusal as refusal:
         raise Mismatch(explain(refusal)) from None
     events, match = _replay(claimed, rules, seed)

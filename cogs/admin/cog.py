@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import discord
 from discord import app_commands
 from discord.ext import commands
-from pydantic import Field
+from msgspec import Meta
 
 from bot.daily import days
 from bot.daily.zones import zone_named, zones_like
@@ -21,7 +21,7 @@ from bot.tables.time_limits import TURN_SECONDS
 from cogs.admin import views as admin_view
 from cogs.admin.views import AUTOMATIC, MENU_SIZE, question, void_question
 from cogs.core.checks import check_server
-from cogs.core.cog import FeatureCog, Number, answered, pressed, servers_only
+from cogs.core.cog import FeatureCog, Number, answered, one_of, pressed, servers_only
 from cogs.core.options import FormatChoice
 from cogs.daily.posts import DailyPosts
 from cogs.delivery.access import obstacle_to_daily_post
@@ -31,10 +31,10 @@ from cogs.ui import words
 from cogs.ui.components import View
 from data.records import StoredMatch
 
-Channels = Annotated[list[Number], Field(max_length=MENU_SIZE)]
-OneOrNone = Annotated[list[Number], Field(max_length=1)]
-TurnSeconds = Annotated[int, Field(ge=TURN_SECONDS[0], le=TURN_SECONDS[-1])]
-Language = Annotated[str, Field(pattern=f"^({'|'.join((AUTOMATIC, *LANGUAGES))})$")]
+Channels = Annotated[list[Number], Meta(max_length=MENU_SIZE)]
+OneOrNone = Annotated[list[Number], Meta(max_length=1)]
+TurnSeconds = Annotated[int, Meta(ge=TURN_SECONDS[0], le=TURN_SECONDS[-1])]
+Language = Annotated[str, one_of(AUTOMATIC, *LANGUAGES)]
 
 
 class AdminCog(FeatureCog):
@@ -128,7 +128,7 @@ class AdminCog(FeatureCog):
 
     @pressed("admin_format")
     async def format(self, reply: Reply, *, chosen: FormatChoice) -> None:
-        await self._set(reply, format=None if chosen == USUAL else str(chosen))
+        await self._set(reply, format=None if chosen == USUAL else chosen)
 
     @pressed("admin_clock")
     async def clock(self, reply: Reply, *, chosen: TurnSeconds) -> None:

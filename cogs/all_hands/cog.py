@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from discord import app_commands
-from pydantic import Field
+from msgspec import Meta
 
 from bot.all_hands.contest import MINUTES, TURNS, USUAL_MINUTES, USUAL_TURNS, Contest
 from bot.i18n import N_, _
@@ -19,8 +19,8 @@ from cogs.delivery.reply import Reply
 from cogs.tables.boards import Boards
 from cogs.ui.components import notice
 
-Turns = Annotated[int, Field(ge=TURNS[0], le=TURNS[-1])]
-Minutes = Annotated[int, Field(ge=MINUTES[0], le=MINUTES[-1])]
+Turns = Annotated[int, Meta(ge=TURNS[0], le=TURNS[-1])]
+Minutes = Annotated[int, Meta(ge=MINUTES[0], le=MINUTES[-1])]
 
 
 class AllHandsCog(FeatureCog):

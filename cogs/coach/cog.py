@@ -122,7 +122,7 @@ class CoachCog(FeatureCog):
         content = json.dumps(record(table)).encode() + b"\n"
         mismatch = None
         try:
-            verify.check(verify.Claimed.model_validate(json.loads(content)))
+            verify.check(verify.Claimed.of(json.loads(content)))
         except verify.Mismatch as error:
             mismatch = str(error)
         await reply.send_private(*verify_view(table, content, mismatch))

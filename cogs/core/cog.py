@@ -7,7 +7,7 @@ from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 from discord import app_commands
 from discord.ext import commands
-from pydantic import Field
+from msgspec import Meta
 
 from bot.rules import Reason, Refusal
 from bot.services import Services
@@ -19,7 +19,12 @@ Command = TypeVar("Command")
 C = TypeVar("C", bound="FeatureCog")
 P = ParamSpec("P")
 
-Number = Annotated[int, Field(ge=0, lt=2**63)]  # that the database can hold
+Number = Annotated[int, Meta(ge=0, le=2**63 - 1)]  # that the database can hold
+
+
+def one_of(*patterns: str) -> Meta:
+    """Constrain a string to match one of these from end to end."""
+    return Meta(pattern=rf"\A(?:{'|'.join(patterns)})\Z")  # `$` would let a newline follow
 
 
 class FeatureCog(commands.Cog):
@@ -65,9 +70,10 @@ def answered(
 def pressed(action: str) -> Callable[[Handler], Handler]:
     """Mark the method that answers a button or menu.
 
-    The router checks and converts the id's arguments by the method's annotations, and what was
-    picked in a menu by that of `chosen`. For a `Session` or a `TournamentSession` it finds the one
-    with that id, which must belong where the press was made.
+    The router checks and converts the id's arguments by the method's annotations, which are
+    msgspec's, and what was picked in a menu by that of `chosen`. `Terms` are read as `pack` writes
+    them. For a `Session` or a `TournamentSession` it finds the one with that id, which must belong
+    where the press was made.
     """
 
     def mark(handler: Handler) -> Handler:

@@ -1,9 +1,8 @@
 """Options that several commands share."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from discord import app_commands
-from pydantic import PlainValidator
 
 from bot.i18n import N_
 from bot.rules import Format
@@ -11,6 +10,7 @@ from bot.rules.formats import LENGTHS
 from bot.solver.computer import Level
 from bot.tables.seating import check_terms
 from bot.tables.table import Terms
+from cogs.core.cog import one_of
 from data.records import Server
 
 FORMAT = N_("How the match is won")
@@ -38,7 +38,7 @@ LEVELS = [
 LONGEST = max(lengths[-1] for lengths in LENGTHS.values())
 Length = app_commands.Range[int, 1, LONGEST]  # `Rules.of` checks it against the format
 
-FormatChoice = Format | Literal["usual"]  # what the menu of formats sends
+FormatChoice = Annotated[str, one_of(*Format, "usual")]  # what the menu of formats sends
 
 
 def terms_from(
@@ -63,12 +63,10 @@ def terms_from(
     return check_terms(terms)
 
 
-def _unpack(packed: str) -> Terms:
+def unpack(packed: str) -> Terms:
+    """Read terms as `pack` puts them into an id."""
     format, length, house_rule, level = packed.split(",")
     chosen = Format(format) if format else None
     return check_terms(
         Terms(chosen, int(length) if length else None, house_rule == "1", Level(level))
     )
-
-
-PackedTerms = Annotated[Terms, PlainValidator(_unpack)]  # as `pack` puts them into an id

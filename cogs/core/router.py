@@ -1,23 +1,21 @@
 """Hands each press of a button or menu to the method that is marked for its action."""
 
 import inspect
-import operator
 from collections.abc import Awaitable, Callable, Sequence
-from functools import cache
-from types import GenericAlias
 from typing import Annotated, Any, NamedTuple, get_args, get_origin
 
 import discord
+import msgspec
 from discord import app_commands
 from discord.ext import commands
-from pydantic import AfterValidator, TypeAdapter
 
 from bot.rules import Reason, Refusal
 from bot.services import Services
 from bot.tables.session import Session
-from bot.tables.table import Table
+from bot.tables.table import Table, Terms
 from bot.tournaments.tournaments import TournamentSession
 from cogs.core.cog import FeatureCog, Number
+from cogs.core.options import unpack
 from cogs.delivery.reply import Interaction, Reply, answering
 from cogs.ui.components import PREFIX
 
@@ -28,8 +26,7 @@ class Route(NamedTuple):
     cog: FeatureCog
     handler: Callable[..., Awaitable[None]]
     kinds: list[Any]  # of the id's arguments
-    arguments: TypeAdapter[Any]
-    values: TypeAdapter[Any] | None  # of a menu
+    menu: Any  # the kind of what is picked, or None for a button
 
 
 class ComponentRouter(commands.Cog):
@@ -60,10 +57,8 @@ class ComponentRouter(commands.Cog):
             action, *given = rest.split(":")
             try:
                 route = self._routes[action]
-                arguments = list(route.arguments.validate_python(given))
-                chosen = (
-                    {"chosen": route.values.validate_python(data["values"])} if route.values else {}
-                )
+                arguments = [_read(*each) for each in zip(given, route.kinds, strict=True)]
+                chosen = {"chosen": _read_menu(data["values"], route.menu)} if route.menu else {}
             except (KeyError, ValueError):
                 raise Refusal(Reason.UNKNOWN_CONTROL) from None
             route.cog.admit(reply)
@@ -102,28 +97,26 @@ class ComponentRouter(commands.Cog):
 
 def _route_to(cog: FeatureCog, handler: Callable[..., Awaitable[None]]) -> Route:
     _reply, *parameters = inspect.signature(handler).parameters.values()
-    kinds = [each.annotation for each in parameters if each.name != "chosen"]
-    ids = (int, Session, TournamentSession)
-    sent: Any = GenericAlias(tuple, tuple(Number if kind in ids else kind for kind in kinds))
-    chosen = next((each.annotation for each in parameters if each.name == "chosen"), None)
-    return Route(cog, handler, kinds, _adapter(sent), chosen and _menu_adapter(chosen))
+    kinds = {each.name: each.annotation for each in parameters}
+    menu = kinds.pop("chosen", None)
+    return Route(cog, handler, list(kinds.values()), menu)
 
 
-@cache
-def _adapter(kind: Any) -> TypeAdapter[Any]:
-    """Adapters are slow to build, and most handlers take the same few kinds."""
-    return TypeAdapter(kind)
+def _read(text: str, kind: Any) -> Any:
+    """An id's argument or a menu's value. Raise `ValueError` if it is not of its kind."""
+    if kind is Terms:
+        return unpack(text)
+    is_id = kind in (int, Session, TournamentSession)
+    value = msgspec.convert(text, Number if is_id else kind, strict=False)
+    if type(value) is int and str(value) != text:  # msgspec also takes 1e3 and 1.0
+        raise ValueError("not a plain number")
+    return value
 
 
-@cache
-def _menu_adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind if _is_list(kind) else _only(kind))
-
-
-def _is_list(kind: Any) -> bool:
-    return get_origin(get_args(kind)[0] if get_origin(kind) is Annotated else kind) is list
-
-
-def _only(kind: Any) -> Any:
-    """The type of a menu's values where exactly one is picked, which validates to that one."""
-    return Annotated[GenericAlias(tuple, (kind,)), AfterValidator(operator.itemgetter(0))]
+def _read_menu(values: list[str], kind: Any) -> Any:
+    """All that was picked if the kind is a list, and otherwise the one value."""
+    bare = get_args(kind)[0] if get_origin(kind) is Annotated else kind
+    if get_origin(bare) is list:
+        return msgspec.convert([_read(each, *get_args(bare)) for each in values], kind)
+    (only,) = values
+    return _read(only, kind)

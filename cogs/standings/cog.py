@@ -5,13 +5,13 @@ from typing import Annotated
 
 import discord
 from discord import app_commands
-from pydantic import Field
+from msgspec import Meta
 
 from bot.daily import days
 from bot.i18n import N_, speaking
 from bot.solver.computer import Level
 from cogs.core.checks import check_channel, check_server
-from cogs.core.cog import FeatureCog, answered, pressed, servers_only
+from cogs.core.cog import FeatureCog, answered, one_of, pressed, servers_only
 from cogs.delivery.reply import Reply
 from cogs.standings.views import leaderboard as boards
 from cogs.standings.views.leaderboard import Shown
@@ -23,10 +23,8 @@ from data.records import Player
 
 RECENT = 5
 
-Period = Annotated[
-    str, Field(pattern=rf"^({'|'.join(boards.PERIODS)}|m-[2-9][0-9]{{3}}-(0[1-9]|1[0-2]))$")
-]
-PageNumber = Annotated[int, Field(ge=0, lt=1_000_000)]
+Period = Annotated[str, one_of(*boards.PERIODS, "m-[2-9][0-9]{3}-(0[1-9]|1[0-2])")]
+PageNumber = Annotated[int, Meta(ge=0, lt=1_000_000)]
 
 
 class StandingsCog(FeatureCog):

@@ -10,11 +10,10 @@ from bot.rules import Format, Reason, Refusal
 from bot.services import Services
 from bot.tables.modes import Kind, Sequel
 from bot.tables.session import Session
-from bot.tables.table import Table
+from bot.tables.table import Table, Terms
 from cogs.core import options
 from cogs.core.checks import check_channel
 from cogs.core.cog import FeatureCog, answered, anywhere, pressed
-from cogs.core.options import PackedTerms
 from cogs.delivery.reply import Reply
 from cogs.tables.boards import Boards
 from cogs.tables.opener import TableOpener
@@ -132,7 +131,7 @@ class InvitationsCog(FeatureCog):
         await self._opener.ask_for(reply, kind, invited, old.terms, old.id)
 
     @pressed("back")
-    async def challenge_back(self, reply: Reply, terms: PackedTerms, one: int, other: int) -> None:
+    async def challenge_back(self, reply: Reply, terms: Terms, one: int, other: int) -> None:
         """Renew a challenge that expired. Its table is gone, so the button names its players."""
         if one == other or reply.user_id not in (one, other):
             raise Refusal(Reason.NOT_INVITED)
@@ -145,12 +144,12 @@ class InvitationsCog(FeatureCog):
         )
 
     @pressed("solo")
-    async def solo(self, reply: Reply, terms: PackedTerms) -> None:
+    async def solo(self, reply: Reply, terms: Terms) -> None:
         self._check_may_post(reply)
         await self._opener.play_computer(reply, terms)
 
     @pressed("thread")
-    async def thread(self, reply: Reply, terms: PackedTerms, opponent_id: int) -> None:
+    async def thread(self, reply: Reply, terms: Terms, opponent_id: int) -> None:
         check_channel(reply)
         if opponent_id == reply.user_id:
             raise Refusal(Reason.CHALLENGE_SELF)

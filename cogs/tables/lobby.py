@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.rules import Reason, Refusal
+from bot.rules import Format, Reason, Refusal
 from bot.services import Services
 from bot.solver.computer import Level
 from bot.tables import seating
@@ -70,7 +70,8 @@ class LobbyCog(FeatureCog):
 
     @pressed("format")
     async def format(self, reply: Reply, session: Session, *, chosen: FormatChoice) -> None:
-        await self._set(reply, session, format=None if chosen == USUAL else chosen, length=None)
+        format = None if chosen == USUAL else Format(chosen)
+        await self._set(reply, session, format=format, length=None)
 
     @pressed("length")
     async def length(self, reply: Reply, session: Session, *, chosen: Number) -> None:

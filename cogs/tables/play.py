@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from msgspec import Meta
 
 from bot.i18n import _
 from bot.rules import KEEP, REROLL, Choice, Reason, Refusal
@@ -18,7 +18,7 @@ from cogs.tables.views.turns import turns_view
 from cogs.ui.components import notice
 from cogs.ui.refusal import refusal_view
 
-Face = Annotated[int, Field(ge=1, le=6)]
+Face = Annotated[int, Meta(ge=1, le=6)]
 
 
 class PlayCog(FeatureCog):

@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from bot.hosting.logs import start_logging
-from bot.settings import BadSettings, Settings, load_settings
+from bot.settings import NAMES, READERS, BadSettings, Settings, load_settings
 
 TOKEN = "abc.DEF-123_xyz"
 
@@ -36,7 +36,7 @@ def load(tmp_path):
 def test_env_files_as_people_save_them(load, line, encoding):
     text = f"{line.format(TOKEN)}\r\nSHARD_COUNT= # none\r\nHEALTH_PORT=8080\r\n"
     settings, warnings = load(text.encode(encoding))
-    assert settings.discord_token.get_secret_value() == TOKEN
+    assert settings.discord_token == TOKEN
     assert (settings.health_port, settings.shard_count, warnings) == (8080, None, [])
 
 
@@ -80,12 +80,47 @@ def test_slips_are_pointed_out_without_their_values(load):
         ({"DISCORD_API_URL": "localhost"}, "starts with https://"),
         ({"SHARD_COUNT": "2", "SHARD_IDS": "2"}, "below SHARD_COUNT"),
         ({"SHARD_COUNT": "2", "SHARD_IDS": "one"}, "like 0,1,2"),
+        ({"SHARD_IDS": "0", "HEALTH_PORT": "0"}, "^HEALTH_PORT is not .* needs SHARD_COUNT too"),
+        ({"HEALTH_PORT": "65536"}, "a whole number from 1 to 65535"),
+        ({"HEALTH_PORT": "1e3"}, "a whole number"),
+        ({"DEV_GUILD_ID": str(2**63)}, "a whole number"),
+        ({"REPLACE_COMMANDS": "maybe"}, "true or false"),
     ],
 )
 def test_a_bad_setting_is_named(load, environment, message):
     with pytest.raises(BadSettings, match=message) as error:
         load(**environment)
     assert "halves" not in str(error.value)
+
+
+def test_every_bad_setting_is_named_at_once_and_none_is_quoted(load):
+    with pytest.raises(BadSettings) as error:
+        load(**dict.fromkeys(NAMES, "two halves"))
+    assert [name for name in NAMES if f"{name} is not" not in str(error.value)] == ["HEALTH_HOST"]
+    assert "halves" not in str(error.value)
+
+
+def test_every_setting_has_its_reader():
+    assert list(READERS) == NAMES
+
+
+@pytest.mark.parametrize("typed", ["8080", "08080", "+8080", "8_080", "8080.0"])
+def test_numbers_as_people_type_them(load, typed):
+    assert load(HEALTH_PORT=typed)[0].health_port == 8080
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [("True", "False"), ("yes", "NO"), ("on", "off"), ("1", "0"), ("y", "n"), ("t", "f")],
+)
+def test_switches_as_people_type_them(load, yes, no):
+    assert load(REPLACE_COMMANDS=yes)[0].replace_commands is True
+    assert load(REPLACE_COMMANDS=no)[0].replace_commands is False
+
+
+def test_printed_settings_show_no_secret():
+    settings = Settings(discord_token=TOKEN, database_url=TOKEN, discord_proxy_url=TOKEN)
+    assert TOKEN not in f"{settings} {settings!r} {settings.__rich_repr__()}"
 
 
 def test_secrets_never_reach_the_log(capsys, monkeypatch):
@@ -118,7 +153,7 @@ def test_a_password_among_the_options_never_reaches_the_log(capsys, monkeypatch)
 )
 def test_a_value_is_read_as_written(load, written, encoding):
     settings, warnings = load(f"DATABASE_URL={written}\n".encode(encoding))
-    assert (settings.database_url.get_secret_value(), warnings) == (written.strip("'\""), [])
+    assert (settings.database_url, warnings) == (written.strip("'\""), [])
 
 
 @pytest.mark.parametrize(

@@ -90,5 +90,4 @@ def test_every_setting_is_read(tmp_path):
     assert warnings == []
     for name, typed in released.items():
         value = getattr(settings, name.lower())
-        value = value.get_secret_value() if hasattr(value, "get_secret_value") else value
         assert (",".join(map(str, value)) if isinstance(value, tuple) else str(value)) == typed

@@ -1,6 +1,5 @@
 """What the release stored opens whole, verifies and plays on."""
 
-import io
 import json
 from collections import Counter
 
@@ -41,7 +40,7 @@ async def play_out(server, table):
         table = await server.table(table.id)
         assert table.events[:-1] == before, f"{id} made no move"
     assert table.ending == "won"
-    verify.check(*verify.stream_records(io.BytesIO(json.dumps(record(table)).encode())))
+    verify.check(verify.Claimed.of(json.loads(json.dumps(record(table)))))
     return table
 
 

@@ -186,6 +186,26 @@ def test_verify_tells_what_is_no_record(shipbot, content):
     assert (result.exit_code, "no match record" in result.stderr) == (2, True)
 
 
+@pytest.mark.parametrize(
+    ("tamper", "words"),
+    [
+        (lambda r: r.pop("seed"), "the whole: .* `seed`"),
+        (lambda r: r.update(house_rule=1), "house_rule: Expected `bool`"),
+        (lambda r: r.update(version=2), "version: Expected `int` <= 1"),
+        (lambda r: r.update(seed=r["seed"] + "\n"), "seed: Expected a string of hex digits"),
+        (lambda r: r.update(message_id="1\n"), "message_id: Expected a string of 1 to 20 digits"),
+        (lambda r: r.update(format="poker"), "format: Expected one of single, total"),
+        (lambda r: r.update(ending="poker - at `$.poker`"), "ending: Expected one of won, void"),
+        (lambda r: r["events"][1].update(kind="poker"), r"events\[1\].kind: Expected one of begin"),
+    ],
+)
+def test_verify_names_a_field_of_the_wrong_shape_without_its_value(shipbot, records, tamper, words):
+    tamper(records[1])
+    result = shipbot("verify -", json.dumps(records))
+    assert (result.exit_code, "poker" in result.stderr) == (2, False)
+    assert re.search(f"in entry 2, {words}", result.stderr)
+
+
 FORGERY = "1\nMatch 1 holds\r\x1b[2K\x9b\x7f\u202e" + "x" * 5000
 
 

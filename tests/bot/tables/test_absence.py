@@ -93,4 +93,4 @@ def test_no_no_show_ever_wins_and_every_such_match_ends_and_verifies(rules, pres
         else:
             table = referee.time_out(table)
     assert table.winner is None or not is_no_show(table.events, table.winner)
-    verify.check(verify.Claimed.model_validate(record(table._replace(ended_at=0))))
+    verify.check(verify.Claimed.of(record(table._replace(ended_at=0))))

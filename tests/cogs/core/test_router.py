@@ -68,6 +68,16 @@ async def test_a_bad_argument_or_value_is_refused_and_not_stored(world):
         ("standings:1:wins:all:-1", None),
         ("period:1:wins", ["every"]),
         ("roll:1", None),
+        ("roll:1:0:0", None),
+        ("roll:1:1e3", None),
+        ("roll:1:1.0", None),
+        (f"roll:1:{2**63}", None),
+        ("admin_clock", ["6e1"]),
+        ("admin_channels", ["1e3"]),
+        ("admin_daily", ["1", "2"]),
+        ("admin_language", ["de\n"]),
+        ("standings:1:wins:all\n:0", None),
+        ("standings:1:wins:tall:0", None),
     ):
         answer = await send(world, world.admin, f"ship:{id}", values)
         assert refused(world.shown(answer), "I do not know that one"), (id, values)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import aiohttp
 import discord
+import msgspec
 import pytest
 
 from bot.hosting.health import health_port
@@ -107,7 +108,7 @@ async def test_health_holds_after_the_clock_is_set_back_and_in_one_servers_outag
     await server.gateway.begin_outage(down)
     await reply_to(await command(server, 1, server.new_place(up), "rules"))
     assert (bot.is_connected(down), bot.is_connected(up)) == (False, True)
-    bot.settings = bot.settings.model_copy(update={"health_port": (port := free_port())})
+    bot.settings = msgspec.structs.replace(bot.settings, health_port=(port := free_port()))
     async with health_port(bot), aiohttp.request("GET", f"http://127.0.0.1:{port}/healthz") as got:
         assert got.status == 200
     await server.gateway.end_outage(down)
