@@ -6,9 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
+from discord import Permissions
 
 from tests.support import payloads
-from tests.support.payloads import BOT_ID, Json, Place
+from tests.support.payloads import BOT_ID, EVERYTHING, ChannelState, Json, Place
 
 
 class Gateway:
@@ -17,6 +18,7 @@ class Gateway:
         self.unavailable: set[int] = set()
         self.shards, self.identifies = 1, 0
         self.sockets: dict[int, web.WebSocketResponse] = {}
+        self.states: dict[int, ChannelState] = defaultdict(ChannelState)  # by channel
         self._channels: dict[int, dict[int, Place]] = defaultdict(dict)  # by server
 
     def admits(self, place: Place) -> bool:
@@ -25,13 +27,31 @@ class Gateway:
             return False
         return not place.private or place.channel_id in self._channels[place.guild_id]
 
+    def permissions(self, place: Place) -> Permissions:
+        """The bot's. A thread has those of its parent."""
+        denied = self.states[place.parent_id or place.channel_id].denied
+        return Permissions(0 if place.guest else EVERYTHING & ~denied)
+
+    def describe(self, place: Place) -> Json:
+        return payloads.channel(place, self.states[place.channel_id])
+
     async def show(self, place: Place) -> None:
         """Tell the bot of a channel or thread. To a private thread, this adds it."""
         if place.guest or place.guild_id not in self.guilds:
             return
         self._channels[place.guild_id][place.channel_id] = place
-        event = "THREAD_CREATE" if place.parent_id else "CHANNEL_CREATE"
-        await self.dispatch(place.guild_id, event, payloads.channel(place))
+        await self._tell_of(place, "CREATE")
+
+    async def update(self, place: Place) -> None:
+        """Tell the bot that the state of a channel or thread has changed."""
+        await self._tell_of(place, "UPDATE")
+
+    async def list_threads(self, channel: Place) -> None:
+        """Tell the bot of the open threads in a channel that it can see again."""
+        id = str(channel.channel_id)
+        threads = [each for each in self._listed(channel.guild_id) if each.get("parent_id") == id]
+        listing = {"guild_id": str(channel.guild_id), "channel_ids": [id], "threads": threads}
+        await self.dispatch(channel.guild_id, "THREAD_LIST_SYNC", listing | {"members": []})
 
     async def begin_outage(self, guild_id: int) -> None:
         await self.dispatch(guild_id, "GUILD_DELETE", payloads.unavailable(guild_id))
@@ -78,8 +98,24 @@ class Gateway:
                 await _send(socket, "GUILD_CREATE", self._guild(id))
         self.sockets[shard] = socket
 
+    async def _tell_of(self, place: Place, change: str) -> None:
+        if self._hears_of(place):
+            event = f"{'THREAD' if place.parent_id else 'CHANNEL'}_{change}"
+            await self.dispatch(place.guild_id, event, self.describe(place))
+
+    def _hears_of(self, place: Place) -> bool:
+        """The bot hears of a channel that it cannot view, but not of the threads in it."""
+        return self.admits(place) and (not place.parent_id or self.permissions(place).view_channel)
+
+    def _listed(self, guild_id: int | None) -> list[Json]:
+        return [
+            self.describe(place)
+            for place in self._channels[guild_id or 0].values()
+            if self._hears_of(place) and not self.states[place.channel_id].archived
+        ]
+
     def _guild(self, id: int) -> Json:
-        return payloads.guild(id, self._channels[id].values())
+        return payloads.guild(id, self._listed(id))
 
     def _shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % self.shards

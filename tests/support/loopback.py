@@ -1,7 +1,6 @@
 """A stand-in for Discord on 127.0.0.1: the routes that the bot uses, as strict as documented."""
 
 import asyncio
-import itertools
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -12,17 +11,24 @@ from aiohttp import web
 from discord import ChannelType
 
 from tests.support import payloads
+from tests.support.channels import Channels
+from tests.support.clock import Clock
 from tests.support.gateway import Gateway
 from tests.support.limits import RateLimits
-from tests.support.payloads import BOT_ID, EPHEMERAL, LAYOUT, Json, Message, Place
-from tests.support.wire import API, Handler, answer, body_of, refusal, uses_bot_token
+from tests.support.messages import Messages
+from tests.support.payloads import BOT_ID, EPHEMERAL, Json, Message, Place
+from tests.support.wire import (
+    API,
+    Handler,
+    answer,
+    answer_refusals,
+    body_of,
+    refusal,
+    uses_bot_token,
+)
 
 TOKEN = "loopback.only.token"
 GUEST_FOLLOW_UPS = 5
-THREADS_IN = {
-    ChannelType.text: (ChannelType.public_thread, ChannelType.private_thread),
-    ChannelType.news: (ChannelType.news_thread,),
-}
 
 Fault = Callable[[web.Request, Handler], Awaitable[web.StreamResponse]]
 
@@ -51,12 +57,12 @@ class Loopback:
 
     def __init__(self, guilds: list[int]) -> None:
         self.guilds = guilds
-        self.gateway, self.limits = Gateway(guilds), RateLimits()
+        self.clock, self.gateway, self.limits = Clock(), Gateway(guilds), RateLimits()
         self.sockets = self.gateway.sockets
-        self.messages: dict[int, Message] = {}
+        self._messages = Messages(self.clock, lambda message: self.on_shown(message))
+        self.channels = Channels(self.clock, self.gateway, self._messages)
+        self.messages, self.places = self._messages.standing, self.channels.places
         self.calls: dict[str, Call] = {}  # by token: delete one and it has expired
-        self.places: dict[int, Place] = {}
-        self.archived: set[int] = set()  # threads
         self.requests: Counter[str] = Counter()
         self.own_token_times: list[float] = []  # requests that Discord's global limit counts
         self.commands: dict[str, list[Json]] = {}
@@ -65,22 +71,20 @@ class Loopback:
         self.logins = 1000
         self.fault: Fault | None = None
         self.on_shown: Callable[[Message], None] = lambda message: None
-        self._ids = itertools.count(1_400_000_000_000_000_000)
-        self._own_threads: set[int] = set()
-        self._nonces: dict[str, Message] = {}
+        self._create = self._messages.create
 
     async def __aenter__(self) -> Self:
         app = web.Application(
-            middlewares=[self._gate, self.limits.enforce], client_max_size=20 << 20
+            middlewares=[self._gate, self.limits.enforce, answer_refusals], client_max_size=20 << 20
         )
         app.router.add_get("/gateway", self.gateway.serve)
         for path, handler in {
             "interactions/{id}/{token}/callback": self._callback,
             "webhooks/{app}/{token}": self._webhook,
             "webhooks/{app}/{token}/messages/{message}": self._webhook,
-            "channels/{channel}": self._channel,
-            "channels/{channel}/{part}": self._channel,
-            "channels/{channel}/{part}/{message}": self._channel,
+            "channels/{channel}": self.channels.serve,
+            "channels/{channel}/{part}": self.channels.serve,
+            "channels/{channel}/{part}/{message}": self.channels.serve,
             "{rest:.*}": self._application,
         }.items():
             app.router.add_route("*", API + path, handler)
@@ -101,35 +105,32 @@ class Loopback:
             "DISCORD_GATEWAY_URL": f"ws://{self.address}/gateway",
         }
 
+    @property
+    def archived(self) -> set[int]:
+        return self.channels.archived
+
     def new_id(self) -> int:
-        return next(self._ids)
+        return self.clock.new_id()
 
     def new_place(self, guild_id: int | None = None, kind: ChannelType = ChannelType.text) -> Place:
         return Place(guild_id or self.guilds[0], self.new_id(), kind=kind)
 
     async def new_thread(self, parent: Place, kind: ChannelType, name: str = "aside") -> Place:
         """A member's thread. The bot is not in a private one until `gateway.show` adds it."""
-        thread = parent._replace(
-            channel_id=self.new_id(), kind=kind, parent_id=parent.channel_id, name=name
-        )
-        await self._enter(parent)
-        await self._enter(thread)
-        return thread
+        return await self.channels.new_thread(parent, kind, name, owner=1)
 
     async def interact(self, user: int, place: Place, data: Json, source: Message | None) -> Call:
-        await self._enter(place)
+        await self.channels.enter(place)
         id, installer = self.new_id(), source.installer if source else user if place.guest else None
         call = self.calls[f"t{id}"] = Call(
             place, source, installer, pressed_on=source.components if source else None
         )
-        event = payloads.interaction(id, user, installer, place, data, source)
+        event = payloads.interaction(id, user, installer, place, data, source) | {
+            "channel": self.gateway.describe(place),
+            "app_permissions": str(self.gateway.permissions(place).value),
+        }
         await self.gateway.dispatch(place.guild_id, "INTERACTION_CREATE", event)
         return call
-
-    async def _enter(self, place: Place) -> None:
-        known, self.places[place.channel_id] = place.channel_id in self.places, place
-        if not known and not place.private:
-            await self.gateway.show(place)
 
     @web.middleware
     async def _gate(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -178,12 +179,13 @@ class Loopback:
             return refusal(404, 10062)
         if call.answered.done():
             return refusal(400, 40060)
-        call.kind, result = body["type"], {"interaction": {"id": request.match_info["id"]}}
-        if call.kind in (4, 5):
-            call.original = self._create(call.place, body.get("data") or {}, call.installer)
-            call.messages.append(call.original)
-        elif call.kind == 7 and call.original:
-            self._edit(call.original, body["data"])
+        kind, result = body["type"], {"interaction": {"id": request.match_info["id"]}}
+        if kind in (4, 5):
+            call.original = await self._reply(call, body.get("data") or {})
+        elif kind == 7 and call.original:
+            self.channels.check_open(call.original)
+            self._messages.edit(call.original, body["data"])
+        call.kind = kind
         call.answered.set_result(time.perf_counter() - call.sent)
         if request.query.get("with_response") not in ("1", "true"):
             return web.Response(status=204)
@@ -201,80 +203,15 @@ class Loopback:
             call.follow_ups += 1
             if call.installer and call.follow_ups > GUEST_FOLLOW_UPS:
                 return refusal(400, 40094)
-            call.messages.append(self._create(call.place, await body_of(request), call.installer))
-            return answer(payloads.message(call.messages[-1]))
+            return answer(payloads.message(await self._reply(call, await body_of(request))))
         named = request.match_info["message"]
         original = call.original.id if call.original else 0
-        return await self._existing(request, original if named == "@original" else int(named))
+        message = self.messages.get(original if named == "@original" else int(named))
+        return await self.channels.serve_message(request, message)
 
-    async def _channel(self, request: web.Request) -> web.Response:
-        named = request.match_info
-        if (place := self.places.get(int(named["channel"]))) is None:
-            return refusal(404, 10003)
-        if not self.gateway.admits(place):
-            return refusal(403, 50001)
-        if place.guild_id in self.gateway.unavailable:
-            return refusal(503, 0)
-        match request.method, named.get("part"):
-            case "GET", None:
-                return answer(payloads.channel(place))
-            case "PATCH", None:
-                return await self._archive(place, await body_of(request))
-            case "POST", "threads":
-                return await self._start_thread(place, await body_of(request))
-            case "POST", "messages":
-                return self._post(place, await body_of(request))
-            case _, "messages":
-                return await self._existing(request, int(named["message"]))
-        return refusal(404, 0)
-
-    async def _start_thread(self, parent: Place, body: Json) -> web.Response:
-        kind = ChannelType(body["type"])
-        if kind not in THREADS_IN.get(parent.kind, ()) or not 1 <= len(body["name"]) <= 100:
-            return refusal(400, 50035)
-        thread = await self.new_thread(parent, kind, body["name"])
-        self._own_threads.add(thread.channel_id)
-        if thread.private:
-            await self.gateway.show(thread)
-        return answer(payloads.channel(thread))
-
-    async def _archive(self, thread: Place, body: Json) -> web.Response:
-        """Without Manage Threads, only its creator may archive a thread, and nobody lock it."""
-        if thread.channel_id not in self._own_threads or body != {"archived": True}:
-            return refusal(403, 50013)
-        self.archived.add(thread.channel_id)
-        payload = payloads.channel(thread)
-        payload["thread_metadata"]["archived"] = True
-        await self.gateway.dispatch(thread.guild_id, "THREAD_UPDATE", payload)
-        return answer(payload)
-
-    def _post(self, place: Place, body: Json) -> web.Response:
-        if body["nonce"] not in self._nonces:
-            self._nonces[body["nonce"]] = self._create(place, body)
-        return answer(payloads.message(self._nonces[body["nonce"]]))
-
-    async def _existing(self, request: web.Request, id: int) -> web.Response:
-        if id not in self.messages:
-            return refusal(404, 10008)
-        if request.method == "DELETE":
-            del self.messages[id]
-            return web.Response(status=204)
-        if request.method == "PATCH":
-            self._edit(self.messages[id], await body_of(request))
-        return answer(payloads.message(self.messages[id]))
-
-    def _create(self, place: Place, body: Json, installer: int | None = None) -> Message:
-        pings = body.get("allowed_mentions", {}).get("users", [])
-        message = Message(self.new_id(), place, pings=pings, installer=installer)
-        message.flags |= body.get("flags", 0) & EPHEMERAL
-        self.messages[message.id] = message
-        self._edit(message, body)
-        return message
-
-    def _edit(self, message: Message, body: Json) -> None:
-        content = body.get("content", message.content) or ""
-        flags = message.flags | body.get("flags", 0) & LAYOUT
-        assert not (content and flags & LAYOUT), "Discord refuses a card that has plain text too"
-        message.content, message.flags = content, flags
-        message.components = body.get("components", [])
-        self.on_shown(message)
+    async def _reply(self, call: Call, body: Json) -> Message:
+        """Post with an interaction's token, which needs none of the bot's permissions."""
+        if not body.get("flags", 0) & EPHEMERAL:
+            await self.channels.make_way(call.place)
+        call.messages.append(self._create(call.place, body, call.installer))
+        return call.messages[-1]

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import discord
 
+from tests.support.clock import SERIALS
+
 Json = dict[str, Any]
 
 BOT_ID = 1_000_000_000_000_000_001
@@ -34,6 +36,16 @@ class Place(NamedTuple):
 
 
 @dataclass(slots=True)
+class ChannelState:
+    """What can change about a channel or a thread."""
+
+    denied: int = 0  # to the bot, by an overwrite
+    owner: int = 1
+    archived: bool = False
+    locked: bool = False
+
+
+@dataclass(slots=True)
 class Message:
     id: int
     place: Place
@@ -42,6 +54,11 @@ class Message:
     pings: list[int] = field(default_factory=list)
     installer: int | None = None  # whose own install posted it
     content: str = ""
+    author: int = BOT_ID
+
+    @property
+    def own(self) -> bool:
+        return self.author == BOT_ID
 
     @property
     def private(self) -> bool:
@@ -51,7 +68,7 @@ class Message:
 def user(id: int) -> Json:
     return {
         "id": str(id),
-        "username": f"sailor{id % 100_000}",
+        "username": f"sailor{id % SERIALS}",
         "discriminator": "0",
         "avatar": None,
         "bot": id == BOT_ID,
@@ -88,7 +105,8 @@ def application() -> Json:
     }
 
 
-def channel(place: Place) -> Json:
+def channel(place: Place, state: ChannelState | None = None) -> Json:
+    state = state or ChannelState()
     if place.guild_id is None:
         kind = 1 if place.context == 1 else 3
         return {"id": str(place.channel_id), "type": kind, "recipients": [], "owner_id": "1"}
@@ -99,14 +117,21 @@ def channel(place: Place) -> Json:
         "name": place.name,
     }
     if place.parent_id is None:
-        return common | {"position": 0}
-    state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": JOINED}
+        overwrite = {"id": str(BOT_ID), "type": 1, "allow": "0", "deny": str(state.denied)}
+        overwrites = [overwrite] if state.denied else []
+        return common | {"position": 0, "permission_overwrites": overwrites}
+    metadata = {
+        "archived": state.archived,
+        "locked": state.locked,
+        "auto_archive_duration": 60,
+        "archive_timestamp": JOINED,
+    }
     return common | {
         "parent_id": str(place.parent_id),
-        "owner_id": "1",
+        "owner_id": str(state.owner),
         "message_count": 0,
         "member_count": 1,
-        "thread_metadata": state,
+        "thread_metadata": metadata,
     }
 
 
@@ -114,7 +139,7 @@ def unavailable(guild_id: int) -> Json:
     return {"id": str(guild_id), "unavailable": True}
 
 
-def guild(id: int, places: Collection[Place]) -> Json:
+def guild(id: int, channels: Collection[Json]) -> Json:
     everyone = {"id": str(id), "name": "@everyone", "permissions": str(EVERYTHING)}
     return {
         "id": str(id),
@@ -123,8 +148,8 @@ def guild(id: int, places: Collection[Place]) -> Json:
         "roles": [everyone],
         "members": [member(BOT_ID)],
         "member_count": 1,
-        "channels": [channel(place) for place in places if not place.parent_id],
-        "threads": [channel(place) for place in places if place.parent_id],
+        "channels": [each for each in channels if "thread_metadata" not in each],
+        "threads": [each for each in channels if "thread_metadata" in each],
     }
 
 
@@ -132,7 +157,7 @@ def message(stored: Message) -> Json:
     return {
         "id": str(stored.id),
         "channel_id": str(stored.place.channel_id),
-        "author": user(BOT_ID),
+        "author": user(stored.author),
         "content": stored.content,
         "timestamp": JOINED,
         "edited_timestamp": None,
@@ -159,11 +184,9 @@ def interaction(
         "token": f"t{id}",
         "version": 1,
         "data": data,
-        "channel": channel(place),
         "locale": place.locale,
         "context": place.context,
         "attachment_size_limit": 10 << 20,
-        "app_permissions": "0" if place.guest else str(EVERYTHING),
         "authorizing_integration_owners": {"1": str(installer)}
         if place.guest
         else {"0": str(place.guild_id or 0)},

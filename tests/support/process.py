@@ -56,7 +56,7 @@ class Process:
     def launch(self) -> None:
         with self._log.open("ab") as log:
             self._running = subprocess.Popen(
-                [sys.executable, *self._program],
+                self._command(*self._program),
                 cwd=self._folder,
                 env=self._environment,
                 stdout=log,
@@ -89,10 +89,16 @@ class Process:
         """Run another command with the same settings."""
         return await asyncio.to_thread(
             subprocess.run,
-            [sys.executable, *SHIPBOT, *arguments],
+            self._command(*SHIPBOT, *arguments),
             cwd=self._folder,
             env=self._environment,
             capture_output=True,
             text=True,
             timeout=300,
         )
+
+    def _command(self, *program: str) -> list[str]:
+        """The command line that runs a program at the server's time of day."""
+        ahead = self._server.clock.ahead
+        launcher = ("-m", "tests.support.later", str(ahead)) if ahead else ()
+        return [sys.executable, *launcher, *program]

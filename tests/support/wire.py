@@ -11,6 +11,10 @@ API = "/api/v10/"
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
+class Refused(Exception):
+    """Ends a request with an HTTP status and one of Discord's error codes."""
+
+
 def uses_bot_token(request: web.Request) -> bool:
     return request.path != "/gateway" and "token" not in request.match_info
 
@@ -30,3 +34,11 @@ def answer(body: object, status: int = 200) -> web.Response:
 
 def refusal(status: int, code: int) -> web.Response:
     return answer({"code": code, "message": "refused", "retry_after": 0.05}, status)
+
+
+@web.middleware
+async def answer_refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except Refused as refused:
+        return refusal(*refused.args)
