@@ -19,7 +19,7 @@ from bot.platform.failures import DISCORD_FAILURES
 from bot.platform.registration import Registration, Translator, invite_link
 from bot.rules import Format, Rules
 from bot.rules.dice import Draw, fair_draw
-from bot.services import Services, now
+from bot.services import Services
 from bot.settings import Settings
 from bot.tables.time_limits import TimeLimits
 from data.errors import reason
@@ -76,7 +76,7 @@ class ShipBot(commands.AutoShardedBot):
         self.shard_count = settings.shard_count or 1
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self.settings = settings
-        self.services = Services(settings, time_limits, draw, self.is_connected)
+        self.services = Services(settings, time_limits, draw, self.uptime)
         # Since when, by time.monotonic.
         self._shards_up: dict[int, float] = {}
         self._guilds_up: dict[int, float] = {}
@@ -119,27 +119,20 @@ class ShipBot(commands.AutoShardedBot):
         async with self.services.store.database.backend.alone():
             await asyncio.sleep(IDENTIFY_SECONDS)
 
-    def is_connected(self, guild_id: int, since: float | None = None) -> bool:
-        """Whether a press in this server could reach us: now, or ever since a monotonic time."""
+    def uptime(self, guild_id: int) -> float:
+        """The seconds for which a press in a server could always reach us. Negative if none can."""
         if (guild := self.get_guild(guild_id)) and guild.unavailable:
-            return False
+            return -math.inf
         count = self.shard_count or 1
         shards = (
             [shard_of(guild_id, count)] if guild_id != NO_SERVER else self.shard_ids or range(count)
         )
         up = max(self._shards_up.get(shard, math.inf) for shard in shards)
-        up = max(up, self._guilds_up.get(guild_id, up))
-        return up < math.inf if since is None else up <= since
-
-    def hears(self, guild_id: int, since: int | None = None) -> bool:
-        """`is_connected`, for a time in epoch milliseconds."""
-        return self.is_connected(
-            guild_id, time.monotonic() - (now() - since) / 1000 if since else None
-        )
+        return time.monotonic() - max(up, self._guilds_up.get(guild_id, up))
 
     @property
     def all_connected(self) -> bool:
-        return self.is_connected(NO_SERVER)
+        return self.uptime(NO_SERVER) >= 0
 
     async def on_shard_connect(self, shard_id: int) -> None:
         self._shards_up[shard_id] = time.monotonic()

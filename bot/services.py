@@ -1,27 +1,30 @@
 """Everything that the cogs are given, put together in one place."""
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import discord
 
 from bot.all_hands.contests import Contests
+from bot.daily.posts import DailyPosts
 from bot.daily.zones import all_zones
 from bot.i18n import LANGUAGES
 from bot.metrics import Metrics
 from bot.platform.emoji import STANDARD
+from bot.platform.failures import DISCORD_FAILURES
 from bot.privacy.forgetting import Forgetting
 from bot.rules import Format
 from bot.rules.dice import Draw
+from bot.runtime.scheduler import Scheduler
 from bot.runtime.tasks import BackgroundTasks
 from bot.runtime.throttle import Throttle
 from bot.settings import Settings
 from bot.tables.referee import Referee
 from bot.tables.tables import Tables
 from bot.tables.time_limits import TURN_SECONDS, TimeLimits
-from bot.tables.timekeeper import IsConnected, Timekeeper
-from bot.tournaments.plan import Planner
 from bot.tournaments.tournaments import Tournaments
+from data.errors import StoreError
 from data.queries.commands_only import CommandsOnlyServers
 from data.records import Server
 from data.store import Store
@@ -38,30 +41,30 @@ def ticks() -> int:
 
 
 class Services:
-    """The store, the game and the machinery of one process. They outlast a reload of the cogs."""
+    """The store, the game and the machinery of one process."""
 
     def __init__(
         self,
         settings: Settings,
         time_limits: TimeLimits | None,
         draw: Draw,
-        is_connected: IsConnected,
+        uptime: Callable[[int], float],
     ) -> None:
         self.settings = settings
         self.now = now
-        self.is_connected = is_connected
         self.dice = dict(STANDARD)  # the markup of each die's emoji
         self.metrics = Metrics()
-        self.tasks = tasks = BackgroundTasks(self.metrics)
+        self.tasks = tasks = BackgroundTasks(self.metrics, (StoreError, *DISCORD_FAILURES))
+        self.scheduler = scheduler = Scheduler(tasks, now, uptime)
         self.store = store = Store(settings.database_url)
         self.commands_only = CommandsOnlyServers(store.database)
         self.referee = referee = Referee(draw)
-        self.tables = tables = Tables(store, time_limits, now)
-        self.timekeeper = Timekeeper(tables, referee, tasks, is_connected)
-        self.tournaments = Tournaments(store, tables, tasks, now, is_connected)
-        self.contests = Contests(store, tables, referee, tasks, now, is_connected)
-        self.forgetting = Forgetting(store, tables, self.tournaments, referee, tasks, self.contests)
-        self.planner = Planner(self.tournaments, tasks, now, is_connected)
+        self.tables = tables = Tables(store, scheduler, referee, time_limits)
+        self.tournaments = Tournaments(store, scheduler, tables)
+        self.contests = Contests(store, scheduler, tables, referee)
+        self.runners = (tables, self.tournaments, self.contests)
+        self.daily_posts = DailyPosts(store, scheduler, tables, settings.shards)
+        self.forgetting = Forgetting(store, *self.runners, referee, scheduler)
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)
         self.command_limit.enabled = self.challenge_limit.enabled = time_limits is not None
@@ -71,13 +74,17 @@ class Services:
         """Load the servers' settings and what was being played, from a store that is open."""
         await self.store.servers.load(_usable)
         await self.commands_only.load()
-        await self.tables.restore(self.settings.shards)
-        await self.tournaments.restore(self.settings.shards)
-        await self.contests.restore(self.settings.shards)
+        await self.tables.sequencer.restore()
+        for runner in self.runners:
+            await runner.restore(self.settings.shards)
+
+    def resume(self) -> None:
+        """Start the time of everything that was restored, now that Discord can be reached."""
+        for runner in (*self.runners, self.daily_posts):
+            runner.resume()
 
     async def close(self) -> None:
-        for session in self.tables:
-            self.tables.clock.cancel(session)
+        self.scheduler.close()
         await self.store.database.close()
 
 

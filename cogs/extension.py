@@ -9,50 +9,51 @@ from cogs.all_hands.cog import AllHandsCog
 from cogs.coach.cog import CoachCog
 from cogs.core.router import ComponentRouter
 from cogs.daily.cog import DailyCog
-from cogs.daily.posts import DailyPosts
+from cogs.daily.post import DailyPostCog
 from cogs.delivery.context import DeliveryContext
+from cogs.delivery.listener import DeliveryListener
+from cogs.delivery.posts import Posts
 from cogs.privacy.cog import PrivacyCog
 from cogs.standings.cog import StandingsCog
-from cogs.startup import StartupCog
 from cogs.tables.boards import Boards
 from cogs.tables.invitations import InvitationsCog
 from cogs.tables.lobby import LobbyCog
 from cogs.tables.opener import TableOpener
 from cogs.tables.play import PlayCog
-from cogs.tournaments.brackets import Brackets
+from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.cog import TournamentsCog
+from cogs.tournaments.threads import BoutThreads
 from cogs.upkeep.cog import UpkeepCog
 
 
 async def setup(bot: ShipBot) -> None:
     services = bot.services
     context = DeliveryContext(bot, services)
-    boards, brackets, cards = Boards(context), Brackets(context), Cards(context)
-    posts = DailyPosts(context)
+    posts = Posts(context)
+    brackets, cards, boards = Brackets(posts), Cards(posts), Boards(posts)  # as a start draws them
     opener = TableOpener(boards)
+    invitations = InvitationsCog(services, boards, opener, bot.tree)
+    tournaments = TournamentsCog(services, brackets)
+    services.tournaments.on_bout_due.subscribe(BoutThreads(context).make)
+    invitations.on_play.subscribe(tournaments.match_elsewhere)
+    daily_post = DailyPostCog(posts)
     features = [
-        InvitationsCog(services, boards, opener, bot.tree),
+        invitations,
         LobbyCog(services, boards, opener),
         PlayCog(services, boards),
         CoachCog(services, boards),
         StandingsCog(services),
         DailyCog(services, boards, posts),
         AllHandsCog(services, boards, cards),
-        TournamentsCog(services, brackets),
-        AdminCog(bot, services, posts),
+        tournaments,
+        AdminCog(bot, services, daily_post),
         PrivacyCog(services),
     ]
-    helpers: list[commands.Cog] = [
+    listeners: list[commands.Cog] = [
         ComponentRouter(services, features),
+        DeliveryListener(context),
         UpkeepCog(bot, services, boards),
-        StartupCog(bot, services, brackets, cards, boards, posts),
+        daily_post,
     ]
-    for cog in (*features, *helpers):
+    for cog in (*features, *listeners):
         await bot.add_cog(cog)
-
-
-async def teardown(bot: ShipBot) -> None:
-    """Remove our cogs. The library only finds those that are defined in this very module."""
-    for name, cog in list(bot.cogs.items()):
-        if cog.__module__.startswith(f"{__package__}."):
-            await bot.remove_cog(name)

@@ -46,13 +46,13 @@ class MatchRow(NamedTuple):
     group_id: int | None = None
     roll_off: int | None = None
     score: int | None = None
+    moved_to: int | None = None
 
 
 class StoredMatch(NamedTuple):
     row: MatchRow
     players: list[Player]
     events: list[EventRow]
-    reminder_id: int | None
 
 
 class Figures(NamedTuple):
@@ -124,13 +124,11 @@ class Server:
     short_days: tuple[int, ...] = ()  # cut short by such a change, so a streak may miss them
     daily_channel: int | None = None
     daily_since: int | None = None  # the day on which that was chosen
-    post_day: int | None = None  # of the latest daily post that was claimed
-    post_claimed_at: int | None = None
-    post_id: int | None = None
-    reposted: bool = False  # on that day, after it was deleted
 
 
 class ContestRow(NamedTuple):
+    """A round for all hands."""
+
     id: int
     guild_id: int
     channel_id: int
@@ -142,16 +140,19 @@ class ContestRow(NamedTuple):
     closes_at: int
     message_id: int | None = None
     roll_off: int = 0
-    pinged: int = 0
-    ping_id: int | None = None
+    pinged: int = 0  # the latest roll-off whose players have been called
     ended_at: int | None = None
-    announced_at: int | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.ended_at is not None
 
 
 class EntryRow(NamedTuple):
-    """One member's table in a round for all hands, or in one of its roll-offs."""
+    """One member's table in a contest, or in one of its roll-offs."""
 
     match_id: int
+    hand: int  # the same for all of a member's entries: their id, while that is known
     player: Player
     roll_off: int
     live: bool
@@ -172,6 +173,8 @@ class TournamentRow(NamedTuple):
     champion_id: int | None
     starts_at: int | None = None  # if it is planned
     called: bool = False  # its entrants have been pinged for that time
+    call_due: bool = False  # that ping has been claimed
+    put_off_from: int | None = None  # the start that was first planned
 
 
 class BoutRow(NamedTuple):
@@ -186,6 +189,34 @@ class StoredTournament(NamedTuple):
     row: TournamentRow
     entrants: list[Player]
     bouts: list[BoutRow]
+
+
+PostKey = tuple[str, int, int]
+
+
+class PostRow(NamedTuple):
+    """A message that the bot owes a channel, or has posted and may have to correct."""
+
+    kind: str
+    subject: int  # the id of what it is about
+    number: int  # tells apart several of a kind about one subject
+    guild_id: int
+    channel_id: int
+    nonce: str
+    message_id: int | None = None
+    tried_at: int | None = None  # the first try that may have landed unrecorded
+    tried_as_reply: bool = False  # through an interaction, which takes no nonce
+    due: int = 1  # counts the changes that Discord has yet to be told of
+    deletions: int = 0  # by someone else
+
+    @property
+    def key(self) -> PostKey:
+        return self.kind, self.subject, self.number
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether it may be in its channel, though its id is unknown."""
+        return self.tried_at is not None and not self.message_id
 
 
 @dataclass(frozen=True)

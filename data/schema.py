@@ -57,10 +57,6 @@ servers = Table(
     Column("short_days", JSON),
     Column("daily_channel", BigInteger),
     Column("daily_since", Integer),
-    Column("post_day", Integer),
-    Column("post_claimed_at", BigInteger),
-    Column("post_id", BigInteger),
-    _flag("reposted"),
 )
 
 members = Table(
@@ -85,7 +81,6 @@ matches = Table(
     _required("channel_id", BigInteger),
     Column("message_id", BigInteger),
     Column("anchor_id", BigInteger),  # the message that first showed the commitment
-    Column("reminder_id", BigInteger),
     Column("format", Text),
     Column("length", Integer),
     _flag("house_rule"),
@@ -103,6 +98,9 @@ matches = Table(
     Column("group_id", BigInteger),  # the round for all hands that it is an entry in
     Column("roll_off", Integer),  # of that round, from 1
     Column("score", Integer),  # of a finished entry, so that a ranking needs no replay
+    # Set as its round closes, if it is ranked: the id of its player's first entry there.
+    Column("ranked_as", BigInteger),
+    Column("moved_to", BigInteger),  # the thread in which another table took its place
     Index("matches_by_server", "guild_id", "id"),
     Index(
         "matches_on_show",
@@ -190,7 +188,6 @@ voyages = Table(
     _flag("struck"),  # off the day's board, and still that day's one try
     # The member's, as of this day, so that its board reads no history. 0 if unfinished or void.
     Column("streak", Integer, nullable=False, server_default="0"),
-    _flag("shared"),
     Index("voyages_by_member", "user_id", "guild_id", "day"),
 )
 
@@ -209,9 +206,8 @@ all_hands = Table(
     Column("message_id", BigInteger),
     _required("roll_off", Integer),
     _required("pinged", Integer),  # the latest roll-off whose players have been called
-    Column("ping_id", BigInteger),
     Column("ended_at", BigInteger),
-    Column("announced_at", BigInteger),  # just before the winner's message was first sent
+    Column("winner_id", BigInteger),  # the first entry of whoever won, until that is voided
     _flag("retired"),
 )
 
@@ -232,6 +228,8 @@ tournaments = Table(
     _flag("retired"),
     Column("starts_at", BigInteger),
     _flag("called"),
+    _flag("call_due"),
+    Column("put_off_from", BigInteger),
     Index("tournaments_by_champion", "guild_id", "champion_id"),
 )
 
@@ -242,4 +240,23 @@ entrants = Table(
     _key("slot", Integer),
     Column("user_id", BigInteger),
     Index("entrants_by_user", "user_id"),
+)
+
+# `PostRow` explains the columns.
+posts = Table(
+    "posts",
+    metadata,
+    _key("kind", Text),
+    _key("subject"),
+    _key("number"),
+    _required("guild_id", BigInteger),
+    _required("channel_id", BigInteger),
+    _required("nonce", Text),
+    Column("message_id", BigInteger),
+    Column("tried_at", BigInteger),
+    _flag("tried_as_reply"),
+    _required("due", Integer),
+    _required("deletions", Integer),
+    Index("posts_by_server", "guild_id", "kind", "number"),
+    Index("posts_due", "guild_id", sqlite_where=text("due > 0")),
 )

@@ -16,7 +16,5 @@ class Signal(Generic[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> list[R]:
         return [subscriber(*args, **kwargs) for subscriber in self._subscribers]
 
-    def subscribe(self, subscriber: Callable[P, R]) -> Callable[[], None]:
-        """Add a subscriber, and return the function that removes it."""
+    def subscribe(self, subscriber: Callable[P, R]) -> None:
         self._subscribers.append(subscriber)
-        return lambda: self._subscribers.remove(subscriber)

@@ -6,14 +6,15 @@ from sqlalchemy import delete, select
 
 from data.engine.database import Database, backend_for
 from data.queries.all_hands import ContestQueries
+from data.queries.corrections import Corrections
 from data.queries.history import History
 from data.queries.leaderboards import Leaderboards
 from data.queries.matches import Matches
 from data.queries.members import Members
-from data.queries.results import Results
+from data.queries.posts import Posts
 from data.queries.servers import Servers
 from data.queries.stats import Stats
-from data.queries.tournaments import Tournaments
+from data.queries.tournaments import TournamentQueries
 from data.queries.voyages import Voyages
 from data.schema import notes
 
@@ -23,16 +24,17 @@ class Store:
 
     def __init__(self, url: str) -> None:
         self.database = database = Database(backend_for(url))
-        self.servers = Servers(database)
-        self.matches = Matches(database, self.servers)
-        self.results = Results(database)
+        self.posts = posts = Posts(database)
+        self.servers = Servers(database, posts)
+        self.matches = Matches(database, self.servers, posts)
+        self.corrections = Corrections(database, posts)
         self.leaderboards = Leaderboards(database)
         self.stats = Stats(database)
         self.history = History(database)
         self.members = Members(database)
-        self.tournaments = Tournaments(database)
-        self.all_hands = ContestQueries(database)
-        self.voyages = Voyages(database)
+        self.tournaments = TournamentQueries(database, posts)
+        self.all_hands = ContestQueries(database, posts)
+        self.voyages = Voyages(database, posts)
 
     async def __aenter__(self) -> "Store":
         return self

@@ -1,222 +1,169 @@
-"""Runs the rounds for all hands: keeps the deadline, calls roll-offs and finds the winner."""
+"""Runs the contests: keeps the deadline, calls roll-offs and finds the winner."""
 
-import asyncio
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator
 from typing import Any
 
 from bot.all_hands.contest import Contest, EntryRank, entry_row
 from bot.all_hands.entries import Entries
-from bot.all_hands.field import LEAST_FOR_A_WIN, Field
+from bot.all_hands.field import Field
 from bot.rules import Reason, Refusal
-from bot.runtime.tasks import RETRY_SECONDS, BackgroundTasks
+from bot.runtime.runner import Runner
+from bot.runtime.scheduler import Scheduler
 from bot.tables.referee import Referee
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Table
 from bot.tables.tables import Tables
-from bot.tables.timekeeper import IsConnected
-from data.errors import StoreError
-from data.records import ContestRow, EntryRow, Shards
-from data.signals import Signal
+from data.queries.all_hands import ROLL_OFF_PING, Closing
+from data.records import ContestRow, Shards
 from data.store import Store
 
 
-class Contests:
-    """Keeps the live rounds. Each step follows from what is stored, so it is safe to repeat."""
+class Contests(Runner[ContestRow, Contest]):
+    """A contest's deadline holds through downtime. A roll-off is short, so it starts afresh."""
 
     def __init__(
-        self,
-        store: Store,
-        tables: Tables,
-        referee: Referee,
-        tasks: BackgroundTasks,
-        now: Callable[[], int],
-        is_connected: IsConnected,
+        self, store: Store, scheduler: Scheduler, tables: Tables, referee: Referee
     ) -> None:
-        self.on_changed: Signal[[Contest], None] = Signal()
-        self.on_closed: Signal[[Contest], None] = Signal()  # it has left memory
+        super().__init__(scheduler)
         self.entries = Entries(tables, referee)
+        self._store = store
         self._stored = store.all_hands
-        self._members = store.members
-        self._tables = tables
-        self._tasks = tasks
-        self._now = now
-        self._is_connected = is_connected
-        self._rounds: dict[int, Contest] = {}
+        self._sequencer = tables.sequencer
         tables.on_changed.subscribe(self._table_changed)
 
-    def __iter__(self) -> Iterator[Contest]:
-        return iter(list(self._rounds.values()))
-
     def at(self, channel_id: int) -> Contest | None:
-        return next((r for r in self if r.row.channel_id == channel_id and not r.over), None)
+        return next((c for c in self if c.row.channel_id == channel_id and not c.over), None)
 
     async def find(self, id: int) -> Contest:
-        """A live round, or one that is over, read from the store."""
-        if round := self._rounds.get(id):
-            return round
-        if (row := await self._stored.get(id)) and row.ended_at:
+        """A closed contest is always read from the store, so that all its screens agree."""
+        if (contest := self.get(id)) and not contest.over:
+            return contest
+        if (row := await self._stored.get(id)) and row.over:
             return await self._load(row)
         raise Refusal(Reason.ROUND_GONE)
 
-    async def placing(self, table: Table) -> EntryRank | None:
+    async def rank_of(self, table: Table) -> EntryRank | None:
         """Where an entry stands. One that the deadline has finished waits for the others."""
-        round = await self.find(table.group_id or 0)
-        if round.overdue and table.ending:
-            async with round.lock:
+        contest = await self.find(table.group_id or 0)
+        if contest.overdue and table.ending:
+            async with contest.lock:
                 pass
-        return round.placing(table)
+        return contest.rank_of(table)
 
     async def open(self, *, minutes: int, **fields: Any) -> Contest:
-        """Store a new round with these of its row's fields, and start its clock."""
-        closes_at = self._now() + minutes * 60_000
-        row = ContestRow(id=self._tables.new_id(), minutes=minutes, closes_at=closes_at, **fields)
-        round = self._rounds[row.id] = Contest(row)
-        try:
-            async with round.lock:
-                round.hands = Field(hidden=await self._hidden(row.guild_id))
-                await self._commit(round, row)
-        except BaseException:
-            del self._rounds[row.id]
-            raise
-        self._set_timer(round)
-        return round
+        """Store a new contest with these of its row's fields."""
+        closes_at = self.now() + minutes * 60_000
+        row = ContestRow(
+            id=self._sequencer.new_id(), minutes=minutes, closes_at=closes_at, **fields
+        )
+        return await self.add(Contest(row))
 
-    async def restore(self, shards: Shards) -> None:
-        """Load the rounds that the last process left. Their clocks wait for `resume`."""
-        for row in await self._stored.unretired(shards):
-            round = self._rounds[row.id] = await self._load(row)
-            round.overdue = not row.roll_off and row.closes_at <= self._now()
-
-    def resume(self) -> None:
-        for round in self:
-            if round.row.roll_off and not (round.over or round.timer):
-                # It is short, and its players may have had none of it.
-                round.row = round.row._replace(closes_at=self._roll_off_ends(round))
-            self._set_timer(round)
-            self._tasks.start(self._advance(round))
-
-    async def note(self, round: Contest, **messages: int | None) -> None:
-        """Store which messages a round has. That changes nothing that they show."""
-        async with round.lock:
-            row = round.row._replace(**messages)  # type: ignore[arg-type]
-            await self._stored.save(row)
-            round.row = row
-
-    async def close_early(self, round: Contest) -> None:
-        async with round.lock:
-            if round.over or round.overdue or round.row.roll_off:
+    async def close_early(self, contest: Contest) -> None:
+        async with contest.lock:
+            if contest.over or contest.overdue or contest.row.roll_off:
                 raise Refusal(Reason.ROUND_CLOSED)
-            await self._commit(round, round.row._replace(closes_at=self._now()))
-            round.overdue = True
-        self._tasks.start(self._advance(round))
-
-    async def allow_for_late_ping(self, round: Contest) -> None:
-        """Start a roll-off's time afresh, if half of it has gone before its players are called."""
-        if round.row.closes_at - self._now() < round.roll_off_seconds * 500:
-            await self._restart_roll_off(round)
+            await self.commit(contest, contest.row._replace(closes_at=self.now()))
+            contest.overdue = True
 
     async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
-        """Take a member out of the rankings of a server's live rounds, or put them back."""
-        for round in self:
-            if round.row.guild_id == guild_id:
-                async with round.lock:
-                    round.hands.hide(user_id, hidden)
-                    self._entries_changed(round)
+        """Take a member out of the rankings of a server's live contests, or put them back."""
+        for contest in self:
+            if contest.row.guild_id == guild_id:
+                async with contest.lock:
+                    contest.hands.hide(user_id, hidden)
+                    self._entries_changed(contest)
 
     async def forget(self, user_id: int) -> None:
-        for round in self:
-            async with round.lock:
-                if round.row.host_id == user_id:
-                    await self._commit(round, round.row._replace(host_id=None))
-                if round.hands.latest_entry(user_id):
-                    round.hands.drop(user_id)
-                    self._entries_changed(round)
+        for contest in self:
+            async with contest.lock:
+                if contest.row.host_id == user_id:
+                    await self.commit(contest, contest.row._replace(host_id=None))
+                entered = contest.hands.latest_entry(user_id)
+                contest.hands.drop(user_id)
+                if entered:
+                    self._entries_changed(contest)
 
-    async def retire(self, round: Contest) -> None:
-        """Let go of a round once its end has been shown."""
-        await self._stored.retire(round.row.id)
-        self._rounds.pop(round.row.id, None)
-        self.on_closed(round)
+    async def unretired(self, shards: Shards) -> AsyncIterator[Contest]:
+        for row in await self._stored.unretired(shards):
+            yield await self._load(row)
+
+    async def save(self, before: ContestRow | None, after: ContestRow) -> None:
+        closing = None
+        if before is None:  # here, as the contest already holds its channel while this waits
+            await self._hide_hidden(self._sessions[after.id])
+        elif after.over and not before.over and (hands := self._sessions[after.id].hands).ranked:
+            winner = hands.entry(hands.ranking()[0].player.id)
+            assert winner is not None
+            closing = Closing(hands.ranked_entries(), winner)
+        await self._stored.save(after, closing)
+
+    async def mark_retired(self, state: ContestRow) -> None:
+        await self._stored.retire(state.id)
+
+    def next_wake(self, session: Contest) -> float | None:
+        if session.over:
+            return None
+        return 0 if session.is_due else (_next_step_at(session) - self.now()) / 1000
+
+    async def advance(self, session: Contest, uptime: float) -> None:
+        async with session.lock:
+            if not (session.over or session.is_due) and self.now() >= _next_step_at(session):
+                await self._keep_time(session, uptime)
+            while session.is_due:
+                session.overdue = True
+                nobody_came = await self.entries.finish(session)
+                await self._decide(session, at_once=nobody_came)
+
+    async def _keep_time(self, contest: Contest, uptime: float) -> None:
+        """A roll-off runs out only on players who were called and could press all along."""
+        row = contest.row
+        afresh = row._replace(closes_at=self.now() + contest.roll_off_seconds * 1000)
+        if row.pinged < row.roll_off:
+            ping = await self._store.posts.get((ROLL_OFF_PING, row.id, row.roll_off))
+            late = self.now() >= row.closes_at or (ping and ping.due and ping.in_doubt)
+            await self.commit(contest, afresh if late else row._replace(pinged=row.roll_off))
+        elif row.roll_off and uptime < contest.roll_off_seconds:
+            await self.commit(contest, afresh)
+        else:
+            contest.overdue = True
+
+    async def _decide(self, contest: Contest, *, at_once: bool) -> None:
+        """End the contest, or call the next roll-off."""
+        row = contest.row
+        if len(contest.hands.leaders(row.roll_off + 1)) > 1:
+            closes_at = self.now() + (0 if at_once else contest.roll_off_seconds * 1000)
+            await self.commit(contest, row._replace(roll_off=row.roll_off + 1, closes_at=closes_at))
+            contest.overdue = at_once
+        else:
+            await self.commit(contest, row._replace(ended_at=self._sequencer.ended_at()))
 
     async def _load(self, row: ContestRow) -> Contest:
-        entries = await self._stored.entries(row)
-        return Contest(row, Field(entries, await self._hidden(row.guild_id)))
-
-    async def _hidden(self, guild_id: int) -> list[int | None]:
-        return [player.id for player in await self._members.hidden(guild_id)]
-
-    def _table_changed(self, session: Session, before: Table | None) -> None:
-        table = session.table
-        round = self._rounds.get(table.group_id or 0)
-        if round and table.players[0].id and (before is None or table.ending != before.ending):
-            round.hands.put(entry_row(table))
-            self._entries_changed(round)
-
-    def _changed(self, round: Contest) -> None:
-        if round.row.id in self._rounds:  # one retired meanwhile must get no second card
-            self.on_changed(round)
-
-    def _entries_changed(self, round: Contest) -> None:
-        self._changed(round)
-        if round.row.roll_off:  # it ends as soon as all have rolled
-            self._tasks.start(self._advance(round))
-
-    def _set_timer(self, round: Contest) -> None:
-        if round.timer:
-            round.timer.cancel()
-        if not round.over:
-            seconds = max(0, round.row.closes_at - self._now()) / 1000
-            loop = asyncio.get_running_loop()
-            round.timer = loop.call_later(seconds, self._run_out, round, time.monotonic())
-
-    def _run_out(self, round: Contest, since: float) -> None:
-        """A roll-off runs out only on players who were called and could press all along."""
-        row = round.row
-        had_their_time = row.pinged == row.roll_off and self._is_connected(row.guild_id, since)
-        round.overdue |= not row.roll_off or had_their_time
-        self._tasks.start(self._advance(round) if round.overdue else self._restart_roll_off(round))
-
-    async def _restart_roll_off(self, round: Contest) -> None:
-        """It is not stored, as every start gives a roll-off its time afresh."""
-        async with round.lock:
-            if not round.overdue:
-                round.row = round.row._replace(closes_at=self._roll_off_ends(round))
-                self._set_timer(round)
-                self._changed(round)
-
-    def _roll_off_ends(self, round: Contest) -> int:
-        return self._now() + round.roll_off_seconds * 1000
-
-    async def _commit(
-        self, round: Contest, row: ContestRow, winner: EntryRow | None = None
-    ) -> None:
-        await self._stored.save(row, winner)
-        round.row = row
-        self._changed(round)
-
-    async def _advance(self, round: Contest) -> None:
-        async with round.lock:
-            try:
-                while round.is_due:
-                    round.overdue = True
-                    nobody_came = await self.entries.finish(round)
-                    await self._decide(round, at_once=nobody_came)
-            except StoreError:
-                self._tasks.start_after(RETRY_SECONDS[0], lambda: self._advance(round))
-                raise
-
-    async def _decide(self, round: Contest, *, at_once: bool) -> None:
-        """End the round, or call the next roll-off."""
-        row, hands = round.row, round.hands
-        leaders = hands.leaders(row.roll_off + 1)
-        if len(leaders) > 1:
-            closes_at = self._now() if at_once else self._roll_off_ends(round)
-            await self._commit(round, row._replace(roll_off=row.roll_off + 1, closes_at=closes_at))
-            round.overdue = at_once
+        contest = Contest(row, hands=Field(await self._stored.entries(row)))
+        if row.over:
+            contest.win = await self._stored.win(row.id)
         else:
-            winner = hands.entry(leaders[0].id) if hands.ranked >= LEAST_FOR_A_WIN else None
-            await self._commit(
-                round, row._replace(ended_at=self._tables.sequencer.ended_at()), winner
-            )
-        self._set_timer(round)
+            await self._hide_hidden(contest)
+            contest.overdue = not row.roll_off and row.closes_at <= self.now()
+        return contest
+
+    async def _hide_hidden(self, contest: Contest) -> None:
+        for player in await self._store.members.hidden(contest.row.guild_id):
+            contest.hands.hide(player.id or 0, True)
+
+    def _table_changed(self, session: TableSession, before: Table | None) -> None:
+        table = session.table
+        contest = self.get(table.group_id or 0)
+        if contest and table.players[0].id and (before is None or table.ending != before.ending):
+            contest.hands.put(entry_row(table))
+            self._entries_changed(contest)
+
+    def _entries_changed(self, contest: Contest) -> None:
+        self.on_changed(contest, None)
+        if contest.row.roll_off and not contest.overdue:  # it ends as soon as all have rolled
+            self.wake(contest)
+
+
+def _next_step_at(contest: Contest) -> int:
+    """Its deadline, or halfway through a roll-off whose ping is not known to be out."""
+    row = contest.row
+    return row.closes_at - (contest.roll_off_seconds * 500 if row.pinged < row.roll_off else 0)

@@ -1,4 +1,4 @@
-"""The members' own tables in a round for all hands."""
+"""The members' own tables in a contest."""
 
 import asyncio
 
@@ -7,7 +7,7 @@ from bot.all_hands.field import MOST_HANDS
 from bot.rules import Reason, Refusal, Roll
 from bot.tables.modes import Kind
 from bot.tables.referee import Referee
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from bot.tables.tables import Tables
 from data.records import Player
@@ -22,42 +22,42 @@ class Entries:
         self._tables = tables
         self._referee = referee
 
-    async def enter(self, round: Contest, player: Player, language: str) -> int:
+    async def enter(self, contest: Contest, player: Player, language: str) -> int:
         """The id of a member's table: a new one if they have a turn to take, or else their last."""
         user_id = player.id
         assert user_id is not None
-        while first_tap := round.entering.get(user_id):
+        while first_tap := contest.entering.get(user_id):
             await first_tap.wait()
-        roll_off, hands = round.row.roll_off, round.hands
-        invited = not roll_off or any(each.id == user_id for each in round.contenders)
-        if round.over or round.overdue or not invited or hands.entry(user_id, roll_off):
+        roll_off, hands = contest.row.roll_off, contest.hands
+        invited = not roll_off or any(each.id == user_id for each in contest.contenders)
+        if contest.over or contest.overdue or not invited or hands.entry(user_id, roll_off):
             if entry := hands.latest_entry(user_id):
                 return entry.match_id
             raise Refusal(
-                Reason.IN_ROLL_OFF if roll_off and not round.over else Reason.ROUND_CLOSED
+                Reason.IN_ROLL_OFF if roll_off and not contest.over else Reason.ROUND_CLOSED
             )
-        if not roll_off and len(hands) + len(round.entering) >= MOST_HANDS:
+        if not roll_off and len(hands) + len(contest.entering) >= MOST_HANDS:
             raise Refusal(Reason.TABLE_FULL, most=MOST_HANDS)
-        round.entering[user_id] = asyncio.Event()
+        contest.entering[user_id] = asyncio.Event()
         try:
-            return (await self._seat(round, player, language)).table.id
+            return (await self._seat(contest, player, language)).table.id
         finally:
-            round.entering.pop(user_id).set()
+            contest.entering.pop(user_id).set()
 
-    async def finish(self, round: Contest) -> bool:
+    async def finish(self, contest: Contest) -> bool:
         """Play on for those who have rolled. Return whether nobody came to a roll-off.
 
         The clock then rolls for them all, as someone must win.
         """
-        while round.entering:
-            await next(iter(round.entering.values())).wait()
-        row, contenders = round.row, round.contenders
+        while contest.entering:
+            await next(iter(contest.entering.values())).wait()
+        row, contenders = contest.row, contest.contenders
         # Finished tables too, as a fault may have cut the clock's own rolls short.
-        wanted = [e for e in round.hands if e.live or e.roll_off == row.roll_off > 0]
+        wanted = [e for e in contest.hands if e.live or e.roll_off == row.roll_off > 0]
         sessions = [await self._tables.find(entry.match_id) for entry in wanted]
         if nobody_came := len(contenders) > 1 and not any(_has_rolled(s.table) for s in sessions):
-            unseated = [p for p in contenders if not round.hands.entry(p.id, row.roll_off)]
-            sessions += [await self._seat(round, player, row.language) for player in unseated]
+            unseated = [p for p in contenders if not contest.hands.entry(p.id, row.roll_off)]
+            sessions += [await self._seat(contest, player, row.language) for player in unseated]
 
         def finish(table: Table) -> Table:
             if nobody_came or _has_rolled(table):
@@ -70,15 +70,15 @@ class Entries:
             )
         return nobody_came
 
-    async def _seat(self, round: Contest, player: Player, language: str) -> Session:
-        row = round.row
+    async def _seat(self, contest: Contest, player: Player, language: str) -> TableSession:
+        row = contest.row
         return await self._tables.open(
             kind=Kind.ENTRY,
             guild_id=row.guild_id,
             channel_id=row.channel_id,
             language=language,
             players=(player,),
-            terms=round.terms,
+            terms=contest.terms,
             group_id=row.id,
             roll_off=row.roll_off or None,
         )

@@ -1,4 +1,4 @@
-"""Everyone who has entered a round for all hands, and how they rank."""
+"""Everyone who has entered a contest, and how they rank."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,6 @@ from typing import NamedTuple
 from data.records import EntryRow, Player
 
 MOST_HANDS = 500
-LEAST_FOR_A_WIN = 3  # who are ranked, for it to count
 ABSENT = -1  # in place of a roll-off's cargo
 
 Merit = tuple[int, ...]  # the score, and then the cargo of each roll-off
@@ -17,6 +16,7 @@ class Ranked(NamedTuple):
     rank: int
     player: Player
     score: int
+    roll_offs: Merit
 
 
 class Field:
@@ -48,14 +48,16 @@ class Field:
         return theirs[max(theirs)] if theirs else None
 
     def put(self, entry: EntryRow) -> None:
-        user_id = entry.player.id
+        user_id = entry.hand
         self._count(user_id, -1)
         self._entries.setdefault(user_id, {})[entry.roll_off] = entry
         self._count(user_id, +1)
 
     def drop(self, user_id: int) -> None:
+        """Leave nothing of a member."""
         self._count(user_id, -1)
         self._entries.pop(user_id, None)
+        self._hidden.discard(user_id)
 
     def hide(self, user_id: int, hidden: bool) -> None:
         self._count(user_id, -1)
@@ -63,7 +65,7 @@ class Field:
         self._count(user_id, +1)
 
     def best(self, roll_off: int = 0) -> int | None:
-        """The highest score so far, in the round itself or in one of its roll-offs."""
+        """The highest score so far, in the contest itself or in one of its roll-offs."""
         scores = (merit[roll_off] for merit in self._merits if len(merit) > roll_off)
         return max((score for score in scores if score != ABSENT), default=None)
 
@@ -79,8 +81,15 @@ class Field:
         ranks: dict[Merit, int] = {}
         for id in sorted(merits, key=merits.__getitem__, reverse=True):
             rank = ranks.setdefault(merits[id], len(ranking) + 1)
-            ranking.append(Ranked(rank, self._entries[id][0].player, merits[id][0]))
+            ranking.append(Ranked(rank, self._entries[id][0].player, merits[id][0], merits[id][1:]))
         return ranking
+
+    def ranked_entries(self) -> dict[int, int]:
+        """For the id of each entry that counts in the ranking, that of its player's first."""
+        ranked = (theirs for id, theirs in self._entries.items() if self.merit(id))
+        return {
+            entry.match_id: theirs[0].match_id for theirs in ranked for entry in theirs.values()
+        }
 
     def leaders(self, roll_off: int) -> list[Player]:
         """Those who share the top before a roll-off, and so play in it."""

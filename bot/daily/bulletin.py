@@ -1,4 +1,4 @@
-"""Decides whether a server gets a daily post, and looks up what it says."""
+"""Looks up what a daily post says."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,6 @@ from data.queries.leaderboards import Entry
 from data.records import DAY, Server
 from data.store import Store
 
-QUIET_DAYS = 3  # with no player, after which the post rests
 PODIUM = 3
 
 
@@ -34,8 +33,7 @@ class Bulletin(NamedTuple):
         return tuple(entry.user_id for entry in (*self.yesterday, *self.today, *self.champions))
 
 
-def edition(server: Server, now: int) -> Edition:
-    day = days.today(server, now)
+def edition(day: int, now: int) -> Edition:
     if days.date_of(day).day != 1:
         return Edition(day, None, None)
     month_ends = day * DAY
@@ -44,15 +42,8 @@ def edition(server: Server, now: int) -> Edition:
     return Edition(day, periods.month(month_ends - 1), None)
 
 
-async def is_resting(store: Store, server: Server, day: int) -> bool:
-    """Whether nobody has sailed for some days, counted from when the channel was chosen."""
-    if day < (server.daily_since or 0) + QUIET_DAYS:
-        return False
-    return not await store.voyages.sailed_since(server.guild_id, day - QUIET_DAYS)
-
-
-async def bulletin(store: Store, server: Server, now: int) -> Bulletin:
-    guild_id, lists, shown = server.guild_id, store.leaderboards, edition(server, now)
+async def bulletin(store: Store, server: Server, day: int, now: int) -> Bulletin:
+    guild_id, lists, shown = server.guild_id, store.leaderboards, edition(day, now)
     streak = await store.voyages.server_streak(guild_id, shown.day, server.short_days)
     month = shown.month
     champions = (await lists.champions(guild_id, [month]))[month] if month else []

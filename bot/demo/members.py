@@ -69,10 +69,10 @@ class SimulatedMembers:
 
     async def _skip_to_deadline(self) -> bool:
         """Spare the visitor the rest of a round in which everyone has played."""
-        for round in self._services.contests:
-            left = round.row.closes_at - self._services.now()
-            all_played = round.hands.ranked > len(NAMES) and not round.row.roll_off
-            if all_played and left > 0 and not round.over:
+        for contest in self._services.contests:
+            left = contest.row.closes_at - self._services.now()
+            all_played = contest.hands.ranked > len(NAMES) and not contest.row.roll_off
+            if all_played and left > 0 and not contest.over:
                 await self._env.advance_time(left / 1000)
                 return True
         return False
@@ -83,8 +83,8 @@ class SimulatedMembers:
                 yield from self._at_table(session.table)
         for each in self._services.tournaments:
             yield from self._in_tournament(each.tournament)
-        for round in self._services.contests:
-            yield from self._in_round(round)
+        for contest in self._services.contests:
+            yield from self._in_round(contest)
 
     def _at_table(self, table: Table) -> Iterator[Press]:
         def press(user_id: int | None, action: str) -> Iterator[Press]:
@@ -111,8 +111,8 @@ class SimulatedMembers:
             for member in self.by_id.values():
                 yield Press(member, tournament.row.message_id, "cup_join", tournament.row.id)
 
-    def _in_round(self, round: Contest) -> Iterator[Press]:
-        row = round.row
-        for user_id in [player.id for player in round.awaited] if row.roll_off else self.by_id:
+    def _in_round(self, contest: Contest) -> Iterator[Press]:
+        row = contest.row
+        for user_id in [player.id for player in contest.awaited] if row.roll_off else self.by_id:
             if user_id in self.by_id:
                 yield Press(self.by_id[user_id], row.message_id, "hands_turn", row.roll_off)

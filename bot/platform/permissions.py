@@ -10,6 +10,7 @@ PERMISSIONS = discord.Permissions(
     send_messages_in_threads=True,
     create_public_threads=True,
     attach_files=True,
+    read_message_history=True,  # to find a message of its own whose posting went unanswered
 )
 FOR_THREADS = ("view_channel", "create_public_threads", "send_messages_in_threads")
 
@@ -18,11 +19,14 @@ def missing(permissions: discord.Permissions, *needed: str) -> list[str]:
     return [each for each in needed if not getattr(permissions, each)]
 
 
+def sending_in(channel: object) -> str:
+    """The permission that it takes to post in a channel or thread."""
+    return "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
+
+
 def missing_to_post(interaction: discord.Interaction[Any]) -> list[str]:
     """What the bot lacks to post with its own token where an interaction took place."""
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    sending = "send_messages_in_threads" if in_thread else "send_messages"
-    return missing(interaction.app_permissions, "view_channel", sending)
+    return missing(interaction.app_permissions, "view_channel", sending_in(interaction.channel))
 
 
 def permissions_in(client: discord.Client, guild_id: int, channel_id: int) -> discord.Permissions:

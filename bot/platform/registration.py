@@ -149,7 +149,7 @@ class Registration:
         try:
             learn_commands(await self._tree.sync(guild=self._guild))
         finally:
-            if self._guild:  # copies would outlast a reload, and the tree falls back to the globals
+            if self._guild:  # the tree falls back to the global commands, so it needs no copies
                 self._tree.clear_commands(guild=self._guild)
 
     def _leave_out_user_install(self) -> None:

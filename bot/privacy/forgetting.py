@@ -1,4 +1,4 @@
-"""Takes a member out of every table, round, tournament and stored row, when they ask for that."""
+"""Takes a member out of every table, contest, tournament and stored row, when they ask for that."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,14 +6,13 @@ from typing import Any
 from weakref import WeakSet
 
 from bot.all_hands.contests import Contests
-from bot.runtime.tasks import RETRY_SECONDS, BackgroundTasks
+from bot.runtime.scheduler import Scheduler
 from bot.tables.referee import Referee
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Table
 from bot.tables.tables import Tables
 from bot.tournaments.tournament import Tournament
 from bot.tournaments.tournaments import Tournaments, TournamentSession
-from data.errors import StoreError
 from data.records import Player
 from data.signals import Signal
 from data.store import Store
@@ -32,34 +31,30 @@ class Forgetting:
         self,
         store: Store,
         tables: Tables,
-        director: Tournaments,
+        tournaments: Tournaments,
+        contests: Contests,
         referee: Referee,
-        tasks: BackgroundTasks,
-        all_hands: Contests | None = None,
+        scheduler: Scheduler,
     ) -> None:
         self._store = store
         self._tables = tables
-        self._director = director
-        self._all_hands = all_hands
+        self._tournaments = tournaments
+        self._contests = contests
         self._referee = referee
-        self._tasks = tasks
-        self.on_forgotten: Signal[[int], None] = Signal()
+        self._scheduler = scheduler
+        self.on_forgotten: Signal[[], None] = Signal()
         self._overtaken: dict[int, WeakSet[asyncio.Task[Any]]] = {}  # by the member's id
-        store.database.backend.on_forget.subscribe(lambda id: tasks.start(self._insist(id)))
+        store.database.backend.on_forget.subscribe(self._insist)
         tables.on_changed.subscribe(self._table_changed)
-        director.on_changed.subscribe(self._tournament_changed)
+        tournaments.on_changed.subscribe(self._tournament_changed)
 
     async def forget(self, user_id: int) -> None:
         await self._forget_here(user_id)
         await self._store.database.backend.spread_forget(user_id)
 
-    async def _insist(self, user_id: int) -> None:
+    def _insist(self, user_id: int) -> None:
         """Forget a member who is not there to be told of a failure."""
-        try:
-            await self._forget_here(user_id)
-        except StoreError:
-            self._tasks.start_after(RETRY_SECONDS[0], lambda: self._insist(user_id))
-            raise
+        self._scheduler.after((self, user_id), 0, lambda: self._forget_here(user_id))
 
     async def _forget_here(self, user_id: int) -> None:
         await self._remove(user_id)
@@ -67,26 +62,30 @@ class Forgetting:
             await self._remove(user_id)
         others = (task for task in asyncio.all_tasks() if task is not asyncio.current_task())
         self._overtaken[user_id] = WeakSet(others)
-        asyncio.get_running_loop().call_later(WATCH_SECONDS, self._overtaken.pop, user_id, None)
+        self._scheduler.after(
+            (self, user_id, "watch"), WATCH_SECONDS, lambda: self._unwatch(user_id)
+        )
+
+    async def _unwatch(self, user_id: int) -> None:
+        del self._overtaken[user_id]
 
     async def _remove(self, user_id: int) -> None:
         # What is live goes first, so that nothing can write the id back.
-        for tournament in self._director:
-            await self._director.change(tournament, lambda each: each.forget(user_id))
+        for tournament in self._tournaments:
+            await self._tournaments.change(tournament, lambda each: each.forget(user_id))
         for session in self._tables:
             if session.table.seat_of(user_id) is not None:
                 await self._tables.change(session, lambda each: self._referee.forget(each, user_id))
-        if self._all_hands:
-            await self._all_hands.forget(user_id)
-        await self._store.members.forget(user_id)
-        self.on_forgotten(user_id)
+        await self._contests.forget(user_id)
+        await self._store.corrections.forget(user_id, self._scheduler.now())
+        self.on_forgotten()
 
     def _is_seated(self, user_id: int) -> bool:
         groups = [session.table.players for session in self._tables]
-        groups += [session.tournament.entrants for session in self._director]
+        groups += [session.tournament.entrants for session in self._tournaments]
         return any(_has(players, user_id) for players in groups)
 
-    def _table_changed(self, session: Session, before: Table | None) -> None:
+    def _table_changed(self, session: TableSession, before: Table | None) -> None:
         self._check_newcomers(session.table.players, before.players if before else ())
 
     def _tournament_changed(self, session: TournamentSession, before: Tournament | None) -> None:
@@ -96,7 +95,7 @@ class Forgetting:
         """It runs in the task that made the change, which tells when that began."""
         for id, overtaken in self._overtaken.items():
             if asyncio.current_task() in overtaken and _has(players, id) and not _has(before, id):
-                self._tasks.start(self._insist(id))
+                self._insist(id)
 
 
 def _has(players: Sequence[Player], user_id: int) -> bool:

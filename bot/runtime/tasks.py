@@ -2,37 +2,31 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from typing import Any
 
 from bot.metrics import Metrics
-from data.errors import StoreError
 
 log = logging.getLogger(__name__)
-
-RETRY_SECONDS = (10, 20, 40, 80, 160, 300)  # the pause after each failure in a row
 
 
 class BackgroundTasks:
     """Tracks running tasks, so that no failure goes unlogged and a shutdown can wait for it."""
 
-    def __init__(self, metrics: Metrics) -> None:
+    def __init__(self, metrics: Metrics, outages: tuple[type[Exception], ...]) -> None:
+        """`outages` are the failures of the database and of Discord. Any other is a bug."""
+        self._outages = outages
         self.closing = False
         self._metrics = metrics
         self._tasks: set[asyncio.Task[Any]] = set()
 
-    def start(self, work: Coroutine[Any, Any, None]) -> None:
+    def start(self, work: Coroutine[Any, Any, object]) -> None:
         if self.closing:
             work.close()
             return
         task = asyncio.create_task(work)
         self.watch(task)
-        task.add_done_callback(self._report)
-
-    def start_after(
-        self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]
-    ) -> asyncio.TimerHandle:
-        return asyncio.get_running_loop().call_later(seconds, lambda: self.start(work()))
+        task.add_done_callback(self._finished)
 
     def watch(self, task: asyncio.Task[Any] | None) -> None:
         """Have a shutdown wait for a task that was started elsewhere."""
@@ -48,10 +42,13 @@ class BackgroundTasks:
         for task in self._tasks:
             task.cancel()
 
-    def _report(self, task: asyncio.Task[None]) -> None:
-        error = None if task.cancelled() else task.exception()
-        if isinstance(error, StoreError):
+    def report(self, error: BaseException) -> None:
+        if isinstance(error, self._outages):
             self._metrics.note_failure(error)
-        elif error:
+        else:
             self._metrics.errors.labels("bug").inc()
             log.error("Background work failed", exc_info=error)
+
+    def _finished(self, task: asyncio.Task[object]) -> None:
+        if not task.cancelled() and (error := task.exception()):
+            self.report(error)

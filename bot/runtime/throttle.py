@@ -9,7 +9,7 @@ from bot.rules import Reason, Refusal
 class Throttle:
     """Allows each member so many uses. All counts start afresh together, so none is kept.
 
-    `now` dates a refusal. `ticks` measures the window, in milliseconds, and is `now` unless given.
+    `now` dates a refusal. `ticks` measures the window, in milliseconds.
     """
 
     def __init__(
@@ -17,11 +17,11 @@ class Throttle:
         uses: int,
         seconds: int,
         now: Callable[[], int],
-        ticks: Callable[[], int] | None = None,
+        ticks: Callable[[], int],
     ) -> None:
         self.enabled = True
         self._uses, self._window = uses, seconds * 1000
-        self._now, self._ticks = now, ticks or now
+        self._now, self._ticks = now, ticks
         self._used: Counter[int] = Counter()
         self._until = 0
 

@@ -1,4 +1,4 @@
-"""The kinds of table. One record for each says all that sets it apart."""
+"""The kinds of table. A record for each says how its tables are seated, timed and counted."""
 
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
@@ -25,7 +25,7 @@ class Occupies(Enum):
     """What a live table keeps other tables from."""
 
     CHANNEL = auto()
-    OWN_PLACE = auto()  # each member has one in each channel
+    OWN_SPOT = auto()  # each member has one in each channel
     NOTHING = auto()
 
 
@@ -41,15 +41,6 @@ class Hints(Enum):
     ALWAYS = auto()
     IF_ALLOWED = auto()  # by the server
     NEVER = auto()
-
-
-class Sequel(Enum):
-    """What a finished board offers next."""
-
-    REMATCH = auto()
-    SHARE = auto()
-    RANKING = auto()
-    NOTHING = auto()
 
 
 @dataclass(frozen=True)
@@ -70,10 +61,10 @@ class Mode:
     on_timeout: OnTimeout = OnTimeout.PLAY_TURN
     hints: Hints = Hints.IF_ALLOWED
     counts: bool = True  # as a win or a loss
-    sequel: Sequel = Sequel.REMATCH
+    rematch: bool = True  # a finished board offers one
     offer: bool = False  # it occupies nothing until it has been accepted
     played_as: Kind | None = None  # the kind that it takes on when it begins
-    own_clock: bool = True  # otherwise its group keeps the time
+    own_clock: bool = True  # otherwise its contest keeps the time
 
     @property
     def solo(self) -> bool:
@@ -112,13 +103,13 @@ MODES = {
         N_("Ship, Captain, Crew"),
         host_starts=True,
         computer=True,
-        occupies=Occupies.OWN_PLACE,
+        occupies=Occupies.OWN_SPOT,
         lobby_wait=Wait.COMPUTER,
         turn_wait=Wait.COMPUTER,
         on_timeout=OnTimeout.FORFEIT,
         hints=Hints.ALWAYS,
     ),
-    Kind.BOUT: Mode("🏆", N_("Tournament match"), assigned=True, sequel=Sequel.NOTHING),
+    Kind.BOUT: Mode("🏆", N_("Tournament match"), assigned=True, rematch=False),
     Kind.VOYAGE: Mode(
         "🧭",
         N_("Daily voyage"),
@@ -131,9 +122,7 @@ MODES = {
         on_timeout=OnTimeout.EXPIRE,
         hints=Hints.NEVER,
         counts=False,
-        sequel=Sequel.SHARE,
+        rematch=False,
     ),
 }
-MODES[Kind.ENTRY] = replace(
-    MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"), own_clock=False, sequel=Sequel.RANKING
-)
+MODES[Kind.ENTRY] = replace(MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"), own_clock=False)

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.daily import days
 from bot.rules import Format
 from bot.runtime.sequencer import SERIAL_BITS
 from bot.tables.rows import Unreadable, match_row, read_table
@@ -15,30 +14,20 @@ GOOD_TURN = 5  # on average. A total below that is not worth calling a personal 
 
 
 class ResultNotes(NamedTuple):
-    """The first seat's record against the same opponents, or their run of daily voyages."""
+    """The first seat's record against the same opponents."""
 
     won: int = 0
     lost: int = 0
     counted: bool = False  # this match, on the leaderboards
-    streak: int = 0  # in days
     old_best: int | None = None  # the winner's personal best, if this match beat it
-    place: tuple[int, int] | None = None  # a voyage's rank on its day, and among how many
-    next_voyage: int | None = None  # when it opens, unless it already has
 
 
-async def notes_on(store: Store, table: Table, now: int | None = None) -> ResultNotes | None:
-    """None unless the match was won and its first seat is still taken. `next_voyage` needs now."""
+async def notes_on(store: Store, table: Table) -> ResultNotes | None:
+    """None unless the match was won and its first seat is still taken."""
     first = table.players[0].id
-    if table.ending is not Ending.WON or not first or table.group_id:
+    if table.ending is not Ending.WON or not first:
         return None
-    old_best = await _beaten_best(store, table)
-    if table.day is not None:
-        streak = await store.stats.voyage_streak(table.guild_id, first, table.day)
-        place = await store.voyages.place(table.guild_id, table.day, first)
-        server = store.servers[table.guild_id]
-        current = now is not None and table.day >= days.today(server, now)
-        opens = days.end_of(server, table.day) if current else None
-        return ResultNotes(streak=streak, old_best=old_best, place=place, next_voyage=opens)
+    old_best = await beaten_best(store, table)
     if level := table.level:
         totals = (await store.stats.totals(table.guild_id, first, [level]))[level]
         return ResultNotes(totals.won, totals.lost, old_best=old_best)
@@ -54,7 +43,8 @@ async def evening_tally(store: Store, table: Table) -> dict[int, int]:
     return await store.history.wins_in_channel(table.guild_id, table.channel_id, first_id)
 
 
-async def _beaten_best(store: Store, table: Table) -> int | None:
+async def beaten_best(store: Store, table: Table) -> int | None:
+    """The winner's personal best, if this match beat it."""
     assert table.match is not None and table.winner is not None
     winner, total = table.players[table.winner].id, table.match.scores[table.winner]
     rules = table.rules

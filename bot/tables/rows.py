@@ -3,7 +3,9 @@
 from bot.rules import Begin, Event, Forfeit, Format, Hint, Keep, Refusal, Roll, replay
 from bot.solver.computer import Level
 from bot.tables.modes import Kind
+from bot.tables.outcome import outcome
 from bot.tables.table import Ending, Table, Terms
+from data.queries.matches import Change
 from data.records import EventRow, MatchRow, StoredMatch
 
 
@@ -35,6 +37,23 @@ def match_row(table: Table) -> MatchRow:
         group_id=table.group_id,
         roll_off=table.roll_off,
         score=table.score if table.group_id else None,
+        moved_to=table.moved_to,
+    )
+
+
+def difference(before: Table, after: Table) -> Change:
+    """What to store: in mid-match the new events alone, and with the last one the result."""
+    known = len(before.events)
+    change = Change(after.id, known, [event_row(event) for event in after.events[known:]])
+    if after._replace(events=before.events, match=before.match) == before:
+        return change
+    return change._replace(
+        row=match_row(after),
+        players=after.players if after.players != before.players else None,
+        seats_vacated=len(after.players) < len(before.players),
+        outcome=outcome(after),
+        voyage_score=None if after.day is None else after.score,
+        announced=after.ending is Ending.WON and not (after.mode.private or after.mode.computer),
     )
 
 
@@ -100,6 +119,7 @@ def _read_table(stored: StoredMatch) -> Table:
         events=tuple(map(read_event, stored.events)),
         ending=Ending(row.ending) if row.ending else None,
         ended_at=row.ended_at,
+        moved_to=row.moved_to,
     )
     rules = table.rules
     if not table.players:

@@ -1,24 +1,29 @@
-"""A table in memory, with its lock and its timer."""
+"""A table in memory."""
 
-import asyncio
 import time
 from dataclasses import dataclass, field
 
+from bot.runtime.countdown import Countdown
+from bot.runtime.runner import Session
 from bot.tables.table import Table
 
 
 @dataclass(eq=False, slots=True)
-class Session:
-    """Holds the latest state of one table. `table` only ever holds what has been committed."""
+class TableSession(Session[Table]):
+    """A table, with what is known of it only in memory."""
 
-    table: Table
-    reminder_id: int | None = None
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     unconfirmed: bool = False  # a write failed, perhaps because another process got there first
-    started_at: int = 0  # when the clock was last restarted
-    deadline: int | None = None  # None while the clock is paused
-    timer: asyncio.TimerHandle | None = None
-    running_since: float = 0  # `started_at` by time.monotonic, which no host can set
+    countdown: Countdown | None = None
+    paused: bool = False  # the countdown is then the one to the table's expiry
+    reminder_due: bool = False  # halfway through the countdown
     changed_at: float = field(default_factory=lambda: time.monotonic())  # its seats or terms
-    rematch_of: int | None = None  # a table's id. It is not stored, nor is the next.
-    moved_to: int | None = None  # a thread's id
+    rematch_of: int | None = None  # a table's id
+
+    @property
+    def table(self) -> Table:
+        return self.state
+
+    @property
+    def deadline(self) -> int | None:
+        """The time of day at which its clock runs out, unless that is paused."""
+        return self.countdown.deadline if self.countdown and not self.paused else None

@@ -11,8 +11,8 @@ from data.records import COMPUTER, NO_SERVER, Player
 THE_COMPUTER = Player(COMPUTER, "")
 FORGOTTEN = Player(None, "")
 
-# A channel, and the member if the place is theirs alone. Each may also have one offer there.
-Place = tuple[int, int | None] | tuple[int, int | None, Literal["offer"]]
+# A channel, and the member if the spot is theirs alone. Each may also have one offer there.
+Spot = tuple[int, int | None] | tuple[int, int | None, Literal["offer"]]
 
 
 class Ending(StrEnum):
@@ -63,8 +63,13 @@ class Table(NamedTuple):
     match: Match | None = None
     ending: Ending | None = None
     ended_at: int | None = None
-    group_id: int | None = None  # the round for all hands that it is an entry in
-    roll_off: int | None = None  # of that round
+    group_id: int | None = None  # the contest that it is an entry in
+    roll_off: int | None = None  # of that contest
+    moved_to: int | None = None  # the thread in which another table took its place
+
+    @property
+    def over(self) -> bool:
+        return self.ending is not None
 
     @property
     def mode(self) -> Mode:
@@ -103,14 +108,14 @@ class Table(NamedTuple):
         return self.guild_id == NO_SERVER
 
     @property
-    def place(self) -> Place | None:
+    def spot(self) -> Spot | None:
         """What the table occupies while it is live."""
         occupies = self.mode.occupies
         if self.ending or occupies is Occupies.NOTHING:
             return None
         if self.is_offer:
             return self.channel_id, self.players[0].id, "offer"
-        return self.channel_id, self.players[0].id if occupies is Occupies.OWN_PLACE else None
+        return self.channel_id, self.players[0].id if occupies is Occupies.OWN_SPOT else None
 
     @property
     def is_offer(self) -> bool:

@@ -2,21 +2,23 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 from bot.rules import Reason, Refusal
 from bot.rules.dice import new_seed
+from bot.runtime.runner import Runner
+from bot.runtime.scheduler import Scheduler
 from bot.runtime.sequencer import Sequencer
-from bot.tables.clock import Clock
-from bot.tables.outcome import outcome
-from bot.tables.rows import Unreadable, event_row, match_row, read_table
-from bot.tables.session import Session
+from bot.tables.clock import TurnClock
+from bot.tables.referee import Referee
+from bot.tables.rows import Unreadable, difference, match_row, read_table
+from bot.tables.session import TableSession
 from bot.tables.solving import Solving
-from bot.tables.table import Ending, Place, Table
+from bot.tables.spots import Spots
+from bot.tables.table import Ending, Table
 from bot.tables.time_limits import TimeLimits
 from data.errors import StoreError
-from data.queries.matches import Change
 from data.records import Shards
 from data.signals import Signal
 from data.store import Store
@@ -26,97 +28,83 @@ log = logging.getLogger(__name__)
 Action = Callable[[Table], Table]
 
 
-class Tables:
-    """Keeps the live tables in memory and in the store, and signals what happens to them."""
+class Tables(Runner[Table, TableSession]):
+    """Runs the tables. A turn in which the bot could not be reached starts afresh."""
 
     def __init__(
-        self, store: Store, time_limits: TimeLimits | None, now: Callable[[], int]
+        self, store: Store, scheduler: Scheduler, referee: Referee, limits: TimeLimits | None
     ) -> None:
-        self.clock = Clock(time_limits, store.servers, now)
-        self.sequencer = Sequencer(store, now)
+        super().__init__(scheduler)
+        self.clock = TurnClock(limits, store.servers, self.now, self.reschedule)
+        self.sequencer = Sequencer(store, self.now)
         self.solving = Solving()
-        # With the table as it was, or None if it has just opened.
-        self.on_changed: Signal[[Session, Table | None], None] = Signal()
-        self.on_closed: Signal[[Table], None] = Signal()  # it has left memory
+        # Awaited before a turn is lost, and when a clock has started afresh instead.
+        # A subscriber saves the turn by pausing or restarting it.
+        self.before_timeout: Signal[[TableSession], Awaitable[None]] = Signal()
         self._matches = store.matches
-        self._results = store.results
-        self._now = now
-        self._sessions: dict[int, Session] = {}
-        self._places: dict[int, dict[Place, Session]] = {}  # by channel
+        self._corrections = store.corrections
+        self._referee = referee
+        self._spots = Spots()
+        self.on_closed.subscribe(lambda session: self._spots.free(session.table.spot, session))
 
-    def __iter__(self) -> Iterator[Session]:
-        return iter(list(self._sessions.values()))
-
-    def __len__(self) -> int:
-        return len(self._sessions)
-
-    def __contains__(self, session: Session) -> bool:
-        return self._sessions.get(session.table.id) is session
-
-    def at(self, channel_id: int, user_id: int | None = None) -> Session | None:
+    def at(self, channel_id: int, user_id: int | None = None) -> TableSession | None:
         """A channel's table between people, or a member's match against the computer there."""
-        return self._places.get(channel_id, {}).get((channel_id, user_id))
+        return self._spots.in_channel(channel_id).get((channel_id, user_id))
 
-    def in_channel(self, channel_id: int) -> list[Session]:
-        """Every live table that has a place in a channel, offers included."""
-        return list(self._places.get(channel_id, {}).values())
+    def in_channel(self, channel_id: int) -> list[TableSession]:
+        """Every live table that has a spot in a channel, offers included."""
+        return list(self._spots.in_channel(channel_id).values())
 
-    def new_id(self) -> int:
-        """Make an id that is higher than every earlier one."""
-        return self.sequencer.new_id()
+    async def open(self, **fields: Any) -> TableSession:
+        """Store a new table with these of `Table`'s fields. Refused if its spot is taken."""
+        session = self._new_session(**fields)
+        try:
+            return await self.add(session)
+        except BaseException:
+            session.state = session.table.call_off(Ending.WITHDRAWN)  # for whoever waits on it
+            raise
 
-    async def open(self, **fields: Any) -> Session:
-        """Store a new table with these of `Table`'s fields. Refused if its place is taken."""
-        table = Table(id=self.new_id(), seed=new_seed(), opened_at=self._now(), **fields)
-        session = Session(table)
-        self._occupy(table.place, session)
-        self._sessions[table.id] = session
-        async with session.lock:
+    async def move(self, offer: TableSession, accept: Action, thread_id: int) -> TableSession:
+        """End an offer and open its table in a thread, in one commit."""
+        async with offer.lock:
+            table = accept(offer.table)
+            kept = ("kind", "guild_id", "language", "players", "terms")
+            moved = self._new_session(channel_id=thread_id, **{k: getattr(table, k) for k in kept})
+            table = table._replace(ending=Ending.MOVED, ended_at=self.now(), moved_to=thread_id)
+            successor = match_row(moved.table), table.players
             try:
-                await self._matches.open(match_row(table), table.players)
+                await self._matches.save(
+                    difference(offer.table, table)._replace(successor=successor)
+                )
             except BaseException:
-                self._drop(session)
-                session.table = table.call_off(Ending.WITHDRAWN)
+                self._spots.free(moved.table.spot, moved)
                 raise
-        self.clock.restart(session)
-        self.on_changed(session, None)
-        return session
+            self.publish(offer, table)
+        self.on_added(self._adopt(moved))
+        return moved
 
-    async def find(self, match_id: int, wanted: Callable[[Table], bool] = bool) -> Session:
+    async def find(self, id: int, wanted: Callable[[Table], bool] = bool) -> TableSession:
         """A live table, or one that is over, read from the store. Refused unless it is `wanted`."""
-        session = self._sessions.get(match_id)
+        session = self.get(id)
         if session and wanted(session.table):
             return session
-        stored = None if session else await self._matches.get(match_id)
+        stored = None if session else await self._matches.get(id)
         try:
             if stored and wanted(table := read_table(stored)):
                 await self.solving.ready(table.rules)
-                session = Session(table, stored.reminder_id)
                 # Discord does not say which shard hears of a guest's table, so adopt it.
-                return session if session.table.ending else self._adopt(session)
+                return TableSession(table) if table.ending else self._adopt(TableSession(table))
         except Unreadable as error:
             log.warning("%s", error)
         raise Refusal(Reason.TABLE_CLOSED)
 
-    async def restore(self, shards: Shards) -> None:
-        """Load the tables that the last process left, with their clocks paused."""
-        await self.sequencer.restore()
-        async for stored in self._matches.unretired(shards):
-            try:
-                session = self._adopt(Session(read_table(stored), stored.reminder_id))
-                await self.solving.ready(session.table.rules)
-            except Unreadable as error:
-                log.warning("Set aside: %s", error)
-                await self._matches.set_aside(stored.row.id, Ending.UNREADABLE.value, self._now())
-
-    async def change(self, session: Session, action: Action) -> None:
-        """Apply `action` under the table's lock, commit the result, and then signal it."""
+    async def change(self, session: TableSession, action: Action) -> None:
         async with session.lock:
             try:
                 if session.unconfirmed:
                     await self._reread(session)
                 await self.solving.ready(session.table.rules)
-                await self._commit(session, action(session.table))
+                await self.commit(session, action(session.table))
             except StoreError:
                 session.unconfirmed = True
                 if session.deadline:
@@ -129,43 +117,31 @@ class Tables:
             if which(session.table):
                 await self.change(session, lambda table: table.call_off(ending))
 
-    async def void(self, session: Session) -> None:
+    async def void(self, session: TableSession) -> None:
         """Take a finished match out of the standings."""
         async with session.lock:
-            table = session.table
-            await self._results.void(table.guild_id, table.id, Ending.VOID.value)
-            self._become(session, table._replace(ending=Ending.VOID))
+            await self._corrections.void(session.table.guild_id, session.table.id)
+            self.publish(session, session.table._replace(ending=Ending.VOID))
 
-    async def retire(self, session: Session) -> None:
-        """Let go of a table once its end has been shown."""
-        table = session.table
-        if table.match or table.mode.assigned:
-            await self._matches.retire(table.id, self._now())
-        else:
-            await self._matches.discard(table.id)
-        self._drop(session)
-
-    async def _commit(self, session: Session, after: Table) -> None:
+    async def commit(self, session: TableSession, after: Table) -> None:
         before = session.table
-        if after is before or before.ending:
-            self._become(session, after)
-            return
-        if after.ending:
-            after = after._replace(ended_at=self.sequencer.ended_at())
-        if after.place != before.place:
-            self._occupy(after.place, session)
-        try:
-            await self._matches.save(_difference(before, after))
-        except BaseException:
-            self._vacate(after.place, session, keep=before.place)
-            raise
-        self._become(session, after)
-
-    def _become(self, session: Session, after: Table) -> None:
-        before, session.table = session.table, after
         if after is before:
             return
-        self._vacate(before.place, session, keep=after.place)
+        if not before.ending:  # what has ended is never written again
+            if after.ending:
+                after = after._replace(ended_at=self.sequencer.ended_at())
+            if after.spot != before.spot:
+                self._spots.insist_on(after.spot, session)
+            try:
+                await self.save(before, after)
+            except BaseException:
+                self._spots.free(after.spot, session, unless=before.spot)
+                raise
+        self.publish(session, after)
+
+    def publish(self, session: TableSession, after: Table) -> None:
+        before, session.state = session.table, after
+        self._spots.free(before.spot, session, unless=after.spot)
         reseated = (after.players, after.terms) != (before.players, before.terms)
         if reseated:
             session.changed_at = time.monotonic()
@@ -173,58 +149,74 @@ class Tables:
             self.clock.restart(session)
         self.on_changed(session, before)
 
-    async def _reread(self, session: Session) -> None:
-        if stored := await self._matches.get(session.table.id):
-            table = read_table(stored)
-            self._claim(table.place, session)
-            self._become(session, table)
-        session.unconfirmed = False
+    def on_added(self, session: TableSession) -> None:
+        self.clock.restart(session)
+        self.on_changed(session, None)
 
-    def _adopt(self, session: Session) -> Session:
-        session = self._sessions.setdefault(session.table.id, session)
-        self._claim(session.table.place, session)
-        if not session.timer:
-            self.clock.pause(session)
+    async def unretired(self, shards: Shards) -> AsyncIterator[TableSession]:
+        async for stored in self._matches.unretired(shards):
+            try:
+                session = TableSession(read_table(stored))
+            except Unreadable as error:
+                log.warning("Set aside: %s", error)
+                await self._matches.set_aside(stored.row.id, Ending.UNREADABLE.value, self.now())
+            else:
+                await self.solving.ready(session.table.rules)
+                yield self._adopt(session)
+
+    async def save(self, before: Table | None, after: Table) -> None:
+        if before:
+            await self._matches.save(difference(before, after))
+        else:
+            await self._matches.open(match_row(after), after.players)
+
+    async def mark_retired(self, state: Table) -> None:
+        if state.match or state.mode.assigned:
+            await self._matches.retire(state.id, self.now())
+        else:
+            await self._matches.discard(state.id)
+
+    def next_wake(self, session: TableSession) -> float | None:
+        return self.clock.next_wake(session)
+
+    async def advance(self, session: TableSession, uptime: float) -> None:
+        """Remind the mover, play their turn, or expire the table."""
+        countdown, paused = session.countdown, session.paused
+        self.clock.remind_if_due(session)
+        if not countdown or countdown.until():
+            return
+
+        def time_out(table: Table) -> Table:
+            if session.countdown is not countdown:
+                return table
+            return table.call_off(Ending.EXPIRED) if paused else self._referee.time_out(table)
+
+        if not paused:
+            # A voyage waits a day, and hardly any day passes without a reconnection.
+            if interrupted := uptime < (countdown.seconds if session.table.mode.timed else 0):
+                self.clock.restart(session)
+            if interrupted or session.table.match:
+                for check in self.before_timeout(session):
+                    await check
+        await self.change(session, time_out)
+
+    def _new_session(self, **fields: Any) -> TableSession:
+        table = Table(id=self.sequencer.new_id(), seed=new_seed(), opened_at=self.now(), **fields)
+        session = TableSession(table)
+        self._spots.insist_on(table.spot, session)
         return session
 
-    def _claim(self, place: Place | None, session: Session) -> bool:
-        """Take a place if it is free, and return whether the table has what it needs."""
-        return (
-            not place or self._places.setdefault(place[0], {}).setdefault(place, session) is session
-        )
+    async def _reread(self, session: TableSession) -> None:
+        stored = await self._matches.get(session.table.id)
+        if stored and (table := read_table(stored)) != session.table:
+            self._spots.take(table.spot, session)
+            self.publish(session, table)
+        session.unconfirmed = False
 
-    def _occupy(self, place: Place | None, session: Session) -> None:
-        if not self._claim(place, session):
-            own_place = place and len(place) == 2 and place[1]
-            raise Refusal(Reason.PLAYING_COMPUTER if own_place else Reason.CHANNEL_BUSY)
-
-    def _vacate(self, place: Place | None, session: Session, keep: Place | None = None) -> None:
-        if (
-            place
-            and place != keep
-            and (here := self._places.get(place[0], {})).get(place) is session
-        ):
-            del here[place]
-            if not here:
-                del self._places[place[0]]
-
-    def _drop(self, session: Session) -> None:
-        self._vacate(session.table.place, session)
-        self._sessions.pop(session.table.id, None)
-        self.clock.cancel(session)
-        self.on_closed(session.table)
-
-
-def _difference(before: Table, after: Table) -> Change:
-    """What to store: in mid-match the new events alone, and with the last one the result."""
-    known = len(before.events)
-    change = Change(after.id, known, [event_row(event) for event in after.events[known:]])
-    if after._replace(events=before.events, match=before.match) == before:
-        return change
-    return change._replace(
-        row=match_row(after),
-        players=after.players if after.players != before.players else None,
-        seats_vacated=len(after.players) < len(before.players),
-        outcome=outcome(after),
-        voyage_score=None if after.day is None else after.score,
-    )
+    def _adopt(self, session: TableSession) -> TableSession:
+        """Keep a stored table in memory. Its clock is paused until its board has been drawn."""
+        kept = self._sessions.setdefault(session.table.id, session)
+        if kept is session:
+            self._spots.take(session.table.spot, session)
+            self.clock.pause(session)
+        return kept

@@ -38,6 +38,7 @@ class Bout(NamedTuple):
     state: State
     winner: int | None = None
     channel_id: int | None = None  # of its latest match
+    void: bool = False  # its winner has gone through all the same
 
     @property
     def decided(self) -> bool:
@@ -60,6 +61,22 @@ class Tournament(NamedTuple):
         except (Refusal, ValueError, TypeError, LookupError) as error:
             raise Unreadable(f"tournament {row.id} cannot be read: {error}") from error
         return tournament
+
+    @property
+    def id(self) -> int:
+        return self.row.id
+
+    @property
+    def guild_id(self) -> int:
+        return self.row.guild_id
+
+    @property
+    def channel_id(self) -> int:
+        return self.row.channel_id
+
+    @property
+    def message_id(self) -> int | None:
+        return self.row.message_id
 
     @property
     def stage(self) -> Stage:
@@ -175,9 +192,8 @@ class Tournament(NamedTuple):
         if match and match.ending is None:
             return Bout(number, sides, State.LIVE, channel_id=match.channel_id)
         if match and match.ending in (Ending.WON, Ending.VOID, Ending.ABSENT):
-            return Bout(
-                number, sides, State.PLAYED, None if match.winner is None else sides[match.winner]
-            )
+            winner = None if match.winner is None else sides[match.winner]
+            return Bout(number, sides, State.PLAYED, winner, void=match.ending == Ending.VOID)
         present = [slot for slot in sides if slot is not None and self.entrants[slot].id]
         if len(present) < 2:
             return Bout(number, sides, State.WALKOVER, present[0] if present else None)

@@ -1,23 +1,25 @@
-"""Runs the tournaments: stores each change, opens the matches that are due, and ends them."""
+"""Runs the tournaments: keeps their time, opens the matches that are due, and ends them."""
 
-import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from bot.rules import Refusal, Rules
-from bot.runtime.tasks import RETRY_SECONDS, BackgroundTasks
+from bot.rules import Reason, Refusal, Rules
+from bot.runtime.countdown import Countdown
+from bot.runtime.runner import Runner, Session
+from bot.runtime.scheduler import NotYet, Scheduler
 from bot.tables.modes import Kind
 from bot.tables.rows import Unreadable
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from bot.tables.tables import Tables
-from bot.tables.timekeeper import IsConnected
+from bot.tournaments import plan
 from bot.tournaments.tournament import Bout, Stage, State, Tournament
-from data.errors import StoreError
-from data.records import Player, Shards, TournamentRow
+from data.queries.posts import new_post
+from data.queries.tournaments import CALL, LAST_WORD
+from data.records import Player, PostRow, Shards, TournamentRow
 from data.signals import Signal
 from data.store import Store
 
@@ -27,58 +29,39 @@ LAST_CALL_SECONDS = 600  # at the end of a sign-up, in which members must be abl
 
 
 @dataclass(eq=False)
-class TournamentSession:
-    """Holds the latest state of one tournament. `tournament` only holds what is committed."""
+class TournamentSession(Session[Tournament]):
+    """A tournament, with what is known of it only in memory."""
 
-    tournament: Tournament
-    deadline: int | None = None  # of the sign-up, to show
-    overdue: bool = False  # the sign-up's time has run out
-    changing: asyncio.Lock = field(default_factory=asyncio.Lock)
-    advancing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    sign_up: Countdown | None = None  # unless it is planned
     changed_at: float = field(default_factory=lambda: time.monotonic())  # its entrants
-    retrying: bool = False  # the store failed, and another try is due
     threads: dict[int, int] = field(default_factory=dict)  # by bout, until its table is stored
 
+    @property
+    def tournament(self) -> Tournament:
+        return self.state
 
-class Tournaments:
-    """Keeps the live tournaments, and advances each whenever one of its tables lets it."""
 
-    def __init__(
-        self,
-        store: Store,
-        tables: Tables,
-        tasks: BackgroundTasks,
-        now: Callable[[], int],
-        is_connected: IsConnected,
-    ) -> None:
-        # With the tournament as it was, or None if it is new or has a new deadline.
-        self.on_changed: Signal[[TournamentSession, Tournament | None], None] = Signal()
-        self.on_closed: Signal[[TournamentSession], None] = Signal()  # it has left memory
+class Tournaments(Runner[Tournament, TournamentSession]):
+    """A sign-up that ran out in an outage gets more time, and a planned start is put off."""
+
+    def __init__(self, store: Store, scheduler: Scheduler, tables: Tables) -> None:
+        super().__init__(scheduler)
         # A subscriber may answer with a thread for the bout. Otherwise it is played at home.
         self.on_bout_due: Signal[[Tournament, Bout], Awaitable[int | None]] = Signal()
         self._stored = store.tournaments
+        self._posts = store.posts
         self._tables = tables
-        self._tasks = tasks
-        self._now = now
-        self._is_connected = is_connected
-        self._sessions: dict[int, TournamentSession] = {}
         tables.on_changed.subscribe(self._table_changed)
-        tables.on_closed.subscribe(self._table_left)
-
-    def __iter__(self) -> Iterator[TournamentSession]:
-        return iter(list(self._sessions.values()))
-
-    def get(self, id: int) -> TournamentSession | None:
-        return self._sessions.get(id)
+        tables.on_closed.subscribe(lambda session: self._wake_for(session.table))
 
     def at(self, channel_id: int) -> TournamentSession | None:
         """The tournament that a channel is holding."""
-        here = (each for each in self if each.tournament.row.channel_id == channel_id)
+        here = (each for each in self if each.tournament.channel_id == channel_id)
         return next((each for each in here if not each.tournament.over), None)
 
     def match_of(self, guild_id: int, user_id: int) -> Table | None:
         """The tournament match that a member has to play in a server."""
-        here = (each.tournament for each in self if each.tournament.row.guild_id == guild_id)
+        here = (each.tournament for each in self if each.tournament.guild_id == guild_id)
         channels = (m.channel_id for each in here for m in each.matches if m.ending is None)
         tables = (session.table for id in channels if (session := self._tables.at(id)))
         return next((t for t in tables if t.tournament_id and t.has_in_play(user_id)), None)
@@ -94,7 +77,7 @@ class Tournaments:
     ) -> TournamentSession:
         """Store a new tournament, with its organiser signed up."""
         row = TournamentRow(
-            id=self._tables.new_id(),
+            id=self._tables.sequencer.new_id(),
             guild_id=guild_id,
             channel_id=channel_id,
             message_id=None,
@@ -107,131 +90,116 @@ class Tournaments:
             champion_id=None,
             starts_at=starts_at,
         )
-        session = self._add(Tournament(row, (organiser,)))
-        async with session.changing:
-            try:
-                await self._stored.save(row, (organiser,))
-            except BaseException:
-                del self._sessions[row.id]
-                raise
-        self.on_changed(session, None)
-        return session
+        return await self.add(self._session_for(Tournament(row, (organiser,))))
 
-    async def restore(self, shards: Shards) -> None:
-        """Load the tournaments that the last process left. They wait for `resume`."""
+    async def find(self, id: int) -> TournamentSession:
+        """One that is over is always read from the store, as a void may have changed it."""
+        if (session := self.get(id)) and not session.tournament.over:
+            return session
+        with suppress(Unreadable):
+            if stored := await self._stored.get(id):
+                return TournamentSession(Tournament.read(stored))
+        raise Refusal(Reason.TOURNAMENT_OVER)
+
+    def publish(self, session: TournamentSession, after: Tournament) -> None:
+        before = session.tournament
+        if after.entrants != before.entrants:
+            session.changed_at = time.monotonic()
+        # A draw, a walkover and a cancellation each bear on its matches.
+        session.woken |= after.stage is not Stage.SIGN_UP and after[:2] != before[:2]
+        super().publish(session, after)
+
+    async def unretired(self, shards: Shards) -> AsyncIterator[TournamentSession]:
         for stored in await self._stored.unretired(shards):
             try:
-                self._add(Tournament.read(stored))
+                session = self._session_for(Tournament.read(stored))
             except Unreadable as error:
                 log.warning("Set aside: %s", error)
                 await self._stored.retire(stored.row.id)
+            else:
+                session.woken = True
+                yield session
 
-    def resume(self) -> None:
-        """Advance every tournament, once their matches can be shown."""
-        for session in self:
-            self._tasks.start(self._advance(session))
+    async def save(self, before: Tournament | None, after: Tournament) -> None:
+        if before is None or (after.row, after.entrants) != (before.row, before.entrants):
+            # Its call tells of everything but its own progress.
+            changed = before and before.with_row(called=after.row.called) != after
+            due = _posts_due(before, after)
+            await self._stored.save(after.row, after.entrants, due, call_changed=bool(changed))
 
-    async def change(
-        self, session: TournamentSession, action: Callable[[Tournament], Tournament]
-    ) -> None:
-        """Apply `action`, commit the result, signal it, and do whatever follows from it."""
-        before = await self._commit(session, action)
-        if session.tournament != before:
-            session.changed_at = time.monotonic()
-            self.on_changed(session, before)
-            if session.tournament.stage is not Stage.SIGN_UP:
-                self._tasks.start(self._advance(session))
+    async def mark_retired(self, state: Tournament) -> None:
+        await self._close_tables(state)
+        await self._stored.retire(state.id)
 
-    async def retire(self, session: TournamentSession) -> None:
-        """Let go of a tournament once its end has been shown."""
-        await self._close_tables(session)
-        await self._stored.retire(session.tournament.row.id)
-        self._sessions.pop(session.tournament.row.id, None)
-        self.on_closed(session)
+    def next_wake(self, session: TournamentSession) -> float | None:
+        if session.tournament.planned_for:
+            return (plan.next_step_at(session.tournament) - self.now()) / 1000
+        signing_up = session.tournament.stage is Stage.SIGN_UP
+        return session.sign_up.until() if signing_up and session.sign_up else None
 
-    def _add(self, tournament: Tournament) -> TournamentSession:
-        session = self._sessions[tournament.row.id] = TournamentSession(tournament)
-        time_limits = self._tables.clock.time_limits
-        if time_limits and tournament.stage is Stage.SIGN_UP and not tournament.planned_for:
-            seconds = time_limits.sign_up - self._tables.sequencer.age(tournament.row.id) / 1000
-            self._close_sign_up_in(session, seconds)
+    async def advance(self, session: TournamentSession, uptime: float) -> None:
+        if session.tournament.planned_for:
+            await self._follow_plan(session, uptime)
+        elif session.tournament.stage is Stage.SIGN_UP:
+            await self._close_sign_up(session, uptime)
+        elif session.tournament.stage is Stage.RUNNING:
+            await self._take_in_matches(session)
+            for number in session.tournament.bracket():
+                await self._open_if_due(session, number)
+            await self._take_in_matches(session)
+        else:
+            await self._close_tables(session.tournament)
+
+    def _session_for(self, tournament: Tournament) -> TournamentSession:
+        session, limits = TournamentSession(tournament), self._tables.clock.time_limits
+        if limits and not tournament.planned_for:
+            seconds = limits.sign_up - self._tables.sequencer.age(tournament.id) / 1000
+            session.sign_up = Countdown.start(seconds, self.now())
         return session
 
-    def _close_sign_up_in(self, session: TournamentSession, seconds: float) -> None:
-        session.deadline = self._now() + round(seconds * 1000)
-        self._tasks.start_after(seconds, lambda: self._close_sign_up(session))
-
-    async def _close_sign_up(self, session: TournamentSession) -> None:
-        """Expire a sign-up, unless its last minutes fell in an outage."""
-        tournament, since = session.tournament, time.monotonic() - LAST_CALL_SECONDS
-        if tournament.stage is not Stage.SIGN_UP:
+    async def _follow_plan(self, session: TournamentSession, uptime: float) -> None:
+        tournament = session.tournament
+        if self.now() < plan.next_step_at(tournament):
             return
-        if self._is_connected(tournament.row.guild_id, since):
-            session.overdue = True
-            await self._advance(session)
-        else:
-            self._close_sign_up_in(session, LAST_CALL_SECONDS)
-            self.on_changed(session, None)
+        if uptime < 0:
+            raise NotYet
+        call = await self._posts.get((CALL, tournament.id, tournament.row.starts_at or 0))
+        is_out = bool(call and (call.message_id or call.deletions))
+        await self.change(session, lambda each: plan.step(each, self.now(), call_is_out=is_out))
 
-    def _table_changed(self, session: Session, before: Table | None) -> None:
-        # One that has ended counts once it is closed, so that its result is shown first.
-        if before and not session.table.ending and session.table.place != before.place:
-            self._table_left(before)
-
-    def _table_left(self, table: Table) -> None:
-        for session in self:
-            row = session.tournament.row
-            if row.id == table.tournament_id or row.channel_id == table.channel_id:
-                self._tasks.start(self._advance(session))
-
-    async def _commit(
-        self, session: TournamentSession, action: Callable[[Tournament], Tournament]
-    ) -> Tournament:
-        """Return the tournament as it was."""
-        async with session.changing:
-            before, after = session.tournament, action(session.tournament)
-            if (after.row, after.entrants) != (before.row, before.entrants):
-                await self._stored.save(after.row, after.entrants)
-            session.tournament = after
-            return before
-
-    async def _advance(self, session: TournamentSession) -> None:
-        """Do whatever the stored matches call for. Safe to repeat, so a restart needs no more."""
-        async with session.advancing:
-            if session.retrying or session.tournament.row.id not in self._sessions:
-                return
-            before = session.tournament
-            try:
-                await self._take_in_matches(session)
-                if session.tournament.stage is Stage.RUNNING:
-                    for number in session.tournament.bracket():
-                        await self._open_if_due(session, number)
-                    await self._take_in_matches(session)
-                if session.tournament.over:
-                    await self._close_tables(session)
-            except StoreError:
-                session.retrying = True
-                self._tasks.start_after(RETRY_SECONDS[0], lambda: self._retry(session))
-                raise
-            finally:
-                if session.tournament != before:
-                    self.on_changed(session, before)
-
-    async def _retry(self, session: TournamentSession) -> None:
-        session.retrying = False
-        await self._advance(session)
-
-    async def _take_in_matches(self, session: TournamentSession) -> None:
-        matches = tuple(await self._stored.bouts(session.tournament.row.id))
-        await self._commit(session, lambda tournament: tournament.with_matches(matches))
-        if session.overdue:
-            await self._commit(
+    async def _close_sign_up(self, session: TournamentSession, uptime: float) -> None:
+        if not session.sign_up or session.sign_up.until():
+            return
+        if uptime >= LAST_CALL_SECONDS:
+            await self.change(
                 session, lambda t: t.end(Stage.EXPIRED) if t.stage is Stage.SIGN_UP else t
             )
+        else:
+            session.sign_up = Countdown.start(LAST_CALL_SECONDS, self.now())
+            self.on_changed(session, None)
+
+    def _table_changed(self, session: TableSession, before: Table | None) -> None:
+        if before and (session.table.spot, session.table.ending) != (before.spot, before.ending):
+            self._wake_for(before)
+
+    def _wake_for(self, table: Table) -> None:
+        """Wake the tournament that a table belongs to, or that waits for its channel."""
+        for session in self:
+            tournament = session.tournament
+            bears = (
+                tournament.id == table.tournament_id or tournament.channel_id == table.channel_id
+            )
+            if bears and tournament.stage is Stage.RUNNING:
+                self.wake(session)
+
+    async def _take_in_matches(self, session: TournamentSession) -> None:
+        async with session.lock:
+            matches = tuple(await self._stored.bouts(session.tournament.id))
+            await self.commit(session, session.tournament.with_matches(matches))
 
     async def _open_if_due(self, session: TournamentSession, number: int) -> None:
         row, bout = session.tournament.row, session.tournament.bracket()[number]
-        if bout.state is not State.DUE:
+        if session.tournament.over or bout.state is not State.DUE:
             return
         # A replay gets no thread: its thread may be what went wrong.
         if number not in session.threads and not bout.channel_id:
@@ -255,6 +223,16 @@ class Tournaments:
             )
             session.threads.pop(number, None)
 
-    async def _close_tables(self, session: TournamentSession) -> None:
-        id = session.tournament.row.id
+    async def _close_tables(self, tournament: Tournament) -> None:
+        id = tournament.id
         await self._tables.call_off(lambda table: table.tournament_id == id, Ending.CANCELLED)
+
+
+def _posts_due(before: Tournament | None, after: Tournament) -> list[PostRow]:
+    """Its call, and a last word for an end that people are waiting for."""
+    row, where = after.row, (after.id, after.guild_id, after.channel_id)
+    if after.planned_for and row.call_due and not row.called:
+        return [new_post(CALL, *where, after.planned_for)]
+    ended = after.over and not (before and before.over)
+    awaited = after.stage is Stage.FINISHED or row.starts_at
+    return [new_post(LAST_WORD, *where)] if ended and awaited else []

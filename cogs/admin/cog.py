@@ -15,7 +15,7 @@ from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_CHANNEL, error_code,
 from bot.refusals import explain
 from bot.rules import Reason, Refusal
 from bot.services import Services
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from bot.tables.time_limits import TURN_SECONDS
 from cogs.admin import views as admin_view
@@ -23,8 +23,7 @@ from cogs.admin.views import AUTOMATIC, MENU_SIZE, question, void_question
 from cogs.core.checks import check_server
 from cogs.core.cog import FeatureCog, Number, answered, one_of, pressed, servers_only
 from cogs.core.options import FormatChoice
-from cogs.daily.posts import DailyPosts
-from cogs.delivery.access import obstacle_to_daily_post
+from cogs.daily.post import DailyPostCog
 from cogs.delivery.reply import Interaction, Reply
 from cogs.tables.views.terms import USUAL
 from cogs.ui import words
@@ -38,10 +37,10 @@ Language = Annotated[str, one_of(AUTOMATIC, *LANGUAGES)]
 
 
 class AdminCog(FeatureCog):
-    def __init__(self, client: discord.Client, services: Services, posts: DailyPosts) -> None:
+    def __init__(self, client: discord.Client, services: Services, daily: DailyPostCog) -> None:
         super().__init__(services)
         self._client = client
-        self._posts = posts
+        self._daily = daily
         # A finished table is read afresh for each press, so its own lock keeps nobody out.
         self._voiding = asyncio.Lock()
         self._dropping_channels = asyncio.Lock()
@@ -116,7 +115,7 @@ class AdminCog(FeatureCog):
     async def daily_channel(self, reply: Reply, *, chosen: OneOrNone) -> None:
         channel_id = next(iter(chosen), None)
         try:
-            if await self._posts.move(reply.guild_id, channel_id):
+            if await self._daily.move(reply.server, channel_id):
                 said = "✅ " + _("Today's post is in {channel}.").format(channel=f"<#{channel_id}>")
             elif channel_id:
                 said = "⚠️ " + _("The channel is saved, but today's post has not gone out yet.")
@@ -158,7 +157,7 @@ class AdminCog(FeatureCog):
         await reply.update(question(asked, _("Yes, end it"), "admin_end_yes", session.table.id))
 
     @pressed("admin_end_yes")
-    async def end(self, reply: Reply, session: Session) -> None:
+    async def end(self, reply: Reply, session: TableSession) -> None:
         await self.services.tables.change(session, _end)
         await self._done(reply, _("The table is closed."))
 
@@ -178,8 +177,7 @@ class AdminCog(FeatureCog):
             try:
                 session = await self.services.tables.find(id)
             except Refusal:  # its moves cannot be read, and its result still counts
-                await self.store.results.void(reply.guild_id, id, Ending.VOID.value)
-                self._posts.refresh(reply.guild_id)
+                await self.store.corrections.void(reply.guild_id, id)
             else:
                 await self.services.tables.void(session)
         await self._done(reply, _("The match is void."))
@@ -214,35 +212,30 @@ class AdminCog(FeatureCog):
     @pressed("admin_reset_yes")
     async def reset(self, reply: Reply) -> None:
         with self.in_several_writes():
-            await self.store.results.reset(reply.guild_id)
-        self._posts.refresh(reply.guild_id)
+            await self.store.corrections.reset(reply.guild_id)
         await self._done(reply, _("The leaderboards are reset."))
 
     async def _set(self, reply: Reply, **changes: Any) -> None:
         await self.store.servers.change(reply.guild_id, **changes)
-        self._posts.refresh(reply.guild_id)
         await self._done(reply)
 
     async def _set_zone(self, reply: Reply, zone: str) -> str:
         changes = days.moving_to(zone, reply.server, self.services.now())
         await self.store.servers.change(reply.guild_id, **changes)
-        self._posts.refresh(reply.guild_id)
-        await self._posts.start()
         return _("The daily voyage now follows `{zone}`.").format(zone=zone)
 
     def _panel(self, reply: Reply, done: str | None) -> View:
         server, obstacle = reply.server, None
         if server.daily_channel:
-            obstacle = obstacle_to_daily_post(self._client, server, server.daily_channel)
+            obstacle = self._daily.obstacle(server, server.daily_channel)
         return admin_view.panel(server, self.services.now(), obstacle, done)
 
     async def _done(self, reply: Reply, what: str | None = None) -> None:
         await reply.update(self._panel(reply, what and f"✅ {what}"))
 
     async def _hide(self, reply: Reply, user_id: int, hidden: bool) -> str:
-        await self.store.members.hide(reply.guild_id, user_id, hidden)
+        await self.store.corrections.hide(reply.guild_id, user_id, hidden)
         await self.services.contests.hide(reply.guild_id, user_id, hidden)
-        self._posts.refresh(reply.guild_id)
         line = (
             _("{member} is off the leaderboards.")
             if hidden

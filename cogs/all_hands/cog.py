@@ -1,5 +1,6 @@
 """/allhands: a round that a whole server plays at once, each member on a private board."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from discord import app_commands
@@ -9,15 +10,19 @@ from bot.all_hands.contest import MINUTES, TURNS, USUAL_MINUTES, USUAL_TURNS, Co
 from bot.i18n import N_, _
 from bot.rules import Reason, Refusal
 from bot.services import Services
+from bot.tables.modes import Kind
+from bot.tables.table import Table
 from cogs.all_hands.card import Cards
-from cogs.all_hands.views import already_open, close_question, ranking_view
+from cogs.all_hands.views import already_open, close_question, entry_parts, ranking_view
 from cogs.core import options
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
 from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.reply import Reply
 from cogs.tables.boards import Boards
+from cogs.tables.views.solo import Solo
 from cogs.ui.components import notice
+from data.errors import StoreError
 
 Turns = Annotated[int, Meta(ge=TURNS[0], le=TURNS[-1])]
 Minutes = Annotated[int, Meta(ge=MINUTES[0], le=MINUTES[-1])]
@@ -26,9 +31,10 @@ Minutes = Annotated[int, Meta(ge=MINUTES[0], le=MINUTES[-1])]
 class AllHandsCog(FeatureCog):
     def __init__(self, services: Services, boards: Boards, cards: Cards) -> None:
         super().__init__(services)
-        self.director = services.contests
+        self.contests = services.contests
         self.boards = boards
         self.cards = cards
+        boards.solos[Kind.ENTRY] = self._entry_parts
 
     def admit(self, reply: Reply) -> None:
         super().admit(reply)
@@ -62,45 +68,48 @@ class AllHandsCog(FeatureCog):
 
     @pressed("hands_turn")
     async def take_turn(self, reply: Reply, id: int) -> None:
-        round = await self._round(reply, id)
-        card, pressed = self.cards[round], reply.message_id or 0
-        if round.over and pressed == card.message_id:  # it is out of date
-            await reply.update(*await card.draw(None))
-        elif not reply.on_private_message:
-            self.services.tasks.start(card.remove_if_spare(pressed))
-        match_id = await self.director.entries.enter(round, reply.player, reply.language)
+        contest = await self._contest(reply, id)
+        if contest.over and reply.message_id == contest.row.message_id:  # it is out of date
+            await reply.update(*await self.cards[contest].draw(None))
+        match_id = await self.contests.entries.enter(contest, reply.player, reply.language)
         await (await self.boards.find(match_id)).post(reply)
 
     @pressed("hands_ranking")
     async def ranking(self, reply: Reply, id: int) -> None:
-        await reply.send_private(ranking_view(await self._round(reply, id), reply.user_id, 0))
+        await reply.send_private(ranking_view(await self._contest(reply, id), reply.user_id, 0))
 
     @pressed("hands_page")
     async def turn_page(self, reply: Reply, id: int, page: int) -> None:
-        await reply.update(ranking_view(await self._round(reply, id), reply.user_id, page))
+        await reply.update(ranking_view(await self._contest(reply, id), reply.user_id, page))
 
     @pressed("hands_close")
     async def ask_to_close(self, reply: Reply, id: int) -> None:
-        await reply.send_private(close_question(await self._own_round(reply, id)))
+        await reply.send_private(close_question(await self._own_contest(reply, id)))
 
     @pressed("hands_close_yes")
     async def close(self, reply: Reply, id: int) -> None:
-        await self.director.close_early(await self._own_round(reply, id))
+        await self.contests.close_early(await self._own_contest(reply, id))
         await reply.update(notice(_("The round is closed.")))
+
+    async def _entry_parts(self, table: Table) -> Solo:
+        rank = None
+        with suppress(StoreError, Refusal):
+            rank = await self.contests.rank_of(table)
+        return entry_parts(table, self.services.dice, rank)
 
     async def _call(self, reply: Reply, turns: int, minutes: int, house_rule: bool) -> None:
         check_channel(reply)
-        if round := self.director.at(reply.channel_id):
-            card = self.cards[round]
+        if contest := self.contests.at(reply.channel_id):
+            card = self.cards[contest]
             if card.message_id:  # or it is being posted this moment
                 card.look_for()
-            await reply.send_private(already_open(round, card.sender.link_to(card.message_id)))
+            await reply.send_private(already_open(contest, card.sender.link_to(card.message_id)))
             return
         # Its end is posted with no command to answer.
         if obstacle := obstacle_to_posting(reply.interaction):
             raise obstacle
         self.services.challenge_limit.spend(reply.user_id)
-        round = await self.director.open(
+        contest = await self.contests.open(
             guild_id=reply.guild_id,
             channel_id=reply.channel_id,
             host_id=reply.user_id,
@@ -109,17 +118,17 @@ class AllHandsCog(FeatureCog):
             house_rule=house_rule,
             language=reply.server_language,
         )
-        await self.cards[round].post(reply)
+        await self.cards[contest].post(reply)
 
-    async def _round(self, reply: Reply, id: int) -> Contest:
+    async def _contest(self, reply: Reply, id: int) -> Contest:
         self.services.command_limit.spend(reply.user_id)
-        round = await self.director.find(id)
-        if round.row.channel_id != reply.channel_id:
+        contest = await self.contests.find(id)
+        if contest.row.channel_id != reply.channel_id:
             raise Refusal(Reason.ROUND_GONE)
-        return round
+        return contest
 
-    async def _own_round(self, reply: Reply, id: int) -> Contest:
-        round = await self._round(reply, id)
-        if not (reply.is_admin or reply.user_id == round.row.host_id):
+    async def _own_contest(self, reply: Reply, id: int) -> Contest:
+        contest = await self._contest(reply, id)
+        if not (reply.is_admin or reply.user_id == contest.row.host_id):
             raise Refusal(Reason.CANNOT_CLOSE)
-        return round
+        return contest

@@ -13,7 +13,7 @@ from bot.rules import Reason, Refusal
 from bot.services import Services
 from bot.solver.positions import Position
 from bot.tables.absence import as_contested
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Table
 from cogs.coach.views.advice import hint_view, odds_view
 from cogs.coach.views.review import review_view
@@ -94,7 +94,7 @@ class CoachCog(FeatureCog):
         await reply.send_private(odds_view(position))
 
     @pressed("hint")
-    async def hint(self, reply: Reply, session: Session, version: int) -> None:
+    async def hint(self, reply: Reply, session: TableSession, version: int) -> None:
         board = self.boards[session]
         try:
             if not board.table.mode.allows_hints(reply.server.hints):
@@ -109,15 +109,15 @@ class CoachCog(FeatureCog):
             await reply.send_private(hint_view(as_contested(board.table)))
 
     @pressed("review")
-    async def review(self, reply: Reply, session: Session) -> None:
+    async def review(self, reply: Reply, session: TableSession) -> None:
         await reply.send_private(*await self._review(reply, session, 0))
 
     @pressed("review_page")
-    async def review_page(self, reply: Reply, session: Session, page: int) -> None:
+    async def review_page(self, reply: Reply, session: TableSession, page: int) -> None:
         await reply.update(*await self._review(reply, session, page))
 
     @pressed("verify")
-    async def verify(self, reply: Reply, session: Session) -> None:
+    async def verify(self, reply: Reply, session: TableSession) -> None:
         table = self._finished(reply, session)
         content = json.dumps(record(table)).encode() + b"\n"
         mismatch = None
@@ -127,7 +127,7 @@ class CoachCog(FeatureCog):
             mismatch = str(error)
         await reply.send_private(*verify_view(table, content, mismatch))
 
-    async def _review(self, reply: Reply, session: Session, page: int) -> Drawing:
+    async def _review(self, reply: Reply, session: TableSession, page: int) -> Drawing:
         table = self._finished(reply, session)
         assert table.match is not None
         # One at a time, or a queue of reviews would leave the writer no thread.
@@ -136,7 +136,7 @@ class CoachCog(FeatureCog):
                 review_view, table, table.match, self.services.dice, page, reply.user_id
             )
 
-    def _finished(self, reply: Reply, session: Session) -> Table:
+    def _finished(self, reply: Reply, session: TableSession) -> Table:
         self.services.command_limit.spend(reply.user_id)
         table = session.table
         if not (table.ending and table.match):

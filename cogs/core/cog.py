@@ -72,8 +72,8 @@ def pressed(action: str) -> Callable[[Handler], Handler]:
 
     The router checks and converts the id's arguments by the method's annotations, which are
     msgspec's, and what was picked in a menu by that of `chosen`. `Terms` are read as `pack` writes
-    them. For a `Session` or a `TournamentSession` it finds the one with that id, which must belong
-    where the press was made.
+    them. For a `TableSession` it finds the table with that id, which must belong where the press
+    was made.
     """
 
     def mark(handler: Handler) -> Handler:

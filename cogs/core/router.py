@@ -11,9 +11,8 @@ from discord.ext import commands
 
 from bot.rules import Reason, Refusal
 from bot.services import Services
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Table, Terms
-from bot.tournaments.tournaments import TournamentSession
 from cogs.core.cog import FeatureCog, Number
 from cogs.core.options import unpack
 from cogs.delivery.reply import Interaction, Reply, answering
@@ -63,10 +62,8 @@ class ComponentRouter(commands.Cog):
                 raise Refusal(Reason.UNKNOWN_CONTROL) from None
             route.cog.admit(reply)
             for place, kind in enumerate(route.kinds):
-                if kind is Session:
+                if kind is TableSession:
                     arguments[place] = await self._table(reply, arguments[place])
-                elif kind is TournamentSession:
-                    arguments[place] = self._tournament(reply, arguments[place])
             await route.handler(reply, *arguments, **chosen)
 
     @commands.Cog.listener()
@@ -79,7 +76,7 @@ class ComponentRouter(commands.Cog):
                 raise error.original
             raise Refusal(Reason.UNKNOWN_CONTROL)
 
-    async def _table(self, reply: Reply, match_id: int) -> Session:
+    async def _table(self, reply: Reply, match_id: int) -> TableSession:
         def belongs_here(table: Table) -> bool:
             same_server = not table.guest and table.guild_id == reply.guild_id
             # A live board that everyone sees is pressed in its own channel alone.
@@ -87,12 +84,6 @@ class ComponentRouter(commands.Cog):
             return table.channel_id == reply.channel_id or (same_server and travels)
 
         return await self._services.tables.find(match_id, belongs_here)
-
-    def _tournament(self, reply: Reply, id: int) -> TournamentSession:
-        session = self._services.tournaments.at(reply.channel_id)
-        if session is None or session.tournament.row.id != id:
-            raise Refusal(Reason.TOURNAMENT_OVER)
-        return session
 
 
 def _route_to(cog: FeatureCog, handler: Callable[..., Awaitable[None]]) -> Route:
@@ -106,7 +97,7 @@ def _read(text: str, kind: Any) -> Any:
     """An id's argument or a menu's value. Raise `ValueError` if it is not of its kind."""
     if kind is Terms:
         return unpack(text)
-    is_id = kind in (int, Session, TournamentSession)
+    is_id = kind in (int, TableSession)
     value = msgspec.convert(text, Number if is_id else kind, strict=False)
     if type(value) is int and str(value) != text:  # msgspec also takes 1e3 and 1.0
         raise ValueError("not a plain number")

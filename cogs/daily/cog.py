@@ -1,59 +1,42 @@
 """/daily: the solo match of the day, called a voyage, on a board that only its player sees."""
 
-import discord
+from contextlib import suppress
+
 from discord import app_commands
-from discord.ext import commands
 
 from bot.daily import days
+from bot.daily.voyage_notes import notes_on_voyage
 from bot.i18n import N_, _, speaking
 from bot.rules import Format, Reason, Refusal
 from bot.services import Services
-from bot.tables.modes import Kind, Sequel
-from bot.tables.result_notes import notes_on
-from bot.tables.session import Session
-from bot.tables.table import Ending, Terms
+from bot.tables.modes import Kind
+from bot.tables.session import TableSession
+from bot.tables.table import Ending, Table, Terms
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
-from cogs.daily.posts import DailyPosts
-from cogs.daily.views.voyage import shared_voyage
+from cogs.daily.views.voyage import shared_voyage, voided_voyage, voyage_parts
+from cogs.delivery.post import Notice, PostKind
+from cogs.delivery.posts import Posts
 from cogs.delivery.reply import Reply
 from cogs.tables.board import Board
 from cogs.tables.boards import Boards
+from cogs.tables.views.solo import Solo
+from cogs.ui.components import View
 from data.errors import StoreError
+from data.queries.posts import new_post
+from data.queries.voyages import SHARE
+from data.records import PostRow
 
 VOYAGE = Terms(Format.TOTAL, 5)
 
 
 class DailyCog(FeatureCog):
-    def __init__(self, services: Services, boards: Boards, posts: DailyPosts) -> None:
+    def __init__(self, services: Services, boards: Boards, posts: Posts) -> None:
         super().__init__(services)
         self.boards = boards
         self._posts = posts
-
-    @commands.Cog.listener("on_guild_join")
-    @commands.Cog.listener()
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        self._posts.refresh(guild.id)  # its day may have turned meanwhile
-
-    @commands.Cog.listener()
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self._posts.review(channel)
-
-    @commands.Cog.listener()
-    async def on_guild_channel_update(
-        self, _before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
-    ) -> None:
-        self._posts.review(channel)
-
-    @commands.Cog.listener()
-    async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
-        if before.permissions != role.permissions:  # a paused post may be able to go out
-            self._posts.refresh(role.guild.id)
-
-    @commands.Cog.listener()
-    async def on_member_update(self, before: discord.Member, member: discord.Member) -> None:
-        if before.roles != member.roles:  # with our intents, Discord tells only of the bot's own
-            self._posts.refresh(member.guild.id)
+        boards.solos[Kind.VOYAGE] = self._voyage_parts
+        posts.register(SHARE, PostKind(self._draw_share))
 
     @app_commands.command(description=N_("Today's solo voyage: five turns, one try"))
     @servers_only
@@ -82,28 +65,42 @@ class DailyCog(FeatureCog):
         await board.post(reply)
 
     @pressed("share")
-    async def share(self, reply: Reply, session: Session) -> None:
+    async def share(self, reply: Reply, session: TableSession) -> None:
         check_channel(reply)
         table = session.table
         if table.ending is Ending.VOID:
             raise Refusal(Reason.VOYAGE_VOID)
         if table.seat_of(reply.user_id) is None:
             raise Refusal(Reason.SPECTATOR)
-        if table.mode.sequel is not Sequel.SHARE or table.ending is not Ending.WON:
+        if table.kind is not Kind.VOYAGE or table.ending is not Ending.WON:
             raise Refusal(Reason.UNKNOWN_CONTROL)
-        assert table.day is not None
-        standing = await notes_on(self.store, table, self.services.now())
-        with speaking(reply.server_language):
-            view = shared_voyage(table, self.services.dice, standing)
-        voyage = table.guild_id, table.day, reply.user_id
-        if not await self.store.voyages.mark_shared(*voyage, True):
-            raise Refusal(Reason.ALREADY_SHARED)
-        try:
+        notes = await notes_on_voyage(self.store, table, self.services.now())
+
+        def shared() -> View:
             self.services.challenge_limit.spend(reply.user_id)
-            await reply.send_public(view)
-        except Exception:
-            await self.store.voyages.mark_shared(*voyage, False)
-            raise
+            with speaking(reply.server_language):
+                return shared_voyage(table, self.services.dice, notes)
+
+        row = new_post(SHARE, table.id, table.guild_id, reply.channel_id)
+        # An earlier try may have been in another channel.
+        earlier = await self.store.posts.get(row.key)
+        if not await self._posts[earlier or row].send_as_answer(row, shared, reply):
+            raise Refusal(Reason.ALREADY_SHARED)
+
+    async def _draw_share(self, row: PostRow) -> Notice:
+        """Only a press sends one, so this serves to correct it."""
+        table = (await self.services.tables.find(row.subject)).table
+        notes = await notes_on_voyage(self.store, table, self.services.now())
+        with speaking(self._posts.context.language_of(row.guild_id)):
+            if table.ending is Ending.VOID:
+                return Notice(voided_voyage(), stale=True)
+            return Notice(shared_voyage(table, self.services.dice, notes), stale=True)
+
+    async def _voyage_parts(self, table: Table) -> Solo:
+        notes = None
+        with suppress(StoreError):
+            notes = await notes_on_voyage(self.store, table, self.services.now())
+        return voyage_parts(table, self.services.dice, notes)
 
     async def _voyage(self, reply: Reply) -> Board:
         """One that is under way, whatever its day, or else today's."""

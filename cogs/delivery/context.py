@@ -1,24 +1,39 @@
-"""What all of delivery shares: the Discord client, the services, and one pacer."""
-
-from dataclasses import dataclass, field
+"""What all of delivery shares: the Discord client, the services, and the pace of requests."""
 
 import discord
 
+from bot.i18n import closest_language
 from bot.platform.failures import with_timeout
 from bot.services import Services
-from cogs.delivery.pacer import Pacer
+from cogs.delivery.pacer import Lane, Pacer
+from data.signals import Signal
+
+SLOW_SECONDS = 0.125  # between jobs in the slow lane, which leaves most of the pacer to live play
 
 
-@dataclass(frozen=True)
 class DeliveryContext:
-    client: discord.Client
-    services: Services
-    pacer: Pacer = field(default_factory=Pacer)
+    def __init__(self, client: discord.Client, services: Services) -> None:
+        self.client = client
+        self.services = services
+        self.pacer = Pacer()
+        self.backlog_lane = Lane(services.tasks, self.pacer, 0)  # for what a start finds undone
+        self.slow_lane = Lane(services.tasks, self.pacer, SLOW_SECONDS)
+        self.on_ready: Signal[[], None] = Signal()
+        # The servers in which a message waits for access, and the news that it may be back there:
+        # in one channel, or with None in any.
+        self.waiting: set[int] = set()
+        self.on_access: Signal[[int, int | None], None] = Signal()
 
     @property
     def busy(self) -> bool:
         """Whether requests or timers are running so late that pings should be dropped."""
         return self.pacer.backlog or self.services.tables.clock.overloaded
+
+    def language_of(self, guild_id: int) -> str:
+        """The language of a message that no member has asked for."""
+        guild = self.client.get_guild(guild_id)
+        chosen = self.services.store.servers[guild_id].language
+        return chosen or closest_language(guild.preferred_locale.value if guild else "")
 
     async def new_thread(self, channel: discord.TextChannel, name: str) -> discord.Thread:
         await self.pacer.wait()

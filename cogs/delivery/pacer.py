@@ -2,6 +2,10 @@
 
 import asyncio
 import time
+from collections.abc import Callable, Coroutine, Hashable
+from typing import Any
+
+from bot.runtime.tasks import BackgroundTasks
 
 INTERVAL = 1 / 25  # half of Discord's global limit of 50 requests a second
 BURST = 5  # may go at once, so that a quiet bot never waits
@@ -33,3 +37,28 @@ class Pacer:
             await asyncio.sleep(turn - now)
             if time.monotonic() - turn > LATE_SECONDS:  # after a stall, all would go at once
                 await self.wait()
+
+
+class Lane:
+    """Starts jobs in order, each once the pacer has room, so that thousands make no backlog."""
+
+    def __init__(self, tasks: BackgroundTasks, pacer: Pacer, spacing: float) -> None:
+        self._tasks = tasks
+        self._pacer = pacer
+        self._spacing = spacing
+        self._jobs: dict[Hashable, Callable[[], Coroutine[Any, Any, None]]] = {}
+        self.working = False
+
+    def add(self, key: Hashable, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Queue a job. One that is already waiting under its key keeps its place."""
+        self._jobs[key] = job
+        if not self.working:
+            self.working = True
+            self._tasks.start(self._work())
+
+    async def _work(self) -> None:
+        while self._jobs and not self._tasks.closing:
+            await self._pacer.room()
+            self._tasks.start(self._jobs.pop(next(iter(self._jobs)))())
+            await asyncio.sleep(self._spacing)
+        self.working = False

@@ -15,8 +15,8 @@ from bot.platform.failures import AUTOMOD, DISCORD_FAILURES, error_code, with_ti
 from bot.platform.origin import Origin, origin_of
 from bot.rules import Refusal
 from bot.services import Services
-from cogs.tables.views.pings import as_plain_text
 from cogs.ui.components import RED, View, notice
+from cogs.ui.plain_text import as_plain_text
 from cogs.ui.refusal import refusal_view
 from data.errors import StoreError
 from data.records import NO_SERVER, Player, Server
@@ -32,15 +32,19 @@ NO_PINGS = discord.AllowedMentions.none()
 
 def posting(view: View, pings: Sequence[int], files: Sequence[discord.File]) -> dict[str, Any]:
     """The library's arguments for a new public message. One that pings goes as plain text."""
-    users = [discord.Object(user_id) for user_id in pings]
-    allowed = discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
-    shown = as_plain_text(view) if pings else {"view": view}
-    return {**shown, "allowed_mentions": allowed, "files": list(files)}
+    shown = as_plain_text(view) | {"suppress_embeds": True} if pings else {"view": view}
+    return {**shown, "allowed_mentions": _only(pings), "files": list(files)}
 
 
-def editing(view: View, files: Sequence[discord.File]) -> dict[str, Any]:
-    """The library's arguments for an edit. Plain text must be cleared to make way for a card."""
-    return {"view": view, "content": None, "attachments": files, "allowed_mentions": NO_PINGS}
+def editing(view: View, files: Sequence[discord.File], pings: Sequence[int] = ()) -> dict[str, Any]:
+    """The same for an edit, which notifies nobody. Without pings, plain text becomes a card."""
+    shown = as_plain_text(view) if pings else {"view": view, "content": None}
+    return {**shown, "attachments": files, "allowed_mentions": _only(pings) if pings else NO_PINGS}
+
+
+def _only(user_ids: Sequence[int]) -> discord.AllowedMentions:
+    users = [discord.Object(user_id) for user_id in user_ids]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
 
 
 class Reply:
@@ -70,10 +74,10 @@ class Reply:
     @property
     def alone(self) -> bool:
         """Whether nobody else could see a table here."""
-        used = self.interaction
-        if used.guild_id is None:
-            return used.context.dm_channel
-        return self.guest and not used.permissions.use_external_apps
+        interaction = self.interaction
+        if interaction.guild_id is None:
+            return interaction.context.dm_channel
+        return self.guest and not interaction.permissions.use_external_apps
 
     @property
     def guild_id(self) -> int:
@@ -151,23 +155,25 @@ class Reply:
                 await self.send_private(_blocked())
 
     async def _send(self, **content: Any) -> int | None:
-        used = self.interaction
+        interaction = self.interaction
         async with self._first:
             if not self._answered:
-                self.edits = (await self._answer(used.response.send_message(**content))).message_id
-                return self.edits or (await with_timeout(used.original_response())).id
+                self.edits = (
+                    await self._answer(interaction.response.send_message(**content))
+                ).message_id
+                return self.edits or (await with_timeout(interaction.original_response())).id
             thinking, self._thinking = self._thinking, False
             if thinking and content.get("ephemeral"):
                 # Only an edit can turn "thinking" into a Components v2 message.
                 shown = {"view": content["view"], "attachments": content["files"]}
-                self.edits = (await with_timeout(used.edit_original_response(**shown))).id
+                self.edits = (await with_timeout(interaction.edit_original_response(**shown))).id
                 return self.edits
             if thinking:  # or the follow-up would take its place, and be private like it
-                await with_timeout(used.edit_original_response(content="🎲"))
-            message = await with_timeout(used.followup.send(wait=True, **content))
+                await with_timeout(interaction.edit_original_response(content="🎲"))
+            message = await with_timeout(interaction.followup.send(wait=True, **content))
             if thinking:
                 with suppress(*DISCORD_FAILURES):
-                    await with_timeout(used.delete_original_response())
+                    await with_timeout(interaction.delete_original_response())
             return int(message.id)
 
     async def _answer(self, request: Awaitable[T]) -> T:
@@ -190,7 +196,8 @@ async def answering(interaction: Interaction, services: Services) -> AsyncIterat
         guild_id, now = reply.guild_id, services.now()
         if services.commands_only.note_use(guild_id, now):
             services.tasks.start(services.commands_only.save(guild_id, now))
-    late = services.tasks.start_after(DEFER_AFTER, lambda: _defer(reply))
+    loop = asyncio.get_running_loop()
+    late = loop.call_later(DEFER_AFTER, lambda: services.tasks.start(_defer(reply)))
     with speaking(reply.language):
         try:
             yield reply

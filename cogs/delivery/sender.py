@@ -1,10 +1,8 @@
 """Sends, edits and deletes messages when no interaction is waiting for its answer."""
 
-import secrets
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import discord
 
@@ -14,18 +12,18 @@ from bot.platform.failures import (
     DISCORD_FAILURES,
     LOST_ANSWERS,
     OUT_OF_REACH,
+    UNKNOWN_MESSAGE,
     is_final,
     with_timeout,
 )
+from bot.platform.permissions import missing, sending_in
 from bot.rules import Refusal
 from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.reply import Interaction, Reply, editing, posting
 from cogs.ui.components import View, jump_url
-from data.periods import moment
 
 TOKEN_SECONDS = 14 * 60  # of Discord's 15 minutes
-NONCE_MS = 120_000  # Discord remembers a nonce for "a few minutes"
 
 Posted = discord.PartialMessage | discord.WebhookMessage
 
@@ -37,13 +35,13 @@ class NoRoute(Exception):
 class MessageSender:
     """Reaches one channel: by the latest interaction's token while it lasts, or by the bot's."""
 
-    __slots__ = ("_channel_id", "_context", "_edits", "_expires", "_guild_id", "_latest")
+    __slots__ = ("_context", "_edits", "_expires", "_latest", "channel_id", "guild_id")
 
     def __init__(self, context: DeliveryContext, channel_id: int, guild_id: int | None) -> None:
         """Give no `guild_id` for a guest's or a private message, which only a token reaches."""
-        self._guild_id = guild_id
+        self.guild_id = guild_id
         self._context = context
-        self._channel_id = channel_id
+        self.channel_id = channel_id
         self._latest: Interaction | None = None
         self._edits: int | None = None
         self._expires = 0.0
@@ -51,7 +49,7 @@ class MessageSender:
     @property
     def has_channel(self) -> bool:
         """Whether the bot's own token can be used here."""
-        guild_id = self._guild_id
+        guild_id = self.guild_id
         return guild_id is not None and guild_id not in self._context.services.commands_only
 
     def remember(self, reply: Reply) -> None:
@@ -63,28 +61,51 @@ class MessageSender:
 
     def fresh(self) -> "MessageSender":
         """A sender for the same channel that remembers no interaction."""
-        return MessageSender(self._context, self._channel_id, self._guild_id)
+        return MessageSender(self._context, self.channel_id, self.guild_id)
 
     def link_to(self, message_id: int | None) -> str:
         """A guest's table does not know its server, so that comes from the latest interaction."""
-        guild_id = self._latest.guild_id if self._latest else self._guild_id
-        return jump_url(guild_id, self._channel_id, message_id)
+        guild_id = self._latest.guild_id if self._latest else self.guild_id
+        return jump_url(guild_id, self.channel_id, message_id)
 
     def can_reach(self) -> bool:
         return self.has_channel or self._token() is not None
 
     def obstacle(self, interaction: Interaction | None = None) -> Refusal | None:
         """What kept the bot's own token from the channel at the latest interaction."""
-        used = interaction or self._latest
-        return obstacle_to_posting(used) if used and self._guild_id else None
+        interaction = interaction or self._latest
+        return obstacle_to_posting(interaction) if interaction and self.guild_id else None
+
+    def is_shut_out(self, *, to_post: bool = False) -> bool:
+        """Whether the gateway has told us that the bot's own token would be refused."""
+        guild = self._context.client.get_guild(self.guild_id or 0)
+        if guild is None or guild.unavailable:
+            return True
+        channel = guild.get_channel_or_thread(self.channel_id)
+        if channel is None or (isinstance(channel, discord.Thread) and not channel.parent):
+            return False
+        needed = ["view_channel", sending_in(channel)] if to_post else ["view_channel"]
+        return bool(missing(channel.permissions_for(guild.me), *needed))
+
+    def must_follow_up(self) -> bool:
+        """Whether a new message can go only as a follow-up to the latest interaction."""
+        if not self._token():
+            return False
+        return not self.has_channel or bool(self.obstacle()) or self.is_shut_out(to_post=True)
 
     async def wait_for_pacer(self, message_id: int | None) -> None:
         """Wait for the pacer if `edit` would need it. It is apart so that it holds up no press."""
         if self.has_channel and not self._token_for(message_id):
             await self._context.pacer.wait()
 
-    async def edit(self, message_id: int, view: View, files: Sequence[discord.File] = ()) -> None:
-        content = editing(view, files)
+    async def edit(
+        self,
+        message_id: int,
+        view: View,
+        files: Sequence[discord.File] = (),
+        pings: Sequence[int] = (),
+    ) -> None:
+        content = editing(view, files, pings)
         if token := self._token_for(message_id):
             try:
                 await with_timeout(token.edit_original_response(**content))
@@ -96,92 +117,77 @@ class MessageSender:
                 for file in files:
                     file.reset()
                 await self.wait_for_pacer(message_id)
-        await with_timeout(self.message(message_id).edit(**content))
+        await with_timeout(self._message(message_id).edit(**content))
 
-    async def send(
-        self,
-        view: View,
-        pings: Sequence[int] = (),
-        nonce: str | None = None,
-        files: Sequence[discord.File] = (),
-        *,
-        once: bool = False,
+    async def post(
+        self, view: View, nonce: str, pings: Sequence[int] = (), files: Sequence[discord.File] = ()
     ) -> Posted:
-        """Post a message, by the bot's token if possible: with a nonce, Discord drops a repeat."""
-        content = posting(view, pings, files)
-        token = self._token()
-        if self.has_channel and not (token and (self.obstacle() or self._context.pacer.backlog)):
-            nonce = nonce or secrets.token_hex(12)
-            try:
-                with suppress(*LOST_ANSWERS):
-                    return await self._post(nonce=nonce, **content)
-                # If that was posted after all, this only learns its id.
-                return await self._post(nonce=nonce, **content)
-            except discord.Forbidden:
-                if not token:
-                    raise
-        if not token:
+        """Post by the bot's token, after a wait for the pacer. Discord drops a repeated nonce."""
+        if not self.has_channel:
             raise NoRoute
+        content = posting(view, pings, files)
+
+        async def send() -> Posted:
+            for file in files:
+                file.reset()
+            sent = await with_timeout(self._channel().send(nonce=nonce, **content))
+            return self._message(sent.id)
+
+        try:
+            return await send()
+        except LOST_ANSWERS:
+            if not self._context.pacer.backlog:  # or the nonce might lapse in the queue
+                await self._context.pacer.wait()
+                with suppress(*DISCORD_FAILURES):
+                    return await send()  # if the first was posted after all, this learns its id
+            raise
+
+    async def follow_up(
+        self, view: View, pings: Sequence[int] = (), files: Sequence[discord.File] = ()
+    ) -> Posted:
+        """Post by the latest interaction's token. That takes no nonce, so a repeat shows twice."""
+        if not (token := self._token()):
+            raise NoRoute
+        content = posting(view, pings, files)
         try:
             followed: Posted = await with_timeout(token.followup.send(wait=True, **content))
-        except DISCORD_FAILURES as error:
-            # A follow-up takes no nonce, so a second try could show twice.
-            if once or (is_final(error) and not self.has_channel):
-                raise NoRoute from error
+        except discord.HTTPException as error:
+            if is_final(error):
+                self._expires = 0
             raise
         return followed
 
-    async def announce(self, view: View, nonce: str, pings: Sequence[int] = ()) -> None:
-        """Post a message at most once. It raises only if another try is safe and could help."""
+    async def delete(self, message: Posted | int) -> None:
+        """Delete a message, unless it is gone already. Wait for the pacer first."""
         try:
-            with suppress(NoRoute):
-                await self.send(view, pings, nonce, once=True)
-        except discord.HTTPException as error:
-            if not is_final(error):
-                raise
-            self._context.services.metrics.note_failure(error)
-
-    def nonce_holds(self, sent_at: int) -> bool:
-        return self._context.services.now() - sent_at < NONCE_MS
-
-    async def may_repeat(self, sent_at: int) -> bool:
-        """Whether a message that may have gone out, with a nonce, can be sent again undoubled.
-
-        Once the nonce is forgotten, only a silent channel shows that. The bot may read no more.
-        """
-        if self.nonce_holds(sent_at):
-            return True
-        await self._context.pacer.wait()
-        channel = await with_timeout(self._context.client.fetch_channel(self._channel_id))
-        last = getattr(channel, "last_message_id", None) or 0
-        return discord.utils.snowflake_time(last) < moment(sent_at - NONCE_MS)
-
-    async def remove(self, message: Posted | int) -> None:
-        """Delete a message if that can be done. A leftover harms no match."""
-        with suppress(NoRoute, *DISCORD_FAILURES):
             if isinstance(message, discord.WebhookMessage):
                 await with_timeout(message.delete())
                 return
             message_id = message if isinstance(message, int) else message.id
-            await self.wait_for_pacer(message_id)
             token = self._token_for(message_id)
             await with_timeout(
-                token.delete_original_response() if token else self.message(message_id).delete()
+                token.delete_original_response() if token else self._message(message_id).delete()
             )
+        except discord.HTTPException as error:
+            if error.code != UNKNOWN_MESSAGE:
+                raise
 
-    def message(self, message_id: int) -> discord.PartialMessage:
+    async def reopen_thread(self) -> None:
+        """Unarchive the channel, which takes no more permission than posting there."""
+        client, pacer = self._context.client, self._context.pacer
+        await pacer.wait()
+        thread = await with_timeout(client.fetch_channel(self.channel_id))
+        if isinstance(thread, discord.Thread):
+            await pacer.wait()
+            await with_timeout(thread.edit(archived=False))
+
+    def _message(self, message_id: int) -> discord.PartialMessage:
         if not self.has_channel:
             raise NoRoute
         return self._channel().get_partial_message(message_id)
 
-    async def _post(self, **content: Any) -> Posted:
-        await self._context.pacer.wait()
-        for file in content["files"]:
-            file.reset()
-        return self.message((await with_timeout(self._channel().send(**content))).id)
-
     def _channel(self) -> discord.PartialMessageable:
-        return self._context.client.get_partial_messageable(self._channel_id)
+        return self._context.client.get_partial_messageable(self.channel_id)
 
     def _token(self) -> Interaction | None:
         return self._latest if time.monotonic() < self._expires else None

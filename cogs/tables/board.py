@@ -1,5 +1,6 @@
-"""One table's message: answers its presses, keeps it true, and announces the winner."""
+"""One table's message: answers its presses, and keeps it true."""
 
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 
 from bot.i18n import _, speaking
@@ -7,35 +8,46 @@ from bot.platform.failures import DISCORD_FAILURES, MISSING_ACCESS, THREAD_CLOSE
 from bot.rules import Reason, Refusal
 from bot.tables.modes import Kind
 from bot.tables.result_notes import evening_tally, notes_on
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from bot.tables.tables import Action
-from cogs.delivery.context import DeliveryContext
-from cogs.delivery.live_message import LiveMessage
+from cogs.delivery import history
+from cogs.delivery.event_message import EventMessage
+from cogs.delivery.posts import Posts
 from cogs.delivery.reply import Interaction, Reply
-from cogs.delivery.sender import MessageSender
+from cogs.delivery.sender import MessageSender, NoRoute
 from cogs.tables.pings import Pings
 from cogs.tables.views.board import Circumstances, board_view
 from cogs.tables.views.lobby import board_link
-from cogs.tables.views.result import announcement
+from cogs.tables.views.solo import Solo
 from cogs.ui.components import Drawing, jump_url, notice
 from cogs.ui.refusal import refusal_view
 from data.errors import StoreError
+from data.queries.matches import BOARD, SPARE_BOARDS
+from data.queries.posts import new_post
+from data.records import PostRow
 
 MAX_REPOSTS = 2  # with no move in between
 
+SoloSource = Callable[[Table], Awaitable[Solo]]
 
-class Board(LiveMessage):
+
+class Board(EventMessage[TableSession]):
     """The live message of one table."""
 
-    def __init__(self, context: DeliveryContext, session: Session) -> None:
-        table = session.table
-        guild_id = None if table.guest or table.mode.private else table.guild_id
-        super().__init__(context.services, MessageSender(context, table.channel_id, guild_id))
-        self._client = context.client
-        self.session = session
-        self.pings = Pings(context, session)
+    kind = BOARD
+
+    def __init__(
+        self, posts: Posts, solos: Mapping[Kind, SoloSource], session: TableSession
+    ) -> None:
+        super().__init__(posts.context, posts.context.services.tables, session)
+        if session.table.guest or session.table.mode.private:
+            self.sender = MessageSender(self.context, session.table.channel_id, None)
+        self.pings = Pings(posts, session)
         self.began_at_once = False
+        self._posts = posts
+        self._solos = solos
+        self._replaced: int | None = None  # the message before the latest move to a new one
         self._reposts: list[int] = []  # the version at each
 
     @property
@@ -43,8 +55,8 @@ class Board(LiveMessage):
         return self.session.table
 
     @property
-    def message_id(self) -> int | None:
-        return self.table.message_id
+    def reopens(self) -> bool:
+        return self.table.ending is not Ending.THREAD_CLOSED
 
     async def press(self, reply: Reply, action: Action) -> None:
         """Apply the action of one of the board's buttons, and answer with the new board."""
@@ -73,72 +85,82 @@ class Board(LiveMessage):
         """Answer with the board as a new message, and take down the old one."""
         self.pings.note_press(reply.user_id)
         with self.replying():
-            shown = self.table
-            self.before_showing()
-            view = (await self.draw(reply.interaction)).view
+            spares, cleared = await self._note_spares(), False
             try:
-                if shown.mode.private:
-                    message_id = await reply.send_private(view)
-                else:
-                    message_id = await reply.send_public(view, _to_ping(shown))
-            except DISCORD_FAILURES as error:
-                await reply.note_failure(error)
-                await self.catch_up()
-                return
-            if shown.ending:
-                return
-            sender = self.sender.fresh()
-            sender.remember(reply)
-            spare = await self._move_to(message_id or 0, shown)
-            if self.message_id == message_id:
-                self.sender, sender = sender, self.sender
-            await self.catch_up()
-        if spare:
-            await sender.remove(spare)
+                cleared = await self._replace(reply)
+            finally:
+                if spares and cleared:
+                    await self.services.store.posts.drop(spares)
+                elif spares:
+                    self._posts.refresh(spares)
 
     async def remind(self) -> None:
         if not self.outdated:
-            await self.pings.remind(self.sender)
+            await self.pings.remind()
 
     async def draw(self, interaction: Interaction | None) -> Drawing:
         services, session, table = self.services, self.session, self.table
         if table.match and session not in services.tables:
             with suppress(Refusal):  # it may have been voided since, or a player forgotten
                 table = (await services.tables.find(table.id)).table
-        standing, tally, placing = None, {}, None
-        with suppress(StoreError, Refusal):
-            if table.group_id:
-                placing = await services.contests.placing(table)
-            elif table.ending:
-                standing = await notes_on(services.store, table, services.now())
-            elif table.kind is Kind.GROUP_REMATCH:
-                tally = await evening_tally(services.store, table)
+        notes, tally = None, {}
         with speaking(table.language):
+            solo = await self._solos[table.kind](table) if table.mode.solo else Solo()
+            with suppress(StoreError):
+                if table.ending and not table.mode.solo:
+                    notes = await notes_on(services.store, table)
+                elif table.kind is Kind.GROUP_REMATCH:
+                    tally = await evening_tally(services.store, table)
             now = Circumstances(
                 hints=services.store.servers[table.guild_id].hints,
                 deadline=session.deadline,
                 obstacle=self.sender.obstacle(interaction),
                 began_at_once=self.began_at_once,
-                standing=standing,
+                notes=notes,
                 tally=tally,
-                moved_to=session.moved_to,
-                placing=placing,
+                solo=solo,
             )
             return Drawing(board_view(table, services.dice, now))
 
-    async def repost(self) -> None:
-        shown = self.table
-        if shown.ending or shown.mode.private:
-            return
-        self._reposts = [version for version in self._reposts if version == shown.version]
-        if len(self._reposts) == MAX_REPOSTS:  # something here deletes whatever we post
-            await self._give_up_table(Ending.NO_ACCESS)
-            return
+    def differs_from(self, before: Table) -> bool:
+        """A hint does not show either."""
+        now = self.table
+        return now.version != before.version or (
+            (now.ending, now.players, now.terms) != (before.ending, before.players, before.terms)
+        )
+
+    def to_ping(self) -> list[int]:
+        """A table's first message pings those who did not ask for it."""
+        table = self.table
+        if table.message_id:
+            return []
+        if table.invited or table.mode.host_starts:
+            return table.invited
+        return [player.id for player in table.players if player.id]
+
+    async def may_repost(self) -> bool:
+        if self.table.mode.private:
+            return False
+        if self._reposts.count(self.table.version) == MAX_REPOSTS:
+            await self._give_up_table(Ending.NO_ACCESS)  # something here deletes whatever we post
+            return False
         self.services.tables.clock.restart(self.session)
-        view = (await self.draw(None)).view
-        nonce = f"b{shown.message_id or shown.id}"
-        await self._move_to((await self.sender.send(view, _to_ping(shown), nonce)).id, shown)
-        self._reposts.append(shown.version)
+        return True
+
+    def on_reposted(self) -> None:
+        self._reposts = [*self._reposts[-1:], self.table.version]
+
+    async def move_to(self, message_id: int) -> None:
+        def move(table: Table) -> Table:
+            self._replaced = table.message_id
+            return self.services.referee.show_in(table, message_id)
+
+        table = self.table
+        begins = not (table.match or table.invited or table.mode.host_starts)
+        self.began_at_once |= begins
+        await self._change(move)
+        if begins:
+            self.pings.note_ping()
 
     def before_showing(self) -> None:
         self.services.tables.clock.resume(self.session)
@@ -155,14 +177,52 @@ class Board(LiveMessage):
         await self._give_up_table(Ending.THREAD_CLOSED if closed else Ending.NO_ACCESS)
 
     async def after_edits(self) -> None:
-        await self.pings.follow(self.sender, shown=not self.outdated)
-        tables = self.services.tables
-        if self.table.ending and self.session in tables:
-            await self.finish(self._announce, lambda: tables.retire(self.session))
+        await self.pings.follow(shown=not self.outdated)
+        await super().after_edits()
+
+    async def _note_spares(self) -> PostRow | None:
+        """Have every board but the right one taken down, should this process not get that far."""
+        table = self.table
+        if table.ending or not (table.message_id and self.sender.has_channel):
+            return None
+        row = new_post(SPARE_BOARDS, table.id, table.guild_id, table.channel_id, table.message_id)
+        return row if await self.services.store.posts.reserve(row) else None
+
+    async def _replace(self, reply: Reply) -> bool:
+        """Post the board, and return whether that has left no other standing."""
+        shown, self.maybe_posted = self.table, True
+        self.before_showing()
+        view = (await self.draw(reply.interaction)).view
+        try:
+            if shown.mode.private:
+                message_id = await reply.send_private(view) or 0
+            else:
+                view = history.marked(view, self.label)
+                message_id = await reply.send_public(view, self.to_ping()) or 0
+        except DISCORD_FAILURES as error:
+            await reply.note_failure(error)
+            await self.catch_up()
+            return False
+        if shown.ending:
+            return False
+        sender, spare = self.sender.fresh(), message_id
+        sender.remember(reply)
+        await self._record(message_id)
+        if self.message_id == message_id:
+            self.sender, sender, spare = sender, self.sender, self._replaced or 0
+            self.outdated, self.reachable = self.differs_from(shown), True
+        await self.catch_up()
+        if spare and spare != self.message_id:
+            try:
+                await sender.wait_for_pacer(spare)
+                await sender.delete(spare)
+            except (NoRoute, *DISCORD_FAILURES):
+                return False
+        return True
 
     def _in_unjoined_thread(self) -> bool:
         """Whether the channel is one that the gateway withholds, as it does a private thread."""
-        table, guild = self.table, self._client.get_guild(self.table.guild_id)
+        table, guild = self.table, self.context.client.get_guild(self.table.guild_id)
         if guild is None or table.mode.assigned:  # a tournament must not wait for a press
             return False
         return guild.get_channel_or_thread(table.channel_id) is None
@@ -183,45 +243,3 @@ class Board(LiveMessage):
     async def _give_up_table(self, ending: Ending) -> None:
         await self._change(lambda table: table.call_off(ending))
         self.reachable = False
-
-    async def _announce(self) -> None:
-        table = self.table
-        if table.ending is Ending.WON and not (table.mode.private or table.mode.computer):
-            with speaking(table.language):
-                view = announcement(table, self.sender.link_to(table.message_id))
-            await self.sender.announce(view, f"w{table.id}")
-
-    async def _move_to(self, message_id: int, shown: Table) -> int | None:
-        """Make a new message the board. Return the one left over: the old one, or else this."""
-        old = None
-
-        def move(table: Table) -> Table:
-            nonlocal old
-            old = table.message_id
-            return self.services.referee.show_in(table, message_id)
-
-        begins = not (shown.match or shown.invited or shown.mode.host_starts)
-        self.began_at_once |= begins
-        await self._change(move)
-        if begins:
-            self.pings.note_ping()
-        if self.message_id != message_id:
-            return message_id
-        self.outdated, self.reachable = looks_different(self.table, shown), True
-        return None if old == message_id else old
-
-
-def looks_different(one: Table, other: Table) -> bool:
-    """Whether a change shows on the board. A hint and a move to a new message do not."""
-    return one.version != other.version or (
-        (one.ending, one.players, one.terms) != (other.ending, other.players, other.terms)
-    )
-
-
-def _to_ping(table: Table) -> list[int]:
-    """Who a table's first message pings: those who did not ask for it."""
-    if table.message_id:
-        return []
-    if table.invited or table.mode.host_starts:
-        return table.invited
-    return [player.id for player in table.players if player.id]

@@ -1,41 +1,40 @@
-"""Gives each table its board, and has the board follow whatever happens to the table."""
+"""Every table's board, and the posts that go with it: pings and the winner's message."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from bot.tables.session import Session
+from bot.i18n import speaking
+from bot.rules import Refusal
+from bot.tables.modes import Kind
+from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
-from cogs.delivery.context import DeliveryContext
-from cogs.delivery.restored import redraw_restored
-from cogs.tables.board import Board, looks_different
+from cogs.delivery import history
+from cogs.delivery.event_messages import EventMessages
+from cogs.delivery.post import Notice, PostKind
+from cogs.delivery.posts import Posts
+from cogs.delivery.sender import MessageSender
+from cogs.tables.board import Board, SoloSource
+from cogs.tables.views.result import announcement, voided
+from data.queries.matches import BOARD, SPARE_BOARDS, TURN_PING, WINNER
+from data.records import PostRow
 
 
-class Boards:
-    """Every live table's board. It subscribes to the tables, so no caller has to redraw one."""
+class Boards(EventMessages[Board]):
+    """The boards. A feature with tables for one puts what it adds to them into `solos`."""
 
-    def __init__(self, context: DeliveryContext) -> None:
-        self.context = context
-        self._services = services = context.services
+    def __init__(self, posts: Posts) -> None:
+        self._posts = posts
+        self.solos: dict[Kind, SoloSource] = {}
+        self._services = services = posts.context.services
         self._tables = tables = services.tables
-        self._boards: dict[int, Board] = {}
-        # Finished matches first, then the newest tables, whose players are likeliest there.
-        in_order = sorted(tables, key=lambda s: (bool(s.table.ending), s.table.id), reverse=True)
-        self._restored = [self[session] for session in in_order]
-        self._subscriptions = [
-            tables.on_changed.subscribe(self._changed),
-            tables.on_closed.subscribe(self._closed),
-            tables.clock.on_halfway.subscribe(self._remind),
-            # Nothing else tells of a deleted board.
-            services.timekeeper.before_timeout.subscribe(lambda session: self[session].redraw()),
-        ]
-
-    def __getitem__(self, session: Session) -> Board:
-        board = self._boards.get(session.table.id)
-        if board is None:
-            board = Board(self.context, session)
-            if session in self._tables:
-                self._boards[session.table.id] = board
-        return board
+        super().__init__(posts, tables, BOARD, partial(Board, posts, self.solos))
+        tables.clock.on_halfway.subscribe(self._remind)
+        # Nothing else tells of a deleted board.
+        tables.before_timeout.subscribe(lambda session: self[session].redraw())
+        posts.register(WINNER, PostKind(self._draw_winner, self._sender))
+        posts.register(TURN_PING, PostKind(self._draw_ping, self._sender, fleeting=True))
+        posts.register(SPARE_BOARDS, PostKind(self._take_down_spares))
 
     async def find(self, match_id: int) -> Board:
         return self[await self._tables.find(match_id)]
@@ -55,26 +54,41 @@ class Boards:
                 self[session].reachable = editable
         await self._tables.call_off(lost, ending)
 
-    async def start(self) -> None:
-        """Redraw the boards of the tables that were live before this was made."""
-        await redraw_restored(self.context, self._restored)
-        self._restored = []
-
-    def close(self) -> None:
-        """Stop following the tables, and pause their clocks, as nobody can press any more."""
-        for unsubscribe in self._subscriptions:
-            unsubscribe()
-        for board in self._boards.values():
-            board.close()
-            self._tables.clock.pause(board.session)
-
-    def _changed(self, session: Session, before: Table | None) -> None:
-        if before is None or looks_different(session.table, before):
-            self[session].refresh()
-
-    def _closed(self, table: Table) -> None:
-        self._boards.pop(table.id, None)
-
-    def _remind(self, session: Session) -> None:
-        if not self._restored and self._services.is_connected(session.table.guild_id, None):
+    def _remind(self, session: TableSession) -> None:
+        connected = self._services.scheduler.uptime(session.table.guild_id) >= 0
+        if connected and not self.context.backlog_lane.working:
             self._services.tasks.start(self[session].remind())
+
+    def _sender(self, row: PostRow) -> MessageSender | None:
+        board = self.get(row.subject)
+        return board.sender if board else None
+
+    async def _draw_ping(self, row: PostRow) -> Notice | None:
+        board = self.get(row.subject)
+        return board.pings.draw(row) if board else None
+
+    async def _draw_winner(self, row: PostRow) -> Notice:
+        sender = self._posts[row].sender  # for a guest, it alone knows the server for the link
+        try:
+            table = (await self._tables.find(row.subject)).table
+        except Refusal:  # its moves cannot be read, so only a void can have changed it
+            with speaking(self.context.language_of(row.guild_id)):
+                return Notice(voided(None), stale=True)
+        url = sender.link_to(table.message_id)
+        with speaking(table.language):
+            won = table.ending is Ending.WON
+            return Notice(announcement(table, url) if won else voided(url), stale=not won)
+
+    async def _take_down_spares(self, row: PostRow) -> None:
+        """Delete the boards that a cut-off move to a new message left. The first is its number."""
+        context, boards = self.context, [row.number]
+        if await history.can_look(context, row.channel_id):
+            mark = history.mark_for(f"{BOARD}{row.subject}")
+            own = history.own_messages(context, row.channel_id, row.number)
+            boards += [message.id async for message in own if message.mark == mark]
+        stored = await self._services.store.matches.get(row.subject)
+        sender = MessageSender(context, row.channel_id, row.guild_id)
+        for message_id in boards:
+            if not stored or message_id != stored.row.message_id:
+                await sender.wait_for_pacer(None)
+                await sender.delete(message_id)

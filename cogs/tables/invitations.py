@@ -8,8 +8,8 @@ from discord import app_commands
 from bot.i18n import N_, _
 from bot.rules import Format, Reason, Refusal
 from bot.services import Services
-from bot.tables.modes import Kind, Sequel
-from bot.tables.session import Session
+from bot.tables.modes import Kind
+from bot.tables.session import TableSession
 from bot.tables.table import Table, Terms
 from cogs.core import options
 from cogs.core.checks import check_channel
@@ -17,8 +17,9 @@ from cogs.core.cog import FeatureCog, answered, anywhere, pressed
 from cogs.delivery.reply import Reply
 from cogs.tables.boards import Boards
 from cogs.tables.opener import TableOpener
-from cogs.tournaments.views.bracket import match_waiting
+from cogs.ui.components import View
 from data.records import Player
+from data.signals import Signal
 
 OPPONENT = N_("A member to challenge, or this bot to play the computer")
 
@@ -33,6 +34,8 @@ class InvitationsCog(FeatureCog):
     ) -> None:
         super().__init__(services)
         self.boards = boards
+        # A subscriber may answer a bare /ship with a match that waits for the member elsewhere.
+        self.on_play: Signal[[Reply], View | None] = Signal()
         self._tree = tree
         self._opener = opener
         # The library has no decorator for a context menu inside a cog.
@@ -40,9 +43,6 @@ class InvitationsCog(FeatureCog):
 
     async def cog_load(self) -> None:
         self._tree.add_command(anywhere(self._menu))
-
-    async def cog_unload(self) -> None:
-        self._tree.remove_command(self._menu.name, type=self._menu.type)
 
     @app_commands.command(description=N_("Play Ship, Captain, Crew, or bring back your board"))
     @app_commands.describe(
@@ -104,11 +104,11 @@ class InvitationsCog(FeatureCog):
         await self._ship(reply, None)
 
     @pressed("rematch")
-    async def rematch(self, reply: Reply, finished: Session) -> None:
+    async def rematch(self, reply: Reply, finished: TableSession) -> None:
         old = finished.table
         if old.seat_of(reply.user_id) is None:
             raise Refusal(Reason.SPECTATOR)
-        if not old.ending or old.mode.sequel is not Sequel.REMATCH:
+        if not old.ending or not old.mode.rematch:
             raise Refusal(Reason.UNKNOWN_CONTROL)
         self._check_may_post(reply)
         if old.mode.computer:
@@ -160,10 +160,9 @@ class InvitationsCog(FeatureCog):
         self.services.command_limit.spend(reply.user_id)
 
     async def _play(self, reply: Reply) -> None:
-        """Answer a member who asked for nothing in particular. A tournament match comes first."""
-        bout = self.services.tournaments.match_of(reply.guild_id, reply.user_id)
-        if bout and bout.channel_id != reply.channel_id:
-            await reply.send_private(match_waiting(bout))
+        """Answer a member who asked for nothing in particular."""
+        if waiting := next(filter(None, self.on_play(reply)), None):
+            await reply.send_private(waiting)
         else:
             await self._ship(reply, None)
 
@@ -202,7 +201,7 @@ class InvitationsCog(FeatureCog):
 
     def _seated_at(
         self, reply: Reply, opponent: discord.abc.User | None, computer: bool
-    ) -> Session | None:
+    ) -> TableSession | None:
         """The member's table in this channel, if it is against the opponent that they named."""
         tables, user_id = self.services.tables, reply.user_id
         if computer:

@@ -6,7 +6,7 @@ from bot.rules import Format, Reason, Refusal
 from bot.services import Services
 from bot.solver.computer import Level
 from bot.tables import seating
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Table
 from bot.tables.tables import Action
 from bot.tables.time_limits import wait_for_host
@@ -25,28 +25,28 @@ class LobbyCog(FeatureCog):
         self._opener = opener
 
     @pressed("join")
-    async def join(self, reply: Reply, session: Session) -> None:
+    async def join(self, reply: Reply, session: TableSession) -> None:
         await self._press(reply, session, lambda table: self._opener.seat(table, reply.player))
 
     @pressed("accept")
-    async def accept(self, reply: Reply, session: Session) -> None:
+    async def accept(self, reply: Reply, session: TableSession) -> None:
         if not await self._opener.move_if_taken(reply, session):
             await self._begin(reply, session, lambda table: seating.accept(table, reply.player))
 
     @pressed("leave")
-    async def leave(self, reply: Reply, session: Session) -> None:
+    async def leave(self, reply: Reply, session: TableSession) -> None:
         await self._press(reply, session, lambda table: seating.leave(table, reply.user_id))
 
     @pressed("decline")
-    async def decline(self, reply: Reply, session: Session) -> None:
+    async def decline(self, reply: Reply, session: TableSession) -> None:
         await self._press(reply, session, lambda table: seating.decline(table, reply.user_id))
 
     @pressed("withdraw")
-    async def withdraw(self, reply: Reply, session: Session) -> None:
+    async def withdraw(self, reply: Reply, session: TableSession) -> None:
         await self._press(reply, session, lambda table: seating.withdraw(table, reply.user_id))
 
     @pressed("start")
-    async def start(self, reply: Reply, session: Session) -> None:
+    async def start(self, reply: Reply, session: TableSession) -> None:
         def close_seats(table: Table) -> Table:
             for_host = reply.is_admin and not table.mode.computer
             if not (for_host or table.match or table.ending) and seating.has_accepted(
@@ -60,38 +60,38 @@ class LobbyCog(FeatureCog):
         await self._begin(reply, session, close_seats)
 
     @pressed("computer")
-    async def computer(self, reply: Reply, session: Session) -> None:
+    async def computer(self, reply: Reply, session: TableSession) -> None:
         await self._begin(reply, session, lambda table: seating.seat_computer(table, reply.user_id))
 
     @pressed("settings")
-    async def settings(self, reply: Reply, session: Session) -> None:
+    async def settings(self, reply: Reply, session: TableSession) -> None:
         seating.check_host(session.table, reply.user_id)
         await reply.send_private(settings_view(session.table))
 
     @pressed("format")
-    async def format(self, reply: Reply, session: Session, *, chosen: FormatChoice) -> None:
+    async def format(self, reply: Reply, session: TableSession, *, chosen: FormatChoice) -> None:
         format = None if chosen == USUAL else Format(chosen)
         await self._set(reply, session, format=format, length=None)
 
     @pressed("length")
-    async def length(self, reply: Reply, session: Session, *, chosen: Number) -> None:
+    async def length(self, reply: Reply, session: TableSession, *, chosen: Number) -> None:
         await self._set(reply, session, length=chosen)
 
     @pressed("level")
-    async def level(self, reply: Reply, session: Session, *, chosen: Level) -> None:
+    async def level(self, reply: Reply, session: TableSession, *, chosen: Level) -> None:
         await self._set(reply, session, level=chosen)
 
     @pressed("house_rule")
-    async def house_rule(self, reply: Reply, session: Session, on: bool) -> None:
+    async def house_rule(self, reply: Reply, session: TableSession, on: bool) -> None:
         await self._set(reply, session, house_rule=on)
 
-    async def _press(self, reply: Reply, session: Session, action: Action) -> None:
+    async def _press(self, reply: Reply, session: TableSession, action: Action) -> None:
         await self.boards[session].press(reply, action)
 
-    async def _begin(self, reply: Reply, session: Session, seat: Action) -> None:
+    async def _begin(self, reply: Reply, session: TableSession, seat: Action) -> None:
         await self._press(reply, session, lambda table: self._opener.begin(seat(table)))
 
-    async def _set(self, reply: Reply, session: Session, **changes: Any) -> None:
+    async def _set(self, reply: Reply, session: TableSession, **changes: Any) -> None:
         def set_terms(table: Table) -> Table:
             return seating.set_terms(table, reply.user_id, table.terms._replace(**changes))
 

@@ -1,4 +1,4 @@
-"""Finds a place for a new table: the channel, a thread, or a member's own spot."""
+"""Finds a spot for a new table: the channel, a thread, or a member's own spot."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,8 +9,8 @@ from bot.i18n import _, speaking
 from bot.rules import Reason, Refusal
 from bot.tables import seating
 from bot.tables.modes import MODES, Kind
-from bot.tables.session import Session
-from bot.tables.table import THE_COMPUTER, Ending, Table, Terms
+from bot.tables.session import TableSession
+from bot.tables.table import THE_COMPUTER, Table, Terms
 from cogs.delivery.access import obstacle_to_thread
 from cogs.delivery.reply import Reply
 from cogs.tables.board import Board
@@ -60,7 +60,7 @@ class TableOpener:
         board.session.rematch_of = rematch_of
         await board.post(reply)
 
-    async def take_up(self, reply: Reply, offer: Session) -> None:
+    async def take_up(self, reply: Reply, offer: TableSession) -> None:
         """Take a seat from somewhere other than the board, and bring the board down."""
 
         def sit(table: Table) -> Table:
@@ -83,7 +83,7 @@ class TableOpener:
             self._services.challenge_limit.forgive(table.players[0].id)
         return table
 
-    async def move_if_taken(self, reply: Reply, offer: Session) -> bool:
+    async def move_if_taken(self, reply: Reply, offer: TableSession) -> bool:
         """Accept an offer in a new thread if the channel is taken by now, and return whether so."""
         table = offer.table
         awaited = table.is_offer and not table.ending and reply.user_id in table.invited
@@ -95,13 +95,13 @@ class TableOpener:
             if not first:
                 await reply.defer()
                 return True
-            offer.moved_to = thread_id = await self._new_thread(reply)
-            await self._tables.change(
-                offer, lambda table: seating.accept(table, reply.player).call_off(Ending.MOVED)
+            moved = await self._tables.move(
+                offer,
+                lambda table: seating.accept(table, reply.player),
+                await self._new_thread(reply),
             )
             self._services.challenge_limit.forgive(table.players[0].id)
-            board = await self._open(reply, table.kind, offer.table.players, table.terms, thread_id)
-            await reply.send_private(await _link_to(board))
+            await reply.send_private(await _link_to(self._boards[moved]))
         return True
 
     async def open_in_thread(self, reply: Reply, terms: Terms, opponent_id: int) -> None:
@@ -139,7 +139,7 @@ class TableOpener:
             raise Refusal(Reason.REFUSES_CHALLENGES, member=refusing[0])
         raise Refusal(Reason.NO_REMATCH)
 
-    async def _show_again(self, reply: Reply, session: Session) -> None:
+    async def _show_again(self, reply: Reply, session: TableSession) -> None:
         """Bring a board down. Its host's second tap would delete its ping, so that gets a link."""
         board, table = self._boards[session], session.table
         if reply.message_id and table.invited and table.players[0].id == reply.user_id:

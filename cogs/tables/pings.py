@@ -2,52 +2,68 @@
 
 import time
 from contextlib import suppress
+from typing import NamedTuple, Self
 
 from bot.i18n import speaking
-from bot.platform.failures import DISCORD_FAILURES
-from bot.rules import Hint
-from bot.tables.session import Session
+from bot.rules import MAX_PLAYERS, Hint
+from bot.tables.session import TableSession
 from bot.tables.table import Table
-from cogs.delivery.context import DeliveryContext
-from cogs.delivery.sender import MessageSender, NoRoute, Posted
+from cogs.delivery.post import Notice, Post
+from cogs.delivery.posts import Posts
 from cogs.tables.views.pings import start_ping, turn_ping
 from data.errors import StoreError
+from data.queries.matches import TURN_PING
+from data.queries.posts import new_post
+from data.records import PostRow
 
 AWAY_SECONDS = 60  # without a press
 
 TurnKey = tuple[int, int]  # a round and a seat
 
 
-class Pings:
-    """One table's pings: at most one in a turn, and one showing at a time.
+class Call(NamedTuple):
+    """Whom a ping names. Its post's number holds this, so that it outlasts a restart."""
 
-    The id of that one is stored, so that it can be deleted after a restart.
-    """
+    events: int  # that the table had by then
+    seats: frozenset[int]
+
+    @property
+    def number(self) -> int:
+        return self.events << MAX_PLAYERS | sum(1 << seat for seat in self.seats)
+
+    @classmethod
+    def of(cls, number: int) -> Self:
+        seats = frozenset(seat for seat in range(MAX_PLAYERS) if number >> seat & 1)
+        return cls(number >> MAX_PLAYERS, seats)
+
+
+class Pings:
+    """One table's pings: at most one in a turn, and one showing at a time."""
 
     __slots__ = (
-        "_called",
+        "_call",
         "_called_at",
-        "_context",
-        "_events",
+        "_dismissed",
         "_made_at",
         "_pinged_turn",
-        "_posted",
+        "_post",
+        "_posts",
         "_pressed_at",
         "_session",
         "_turn",
     )
 
-    def __init__(self, context: DeliveryContext, session: Session) -> None:
-        self._context = context
+    def __init__(self, posts: Posts, session: TableSession) -> None:
+        self._posts = posts
         self._session = session
         # Everyone counts as present now: they asked for the table, or its first message pings them.
         self._made_at = self._called_at = time.monotonic()
         self._pressed_at: dict[int | None, float] = {}
-        self._turn = turn = _turn_of(session.table)
-        self._posted: Posted | int | None = session.reminder_id
-        self._pinged_turn = turn if self._posted else None
-        self._called: tuple[int, ...] = turn[1:] if turn and self._posted else ()  # seats
-        self._events = len(session.table.events)  # when they were called
+        self._turn = _turn_of(session.table)
+        self._pinged_turn: TurnKey | None = None
+        self._call: Call | None = None  # the latest
+        self._post: Post | None = None  # its message, until that is being taken down
+        self._dismissed: tuple[int | None, ...] = ()  # seats that have answered it
 
     def note_press(self, user_id: int) -> None:
         self._pressed_at[user_id] = time.monotonic()
@@ -56,75 +72,86 @@ class Pings:
         """The board itself has pinged the players, and that is this turn's ping."""
         self._pinged_turn = _turn_of(self._session.table)
 
-    async def follow(self, sender: MessageSender, *, shown: bool) -> None:
-        """Ping whoever is away as the match or their turn begins, and delete a spent ping."""
+    async def follow(self, *, shown: bool) -> None:
+        """Ping whoever is away as the match or their turn begins, and take down a spent ping."""
         table = self._session.table
         turn = _turn_of(table)
         if shown and turn and turn != self._turn:
             starting, self._turn = self._turn is None, turn
             seats = table.live_match().playing if starting else turn[1:]
-            if away := tuple(seat for seat in seats if self._is_away(table, seat)):
-                await self._send(sender, away)
-        await self._clear(sender)
+            if away := frozenset(seat for seat in seats if self._is_away(table, seat)):
+                await self._claim(away)
+        if self._post and not self._awaited():
+            self._take_down()
 
-    async def remind(self, sender: MessageSender) -> None:
+    async def remind(self) -> None:
         """Ping the mover, whose time is half gone."""
         if turn := _turn_of(self._session.table):
-            await self._send(sender, turn[1:])
-            await self._clear(sender)
+            await self._claim(frozenset(turn[1:]))
 
-    async def dismiss(self, sender: MessageSender, user_id: int) -> None:
+    def dismiss(self, user_id: int) -> None:
         """Take a player who has answered the call off it."""
-        seat = self._session.table.seat_of(user_id)
-        self._called = tuple(called for called in self._called if called != seat)
-        await self._clear(sender)
+        self._dismissed += (self._session.table.seat_of(user_id),)
+        if not self._awaited():
+            self._take_down()
+
+    def draw(self, row: PostRow) -> Notice | None:
+        table, deadline, call = self._session.table, self._session.deadline, Call.of(row.number)
+        turn = _turn_of(table)
+        if self._call is None and turn and _awaited(table, call):  # the last process made it
+            self._note(call, row, turn)
+        if not turn or call != self._call or not self._awaited():
+            return None
+        with speaking(table.language):
+            to_mover = call.seats == {turn[1]}
+            seats = sorted(call.seats)
+            view = (
+                turn_ping(table, turn[1], deadline or 0) if to_mover else start_ping(table, seats)
+            )
+        return Notice(view, pings=[table.players[s].id or 0 for s in seats], stale=not deadline)
 
     def _is_away(self, table: Table, seat: int) -> bool:
         user_id, now = table.players[seat].id, time.monotonic()
-        just_called = now - self._called_at < AWAY_SECONDS and seat in self._awaited(table)
+        just_called = now - self._called_at < AWAY_SECONDS and seat in self._awaited()
         pressed_at = self._pressed_at.get(user_id, self._made_at)
         return bool(user_id) and now - pressed_at >= AWAY_SECONDS and not just_called
 
-    def _awaited(self, table: Table) -> set[int]:
-        """The seats that the ping names, less those that have moved or dropped out since."""
-        if not (self._posted and table.match) or table.ending:
-            return set()
-        moved = {e.seat for e in table.events[self._events :] if not isinstance(e, Hint)}
-        return set(self._called) & set(table.match.playing) - moved
+    def _awaited(self) -> set[int]:
+        called = _awaited(self._session.table, self._call) if self._call else set()
+        return called.difference(self._dismissed)
 
-    async def _send(self, sender: MessageSender, seats: tuple[int, ...]) -> None:
-        table, deadline = self._session.table, self._session.deadline
+    async def _claim(self, seats: frozenset[int]) -> None:
+        table, context = self._session.table, self._posts.context
         turn = _turn_of(table)
-        if not (turn and deadline) or turn == self._pinged_turn or self._context.busy:
+        if not (turn and self._session.deadline) or turn == self._pinged_turn or context.busy:
             return
         if table.mode.private or (table.guest and table.mode.computer):  # no unasked DM
             return
-        if turn[1] in seats:
+        call = Call(len(table.events), seats)
+        row = new_post(TURN_PING, table.id, table.guild_id, table.channel_id, call.number)
+        self._take_down()
+        self._note(call, row, turn)
+        with suppress(StoreError):
+            await context.services.store.posts.claim(row)
+
+    def _note(self, call: Call, row: PostRow, turn: TurnKey) -> None:
+        self._call, self._called_at, self._dismissed = call, time.monotonic(), ()
+        self._post = self._posts[row]
+        if turn[1] in call.seats:
             self._pinged_turn = turn
-        with speaking(table.language), suppress(NoRoute, StoreError, *DISCORD_FAILURES):
-            view = (
-                turn_ping(table, turn[1], deadline)
-                if seats == turn[1:]
-                else start_ping(table, seats)
-            )
-            posted = await sender.send(view, [table.players[seat].id or 0 for seat in seats])
-            older, self._posted = self._posted, posted
-            self._called, self._called_at, self._events = seats, time.monotonic(), len(table.events)
-            if older:
-                await sender.remove(older)
-            await self._store_id()
 
-    async def _clear(self, sender: MessageSender) -> None:
-        if (posted := self._posted) and not self._awaited(self._session.table):
-            self._posted = None
-            await sender.remove(posted)
-            with suppress(StoreError):
-                await self._store_id()
+    def _take_down(self) -> None:
+        if self._post:
+            self._post.refresh()
+        self._post = None
 
-    async def _store_id(self) -> None:
-        posted, matches = self._posted, self._context.services.store.matches
-        id = posted if posted is None or isinstance(posted, int) else posted.id
-        await matches.note_reminder(self._session.table.id, id)
+
+def _awaited(table: Table, call: Call) -> set[int]:
+    """The seats that a ping names, less those that have moved or dropped out since."""
+    if not table.match or table.ending:
+        return set()
+    moved = {event.seat for event in table.events[call.events :] if not isinstance(event, Hint)}
+    return set(call.seats).intersection(table.match.playing) - moved
 
 
 def _turn_of(table: Table) -> TurnKey | None:

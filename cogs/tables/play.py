@@ -8,7 +8,7 @@ from bot.i18n import _
 from bot.rules import KEEP, REROLL, Choice, Reason, Refusal
 from bot.services import Services
 from bot.tables.referee import seat_in_match
-from bot.tables.session import Session
+from bot.tables.session import TableSession
 from bot.tables.table import Table
 from cogs.core.cog import FeatureCog, pressed
 from cogs.delivery.reply import Reply
@@ -28,45 +28,45 @@ class PlayCog(FeatureCog):
 
     @pressed("roll")
     @pressed("reroll")
-    async def roll(self, reply: Reply, session: Session, version: int) -> None:
+    async def roll(self, reply: Reply, session: TableSession, version: int) -> None:
         """Throw every die that is not set aside, which is the same move for both buttons."""
         await self._move(reply, session, version, REROLL)
 
     @pressed("quick")
-    async def quick_roll(self, reply: Reply, session: Session, version: int) -> None:
+    async def quick_roll(self, reply: Reply, session: TableSession, version: int) -> None:
         roll = self.services.referee.quick_roll
         await self.boards[session].press(reply, lambda table: roll(table, reply.user_id, version))
 
     @pressed("hold")
-    async def hold(self, reply: Reply, session: Session, version: int, face: Face) -> None:
+    async def hold(self, reply: Reply, session: TableSession, version: int, face: Face) -> None:
         await self._move(reply, session, version, Choice(True, face))
 
     @pressed("keep")
-    async def keep(self, reply: Reply, session: Session, version: int) -> None:
+    async def keep(self, reply: Reply, session: TableSession, version: int) -> None:
         await self._move(reply, session, version, KEEP)
 
     @pressed("more")
-    async def more(self, reply: Reply, session: Session) -> None:
+    async def more(self, reply: Reply, session: TableSession) -> None:
         self.boards[session].pings.note_press(reply.user_id)
         await reply.send_private(more_view(session.table, reply.user_id))
 
     @pressed("more_page")
-    async def back_to_more(self, reply: Reply, session: Session) -> None:
+    async def back_to_more(self, reply: Reply, session: TableSession) -> None:
         await reply.update(more_view(session.table, reply.user_id))
 
     @pressed("fair")
-    async def fair_dice(self, reply: Reply, session: Session) -> None:
+    async def fair_dice(self, reply: Reply, session: TableSession) -> None:
         await reply.update(fair_dice_view(session.table))
 
     @pressed("turns")
-    async def turns(self, reply: Reply, session: Session, page: int) -> None:
+    async def turns(self, reply: Reply, session: TableSession, page: int) -> None:
         table = session.table
         if not table.match:
             raise Refusal(Reason.UNKNOWN_CONTROL)
         await reply.update(turns_view(table, table.match, self.services.dice, page))
 
     @pressed("down")
-    async def bring_down(self, reply: Reply, session: Session) -> None:
+    async def bring_down(self, reply: Reply, session: TableSession) -> None:
         """Post the board again at the foot of the channel."""
         table, board = session.table, self.boards[session]
         if table.match or table.ending:
@@ -75,15 +75,15 @@ class PlayCog(FeatureCog):
             raise Refusal(Reason.SPECTATOR)
         self.services.command_limit.spend(reply.user_id)
         await board.post(reply)
-        await board.pings.dismiss(board.sender, reply.user_id)
+        board.pings.dismiss(reply.user_id)
 
     @pressed("give_up")
-    async def ask_to_forfeit(self, reply: Reply, session: Session) -> None:
+    async def ask_to_forfeit(self, reply: Reply, session: TableSession) -> None:
         seat_in_match(session.table, reply.user_id)
         await reply.update(forfeit_question(session.table))
 
     @pressed("forfeit")
-    async def ask_to_forfeit_from_board(self, reply: Reply, session: Session) -> None:
+    async def ask_to_forfeit_from_board(self, reply: Reply, session: TableSession) -> None:
         """Boards that version 1.1 and earlier posted have the button themselves."""
         try:
             seat_in_match(session.table, reply.user_id)
@@ -93,7 +93,7 @@ class PlayCog(FeatureCog):
             await reply.send_private(forfeit_question(session.table))
 
     @pressed("stay")
-    async def stay(self, reply: Reply, session: Session) -> None:
+    async def stay(self, reply: Reply, session: TableSession) -> None:
         """Withdraw the question whether to forfeit, and say how things stand by now."""
 
         def check(table: Table) -> Table:
@@ -117,12 +117,14 @@ class PlayCog(FeatureCog):
             await reply.update(notice(_("You are no longer in that match.")))
 
     @pressed("concede")
-    async def forfeit(self, reply: Reply, session: Session) -> None:
+    async def forfeit(self, reply: Reply, session: TableSession) -> None:
         tables, referee = self.services.tables, self.services.referee
         await tables.change(session, lambda table: referee.forfeit(table, reply.user_id))
         await reply.update(notice(_("You have forfeited.")))
 
-    async def _move(self, reply: Reply, session: Session, version: int, choice: Choice) -> None:
+    async def _move(
+        self, reply: Reply, session: TableSession, version: int, choice: Choice
+    ) -> None:
         move = self.services.referee.move
         await self.boards[session].press(
             reply, lambda table: move(table, reply.user_id, version, choice)

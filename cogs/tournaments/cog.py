@@ -16,10 +16,10 @@ from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
 from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.reply import Reply
-from cogs.tournaments.brackets import Brackets
+from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.durations import read_duration
-from cogs.tournaments.views.bracket import start_early
-from cogs.ui.components import DANGER, button, jump_url, notice
+from cogs.tournaments.views.bracket import match_waiting, start_early
+from cogs.ui.components import DANGER, View, button, jump_url, notice
 
 
 class TournamentsCog(FeatureCog):
@@ -61,15 +61,18 @@ class TournamentsCog(FeatureCog):
         )
 
     @pressed("cup_join")
-    async def join(self, reply: Reply, session: TournamentSession) -> None:
+    async def join(self, reply: Reply, id: int) -> None:
+        session = self._held_here(reply, id)
         await self.brackets[session].press(reply, lambda each: each.join(reply.player))
 
     @pressed("cup_leave")
-    async def leave(self, reply: Reply, session: TournamentSession) -> None:
+    async def leave(self, reply: Reply, id: int) -> None:
+        session = self._held_here(reply, id)
         await self.brackets[session].press(reply, lambda each: each.leave(reply.user_id))
 
     @pressed("cup_start")
-    async def start(self, reply: Reply, session: TournamentSession) -> None:
+    async def start(self, reply: Reply, id: int) -> None:
+        session = self._held_here(reply, id)
         if planned_for := session.tournament.planned_for:
             if not _organises(reply, session.tournament):
                 raise Refusal(Reason.STARTS_BY_ITSELF, when=planned_for // 1000)
@@ -94,13 +97,15 @@ class TournamentsCog(FeatureCog):
         await reply.update(notice(_("I have not changed the start.")))
 
     @pressed("cup_start_yes")
-    async def start_now(self, reply: Reply, session: TournamentSession) -> None:
+    async def start_now(self, reply: Reply, id: int) -> None:
+        session = self._held_here(reply, id)
         _check_organiser(reply, session.tournament)
         await self.tournaments.change(session, Tournament.start)
         await reply.update(notice(_("The tournament has started.")))
 
     @pressed("cup_cancel")
-    async def ask_to_cancel(self, reply: Reply, session: TournamentSession) -> None:
+    async def ask_to_cancel(self, reply: Reply, id: int) -> None:
+        session = self._held_here(reply, id)
         _check_organiser(reply, session.tournament)
         yes = button(_("Yes, cancel it"), "cup_cancel_yes", session.tournament.row.id, style=DANGER)
         asked = _("Cancel the tournament? Its matches in progress end with no result.")
@@ -112,7 +117,8 @@ class TournamentsCog(FeatureCog):
         await reply.update(notice(_("I have not cancelled it.")))
 
     @pressed("cup_cancel_yes")
-    async def cancel(self, reply: Reply, session: TournamentSession) -> None:
+    async def cancel(self, reply: Reply, id: int) -> None:
+        session = self._held_here(reply, id)
         _check_organiser(reply, session.tournament)
         await self.tournaments.change(session, Tournament.cancel)
         await reply.update(notice(_("The tournament was cancelled.")))
@@ -121,6 +127,17 @@ class TournamentsCog(FeatureCog):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         if session := self.tournaments.at(channel.id):
             self.brackets.look_for(session)
+
+    def match_elsewhere(self, reply: Reply) -> View | None:
+        """A pointer to the member's tournament match, if it waits in another channel."""
+        bout = self.tournaments.match_of(reply.guild_id, reply.user_id)
+        return match_waiting(bout) if bout and bout.channel_id != reply.channel_id else None
+
+    def _held_here(self, reply: Reply, id: int) -> TournamentSession:
+        session = self.tournaments.at(reply.channel_id)
+        if session is None or session.tournament.id != id:
+            raise Refusal(Reason.TOURNAMENT_OVER)
+        return session
 
     def _start_time(self, starts_in: str) -> int:
         if (wait := read_duration(starts_in)) is None:

@@ -5,7 +5,8 @@ import discord
 from bot.i18n import speaking
 from bot.platform.failures import DISCORD_FAILURES, with_timeout
 from bot.platform.permissions import FOR_THREADS, missing, permissions_in
-from bot.tables.table import Table
+from bot.runtime.agenda import Agenda
+from bot.tables.session import TableSession
 from bot.tournaments.tournament import Bout, Tournament
 from cogs.delivery.context import DeliveryContext
 from cogs.tournaments.views.bracket import thread_name
@@ -20,7 +21,10 @@ class BoutThreads:
 
     def __init__(self, context: DeliveryContext) -> None:
         self._context = context
-        self._services = context.services
+        self._services = services = context.services
+        self._agenda = Agenda(services.scheduler, self._archive)  # by the match's id
+        services.tables.on_closed.subscribe(self._table_closed)
+        context.on_ready.subscribe(lambda: services.tasks.start(self._resume()))
 
     async def make(self, tournament: Tournament, bout: Bout) -> int | None:
         """Return a new thread's id, or None if there can be none."""
@@ -37,18 +41,18 @@ class BoutThreads:
             self._services.metrics.note_failure(error)
             return None
 
-    def table_closed(self, table: Table) -> None:
-        if table.tournament_id:
-            self._archive_later(table.id)
+    def _table_closed(self, session: TableSession) -> None:
+        if session.table.tournament_id:
+            self._archive_later(session.table.id)
 
-    async def resume(self) -> None:
+    async def _resume(self) -> None:
         """Archive the threads that the last process did not get to."""
         since = self._services.now() - FORGOTTEN_AFTER
         for match_id in await self._services.store.tournaments.ended_since(since):
             self._archive_later(match_id)
 
     def _archive_later(self, match_id: int) -> None:
-        self._services.tasks.start_after(LINGER_SECONDS, lambda: self._archive(match_id))
+        self._agenda.wake(match_id, self._services.now() + LINGER_SECONDS * 1000)
 
     async def _archive(self, match_id: int) -> None:
         thread_id = await self._services.store.tournaments.thread_of(match_id)

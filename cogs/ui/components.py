@@ -37,6 +37,12 @@ def part(kind: ComponentType, **fields: object) -> Item:
     return {"type": kind.value, **fields}
 
 
+def parts_of(screen: View | list[Item]) -> list[Item]:
+    """Every component of a screen, each before those inside it."""
+    top = screen if isinstance(screen, list) else screen.to_components()  # type: ignore[no-untyped-call]
+    return [inner for each in top for inner in (each, *parts_of(each.get("components", [])))]
+
+
 def card(*items: Item | None, colour: int = SEA) -> View:
     present = list(filter(None, items))
     return internals.JsonView(

@@ -2,20 +2,22 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
 import discord
-from discord.ext import commands, tasks
+from discord.ext import commands
 
 from bot.platform import internals
-from bot.runtime.tasks import RETRY_SECONDS
+from bot.runtime.agenda import Agenda
 from bot.services import Services
 from bot.tables.table import Ending, Table
 from cogs.tables.boards import Boards
-from data.errors import StoreError
 from data.queries.servers import KEEP_DAYS
 from data.records import DAY
 
 log = logging.getLogger(__name__)
+
+HOUR = 3_600_000
 
 
 class UpkeepCog(commands.Cog):
@@ -24,18 +26,8 @@ class UpkeepCog(commands.Cog):
         self.services = services
         self.store = services.store
         self.boards = boards
-
-    async def cog_load(self) -> None:
-        if self.client.is_ready():  # a reload
-            self.hourly.start()
-
-    async def cog_unload(self) -> None:
-        self.hourly.cancel()
-
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        if not self.hourly.is_running():
-            self.hourly.start()
+        hourly = Agenda(services.scheduler, self._sweep_hourly)
+        boards.context.on_ready.subscribe(lambda: hourly.wake(0))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -67,9 +59,9 @@ class UpkeepCog(commands.Cog):
         self.services.tasks.start(self.services.commands_only.discard(guild.id))
         self.services.tasks.start(self.store.servers.mark_removed(guild.id, None))
 
-    @tasks.loop(hours=1)
-    async def hourly(self) -> None:
-        self.services.tasks.start(self._sweep())
+    async def _sweep_hourly(self, _id: int) -> int:
+        await self._sweep()
+        return self.services.now() + HOUR
 
     async def _sweep(self) -> None:
         """Note removals and returns that happened while the bot was off, and erase old data."""
@@ -93,7 +85,7 @@ class UpkeepCog(commands.Cog):
     def _hears(self, guild_id: int) -> bool:
         """Whether this process would know it if the bot were in that server."""
         services = self.services
-        return services.settings.shards.own(guild_id) and services.is_connected(guild_id, None)
+        return services.settings.shards.own(guild_id) and services.scheduler.uptime(guild_id) >= 0
 
     async def _close_channel(self, channel_id: int, ending: Ending, editable: bool = False) -> None:
         await self._close(lambda table: table.channel_id == channel_id, ending, editable)
@@ -101,10 +93,5 @@ class UpkeepCog(commands.Cog):
     async def _close(
         self, which: Callable[[Table], bool], ending: Ending, editable: bool = False
     ) -> None:
-        try:
-            await self.boards.lose(which, ending, editable=editable)
-        except StoreError as error:
-            self.services.metrics.note_failure(error)
-            self.services.tasks.start_after(
-                RETRY_SECONDS[0], lambda: self._close(which, ending, editable)
-            )
+        lose = partial(self.boards.lose, which, ending, editable=editable)
+        await self.services.scheduler.attempt(lose, lose)

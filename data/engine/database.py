@@ -154,6 +154,15 @@ async def upsert(
         await connection.execute(_upsert(connection.dialect.name, table, tuple(rows[0])), rows)
 
 
+async def insert_missing(
+    connection: AsyncConnection, table: Table, row: Mapping[str, object]
+) -> bool:
+    """Insert a row unless its key is taken, and return whether it was inserted."""
+    return bool(
+        (await connection.execute(_upsert(connection.dialect.name, table, ()), row)).rowcount
+    )
+
+
 @cache
 def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Executable:
     insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)

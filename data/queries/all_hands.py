@@ -1,70 +1,144 @@
-"""Rounds for all hands. Their entries are matches like any other, which name their round."""
+"""Contests. Their entries are matches like any other, which name their contest."""
 
-from sqlalchemy import exists, func, select, update
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import bindparam, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods
 from data.engine.database import Database, upsert
+from data.queries import posts
 from data.queries.matches import ROW
 from data.queries.members import name_of
 from data.queries.results import add_outcome
-from data.records import ContestRow, EntryRow, Figures, MatchRow, Outcome, Player, Shards
+from data.records import ContestRow, EntryRow, Figures, MatchRow, Outcome, Player, PostRow, Shards
 from data.schema import all_hands, matches, results, seats, servers
 
+CARD, ROLL_OFF_PING, CONTEST_WINNER = "card", "roll_off_ping", "contest_winner"  # kinds of post
 WON = "won"  # the ending of an entry that was played out
-ROUNDS = select(*(all_hands.c[name] for name in ContestRow._fields))
+LEAST_FOR_A_WIN = 3  # who are ranked, for it to count
+
+_m = matches.c
+CONTESTS = select(*(all_hands.c[name] for name in ContestRow._fields))
+RANK = update(matches).where(_m.id == bindparam("entry"), _m.ending == WON)
+
+
+class Closing(NamedTuple):
+    """How a contest ended. From then on only a void changes its ranking."""
+
+    ranked: Mapping[int, int]  # for each entry that is, the id of its player's first
+    winner: EntryRow
+
+
+class Win(NamedTuple):
+    """What has become of a closed contest's win."""
+
+    awarded: bool  # anyone was ranked as it closed
+    stands: bool  # it has not been voided
+    counted: bool | None  # None if the leaderboards have no result for it
 
 
 class ContestQueries:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, owed: posts.Posts) -> None:
         self._db = database
+        self._posts = owed
 
-    async def save(self, row: ContestRow, winner: EntryRow | None = None) -> None:
-        """Store a round, and in the same transaction the win that it ends with."""
+    async def save(self, row: ContestRow, closing: Closing | None = None) -> None:
+        """Store a contest, with its result and the posts that are due."""
 
-        async def work(connection: AsyncConnection) -> None:
+        async def work(connection: AsyncConnection) -> list[PostRow]:
             await upsert(connection, servers, [{"guild_id": row.guild_id}])
             await upsert(connection, all_hands, [row._asdict()])
-            if winner and (user_id := winner.player.id):
-                standing = ROW.where(matches.c.id == winner.match_id, matches.c.ending == WON)
-                if found := (await connection.execute(standing)).first():
-                    entry = MatchRow(*found[:-1])._replace(ended_at=row.ended_at)
-                    # Alone in its lineup, so that the daily cap is the winner's own.
-                    win = Outcome({user_id: Figures(1, 1)}, (user_id,), periods.ALL_HANDS)
-                    await add_outcome(connection, entry, win)
+            due = await posts.outdate_about(connection, ROLL_OFF_PING, row.id)
+            where = row.id, row.guild_id, row.channel_id
+            if closing:
+                await _close(connection, row, closing)
+                due += await posts.claim(connection, posts.new_post(CONTEST_WINNER, *where))
+            elif row.roll_off > row.pinged and not row.ended_at:
+                ping = posts.new_post(ROLL_OFF_PING, *where, row.roll_off)
+                due += await posts.claim(connection, ping)
+            return due
 
-        await self._db.write(work)
+        await self._posts.commit(work)
 
     async def retire(self, id: int) -> None:
         await self._db.execute(update(all_hands).where(all_hands.c.id == id).values(retired=True))
 
     async def get(self, id: int) -> ContestRow | None:
-        rows = await self._db.rows(ROUNDS.where(all_hands.c.id == id))
+        rows = await self._db.rows(CONTESTS.where(all_hands.c.id == id))
         return ContestRow(*rows[0]) if rows else None
 
-    async def is_past_cap(self, id: int) -> bool:
-        """Whether a round's win is one too many for its winner's day."""
-        its_win = results.c.match_id.in_(select(matches.c.id).where(matches.c.group_id == id))
-        return bool(await self._db.scalar(select(exists().where(its_win, ~results.c.counted))))
-
     async def unretired(self, shards: Shards) -> list[ContestRow]:
-        """Live rounds, and finished ones whose end may not have been shown."""
-        rows = map(ContestRow._make, await self._db.rows(ROUNDS.where(~all_hands.c.retired)))
+        """Live contests, and finished ones whose end may not have been shown."""
+        rows = map(ContestRow._make, await self._db.rows(CONTESTS.where(~all_hands.c.retired)))
         return [row for row in rows if shards.own(row.guild_id)]
 
+    async def win(self, id: int) -> Win | None:
+        winner_id = all_hands.c.winner_id
+        counted = select(results.c.counted).where(results.c.match_id == winner_id)
+        awarded = exists().where(_m.group_id == id, _m.ranked_as.is_not(None))
+        query = select(awarded, winner_id.is_not(None), counted.scalar_subquery())
+        return next(map(Win._make, await self._db.rows(query.where(all_hands.c.id == id))), None)
+
     async def entries(self, row: ContestRow) -> list[EntryRow]:
-        """Oldest first, without those of members who have been forgotten."""
-        m, user_id = matches.c, seats.c.user_id
-        query = select(
-            m.id,
-            user_id,
-            name_of(row.guild_id, user_id),
-            func.coalesce(m.roll_off, 0),
-            m.ending,
-            m.score,
-        )
-        query = query.join(seats).where(m.group_id == row.id, user_id.is_not(None)).order_by(m.id)
+        """Oldest first. A forgotten member's stay only if the contest had closed by then."""
+        user_id = seats.c.user_id
+        hand = func.coalesce(user_id, -_m.ranked_as)
+        roll_off = func.coalesce(_m.roll_off, 0)
+        query = select(_m.id, hand, user_id, name_of(row.guild_id, user_id), roll_off, _m.ending)
+        query = query.add_columns(_m.score, _m.ranked_as).join(seats)
+        found = await self._db.rows(query.where(_m.group_id == row.id).order_by(_m.id))
         return [
-            EntryRow(id, Player(user, name), roll_off, not ending, score if ending == WON else None)
-            for id, user, name, roll_off, ending, score in await self._db.rows(query)
+            EntryRow(
+                id,
+                hand,
+                Player(user, name),
+                roll_off,
+                live=not ending,
+                score=score if ending == WON and (ranked_as or not row.ended_at) else None,
+            )
+            for id, hand, user, name, roll_off, ending, score, ranked_as in found
+            if hand
         ]
+
+
+async def review_win(connection: AsyncConnection, voided_id: int, contest_id: int) -> int | None:
+    """Take in a void entry, and return the entry that holds the contest's win if that falls."""
+    this = all_hands.c.id == contest_id
+    winner_id: int | None = await connection.scalar(select(all_hands.c.winner_id).where(this))
+    if winner_id == await connection.scalar(select(_m.ranked_as).where(_m.id == voided_id)):
+        await connection.execute(update(all_hands).where(this).values(winner_id=None))
+        return winner_id
+    return None if await _has_enough(connection, contest_id) else winner_id
+
+
+async def outdate_contests(connection: AsyncConnection, ids: Any) -> list[PostRow]:
+    """Have the card and the winner's message of some closed contests drawn again."""
+    closed = CONTESTS.where(all_hands.c.id.in_(ids), all_hands.c.ended_at.is_not(None))
+    due = []
+    for row in (await connection.execute(closed)).all():
+        due += await posts.redraw(connection, CARD, row)
+        due += await posts.outdate_about(connection, CONTEST_WINNER, row.id)
+    return due
+
+
+async def _close(connection: AsyncConnection, row: ContestRow, closing: Closing) -> None:
+    ranked = [{"entry": id, "ranked_as": first} for id, first in closing.ranked.items()]
+    await connection.execute(RANK, ranked)
+    winner_id, user_id = closing.winner.match_id, closing.winner.hand
+    found = (await connection.execute(ROW.where(_m.id == winner_id, _m.ending == WON))).first()
+    if not found:  # it was voided this very moment
+        return
+    await connection.execute(
+        update(all_hands).where(all_hands.c.id == row.id).values(winner_id=winner_id)
+    )
+    if await _has_enough(connection, row.id):
+        # Alone in its lineup, so that the daily cap is the winner's own.
+        win = Outcome({user_id: Figures(1, 1)}, (user_id,), periods.ALL_HANDS)
+        await add_outcome(connection, MatchRow(*found)._replace(ended_at=row.ended_at), win)
+
+
+async def _has_enough(connection: AsyncConnection, contest_id: int) -> bool:
+    ranked = (_m.group_id == contest_id, _m.ranked_as == _m.id, _m.ending == WON)
+    return (await connection.scalar(select(func.count()).where(*ranked)) or 0) >= LEAST_FOR_A_WIN

@@ -10,16 +10,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from data import schema
 from data.engine.database import Database, upsert
 from data.errors import StoreError
+from data.queries import posts
 from data.queries.members import name_of, store_names
 from data.queries.results import add_outcome
 from data.queries.servers import Servers
-from data.queries.voyages import count_streaks
-from data.records import EventRow, MatchRow, Outcome, Player, Shards, StoredMatch
+from data.queries.voyages import count_streaks, outdate_days
+from data.records import EventRow, MatchRow, Outcome, Player, PostRow, Shards, StoredMatch
 from data.schema import events, matches, seats, voyages
 
+BOARD, SPARE_BOARDS, TURN_PING, WINNER = "board", "spare", "turn_ping", "winner"  # kinds of post
 PAGE = 500
 RECENT = 50_000  # the last match to end is among this many of the last to open
-ROW = select(*(matches.c[name] for name in MatchRow._fields), matches.c.reminder_id)
+ROW = select(*(matches.c[name] for name in MatchRow._fields))
 # A stale copy of a table must never reopen or overwrite a finished match.
 UPDATE_LIVE = update(matches).where(matches.c.id == bindparam("match"), matches.c.ending.is_(None))
 INSERT = matches.insert()
@@ -38,10 +40,13 @@ class Change(NamedTuple):
     seats_vacated: bool = False
     outcome: Outcome | None = None
     voyage_score: int | None = None
+    announced: bool = False  # its winner's message is due
+    successor: tuple[MatchRow, Sequence[Player]] | None = None  # a table that opens in its place
 
 
 class Matches:
-    def __init__(self, database: Database, servers: Servers) -> None:
+    def __init__(self, database: Database, servers: Servers, owed: posts.Posts) -> None:
+        self._posts = owed
         self._db = database
         self._servers = servers
 
@@ -49,8 +54,7 @@ class Matches:
         async def work(connection: AsyncConnection) -> None:
             if row.guild_id not in self._servers:
                 await upsert(connection, schema.servers, [{"guild_id": row.guild_id}])
-            await connection.execute(INSERT, row._asdict())
-            await _seat(connection, row, players)
+            await _insert(connection, row, players)
             if row.day is not None:
                 voyage = {"guild_id": row.guild_id, "day": row.day, "user_id": players[0].id}
                 await connection.execute(voyages.insert(), voyage | {"match_id": row.id})
@@ -61,7 +65,7 @@ class Matches:
     async def save(self, change: Change) -> None:
         row = change.row
 
-        async def work(connection: AsyncConnection) -> None:
+        async def work(connection: AsyncConnection) -> list[PostRow]:
             assert row is not None
             values = {name: value for name, value in row._asdict().items() if name != "id"}
             if not (await connection.execute(UPDATE_LIVE, values | {"match": row.id})).rowcount:
@@ -72,23 +76,27 @@ class Matches:
                 await _seat(connection, row, change.players)
             if change.outcome:
                 await add_outcome(connection, row, change.outcome)
-            if change.voyage_score is not None:
+            if change.successor:
+                await _insert(connection, *change.successor)
+            if change.announced:
+                winner = posts.new_post(WINNER, row.id, row.guild_id, row.channel_id)
+                return await posts.claim(connection, winner)
+            if change.voyage_score is not None and row.day is not None:
                 today = (voyages.c.guild_id == row.guild_id) & (voyages.c.day == row.day)
                 mine = update(voyages).where(today, voyages.c.match_id == row.id)
                 await connection.execute(mine.values(score=change.voyage_score))
                 await count_streaks(connection, row.guild_id, row.id)
+                return await outdate_days(connection, row.guild_id, row.day)
+            return []
 
         new_events = [
             {"match_id": change.match_id, "seq": seq, **event._asdict()}
             for seq, event in enumerate(change.events, change.first_seq)
         ]
-        await self._db.write(work if row else None, new_events)
+        await (self._posts.commit(work, new_events) if row else self._db.write(None, new_events))
 
     async def retire(self, match_id: int, now: int) -> None:
         await self._update(match_id, retired_at=now)
-
-    async def note_reminder(self, match_id: int, message_id: int | None) -> None:
-        await self._update(match_id, reminder_id=message_id)
 
     async def discard(self, match_id: int) -> None:
         await self._db.execute(delete(matches).where(matches.c.id == match_id))
@@ -154,6 +162,11 @@ class Matches:
             after = rows[-1].id
 
 
+async def _insert(connection: AsyncConnection, row: MatchRow, players: Sequence[Player]) -> None:
+    await connection.execute(INSERT, row._asdict())
+    await _seat(connection, row, players)
+
+
 async def _seat(connection: AsyncConnection, row: MatchRow, players: Sequence[Player]) -> None:
     taken = [
         {"match_id": row.id, "seat": seat, "user_id": player.id, "ready": player.ready}
@@ -177,6 +190,4 @@ async def _complete(connection: AsyncConnection, rows: Sequence[Any]) -> list[St
     logs = defaultdict(list)
     for match_id, *event in await connection.execute(log):
         logs[match_id].append(EventRow(*event))
-    return [
-        StoredMatch(MatchRow(*row[:-1]), players[row.id], logs[row.id], row[-1]) for row in rows
-    ]
+    return [StoredMatch(MatchRow(*row), players[row.id], logs[row.id]) for row in rows]

@@ -66,13 +66,6 @@ class Members:
             theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
             await self._db.execute(update(members).where(theirs).values(name=name))
 
-    async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
-        if hidden:
-            await self._db.upsert(members, guild_id=guild_id, user_id=user_id, hidden=True)
-        else:  # with no new row, as they may have been forgotten since the list was drawn
-            theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
-            await self._db.execute(update(members).where(theirs).values(hidden=False))
-
     async def hidden(self, guild_id: int) -> list[Player]:
         query = select(members.c.user_id, func.coalesce(members.c.name, ""))
         query = query.where(members.c.guild_id == guild_id, members.c.hidden)
@@ -113,25 +106,3 @@ class Members:
             name: [row._asdict() for row in await self._db.rows(query)]
             for name, query in queries.items()
         }
-
-    async def forget(self, user_id: int) -> None:
-        """Seats stay, with nobody in them, so the others' matches and totals are whole."""
-        theirs = select(seats.c.match_id).where(seats.c.user_id == user_id)
-        await self._db.execute(
-            update(results).where(results.c.match_id.in_(theirs)).values(lineup=None),
-            *(
-                update(column.table).where(column == user_id).values({column: None})
-                for column in (
-                    seats.c.user_id,
-                    entrants.c.user_id,
-                    tournaments.c.organiser_id,
-                    tournaments.c.champion_id,
-                    all_hands.c.host_id,
-                )
-            ),
-            *(
-                delete(table).where(table.c.user_id == user_id)
-                for table in (results, tallies, voyages, members, no_challenges)
-            ),
-        )
-        await self._db.backend.scrub()

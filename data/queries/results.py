@@ -6,14 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, bindparam, delete, func, literal, select, update
+from sqlalchemy import bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods
-from data.engine.database import Database, upsert
-from data.queries.voyages import count_streaks
+from data.engine.database import upsert
 from data.records import DAY, NO_SERVER, Figures, MatchRow, Outcome
-from data.schema import matches, results, seats, tallies, voyages
+from data.schema import results, tallies
 
 COUNTED_PER_DAY = 5  # matches among the same players, and each member's wins among all hands
 
@@ -95,71 +94,30 @@ def add_up(rows: Iterable[Any]) -> Totals:
     return totals
 
 
-class Results:
-    """An admin's corrections."""
-
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
-    async def void(self, guild_id: int, match_id: int, ending: str) -> None:
-        async def work(connection: AsyncConnection) -> None:
-            struck = delete(results).where(results.c.match_id.in_(_resting_on(match_id)))
-            gone = (await connection.execute(struck.returning(results))).all()
-            if gone and gone[0].counted and gone[0].lineup is not None:
-                await _count_next(connection, gone[0])
-            await _recount(connection, guild_id, [result.user_id for result in gone])
-            await connection.execute(
-                update(matches).where(matches.c.id == match_id).values(ending=ending)
-            )
-            sailed = (voyages.c.guild_id == guild_id) & (voyages.c.match_id == match_id)
-            await connection.execute(update(voyages).where(sailed).values(struck=True))
-            await count_streaks(connection, guild_id, match_id)
-
-        await self._db.write(work)
-
-    async def reset(self, guild_id: int) -> None:
-        """Clear the results between people and the voyage board. The rest stays."""
-        here = results.c.guild_id == guild_id
-        between_people = results.c.level.is_(None) | (results.c.level == periods.ALL_HANDS)
-        await self._db.drain(results, here, between_people)
-
-        widest = (periods.EVERY_MATCH, periods.among_all_hands(periods.ALL_TIME))
-        everyone = select(tallies.c.user_id).where(
-            tallies.c.guild_id == guild_id, tallies.c.scope.in_(widest)
-        )
-        for (user_id,) in await self._db.rows(everyone.distinct()):
-            await self._recount(guild_id, user_id)
-        await self._db.execute(
-            update(voyages)
-            .where(voyages.c.guild_id == guild_id, voyages.c.score.is_not(None), ~voyages.c.struck)
-            .values(struck=True)
-        )
-
-    async def _recount(self, guild_id: int, user_id: int) -> None:
-        await self._db.write(lambda connection: _recount(connection, guild_id, [user_id]))
+async def strike(connection: AsyncConnection, guild_id: int, match_id: int) -> int | None:
+    """Take a match's results out of the totals. Return the match that counts in its place."""
+    struck = delete(results).where(results.c.match_id == match_id)
+    gone = (await connection.execute(struck.returning(results))).all()
+    freed = gone and gone[0].counted and gone[0].lineup is not None
+    successor = await _count_next(connection, gone[0]) if freed else None
+    await recount(connection, guild_id, [result.user_id for result in gone])
+    return successor
 
 
-def _resting_on(match_id: int) -> Any:
-    """A match's id, and for an entry those of its player's other tables in the same round."""
-    this = select(matches.c.group_id, seats.c.user_id).join(seats).where(matches.c.id == match_id)
-    entry = this.subquery()
-    theirs = (matches.c.group_id == entry.c.group_id) & (seats.c.user_id == entry.c.user_id)
-    others = select(matches.c.id).join(seats).join(entry, theirs)
-    return others.union(select(literal(match_id, BigInteger)))
-
-
-async def _count_next(connection: AsyncConnection, voided: Any) -> None:
+async def _count_next(connection: AsyncConnection, voided: Any) -> int | None:
     """A void match frees its place among the day's first few."""
     r, midnight = results.c, voided.ended_at - voided.ended_at % DAY
     same = (r.guild_id == voided.guild_id) & (r.lineup == voided.lineup)
     waiting = select(r.match_id).where(
         same, r.ended_at.between(midnight, midnight + DAY - 1), ~r.counted
     )
-    if first := await connection.scalar(waiting.order_by(r.ended_at, r.match_id).limit(1)):
+    first: int | None = await connection.scalar(waiting.order_by(r.ended_at, r.match_id).limit(1))
+    if first:
         await connection.execute(update(results).where(r.match_id == first).values(counted=True))
+    return first
 
 
-async def _recount(connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]) -> None:
+async def recount(connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]) -> None:
     """A streak cannot be subtracted from, so add these members' results up again."""
     theirs = select(results).where(results.c.guild_id == guild_id, results.c.user_id.in_(user_ids))
     rows = await connection.execute(theirs.order_by(results.c.ended_at, results.c.match_id))

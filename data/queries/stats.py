@@ -34,7 +34,7 @@ class Recent(NamedTuple):
     rivals: list[Player]  # the winner first
 
 
-class Voyages(NamedTuple):
+class VoyageSummary(NamedTuple):
     """Of those that were finished and are not void."""
 
     sailed: int
@@ -122,7 +122,7 @@ class Stats:
 
     async def voyages(
         self, guild_id: int, user_id: int, today: int, short_days: Container[int]
-    ) -> Voyages | None:
+    ) -> VoyageSummary | None:
         rows = await self._db.rows(_voyages_of(guild_id, user_id).where(voyages.c.streak > 0))
         if not rows:
             return None
@@ -130,7 +130,7 @@ class Stats:
         streak = max((row.streak for row in rows if since <= row.day <= today), default=0)
         scores = {row.day: row.score for row in rows}
         cargoes = scores.values()
-        return Voyages(len(scores), max(cargoes), fmean(cargoes), streak, scores.get(today))
+        return VoyageSummary(len(scores), max(cargoes), fmean(cargoes), streak, scores.get(today))
 
 
 def _voyages_of(guild_id: int, user_id: int) -> Any:

@@ -6,17 +6,40 @@ from sqlalchemy import delete, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
+from data.queries import posts
 from data.queries.members import name_of, store_names
-from data.records import BoutRow, Player, Shards, StoredTournament, TournamentRow
+from data.records import BoutRow, Player, PostRow, Shards, StoredTournament, TournamentRow
 from data.schema import entrants, events, matches, servers, tournaments
 
+BRACKET, CALL, LAST_WORD = "bracket", "call", "last_word"  # kinds of post
+TOURNAMENTS = select(*(tournaments.c[name] for name in TournamentRow._fields))
 
-class Tournaments:
-    def __init__(self, database: Database) -> None:
+
+async def outdate_tournament(connection: AsyncConnection, id: int) -> list[PostRow]:
+    """Have a finished tournament's bracket and its champion's message drawn again."""
+    finished = TOURNAMENTS.where(tournaments.c.id == id, tournaments.c.stage == "finished")
+    if not (row := (await connection.execute(finished)).first()):
+        return []
+    due = await posts.redraw(connection, BRACKET, row)
+    return due + await posts.outdate_about(connection, LAST_WORD, id)
+
+
+class TournamentQueries:
+    def __init__(self, database: Database, owed: posts.Posts) -> None:
         self._db = database
+        self._posts = owed
 
-    async def save(self, row: TournamentRow, players: Sequence[Player]) -> None:
-        async def work(connection: AsyncConnection) -> None:
+    async def save(
+        self,
+        row: TournamentRow,
+        players: Sequence[Player],
+        due: Sequence[PostRow],
+        *,
+        call_changed: bool,
+    ) -> None:
+        """Store a tournament, with the posts that it makes due."""
+
+        async def work(connection: AsyncConnection) -> list[PostRow]:
             await upsert(connection, servers, [{"guild_id": row.guild_id}])
             await upsert(connection, tournaments, [row._asdict()])
             await connection.execute(delete(entrants).where(entrants.c.tournament_id == row.id))
@@ -26,21 +49,23 @@ class Tournaments:
             ]
             await upsert(connection, entrants, slots)
             await store_names(connection, row.guild_id, players)
+            changed = await posts.outdate_about(connection, CALL, row.id) if call_changed else []
+            return changed + [new for post in due for new in await posts.claim(connection, post)]
 
-        await self._db.write(work)
+        await self._posts.commit(work)
 
     async def retire(self, tournament_id: int) -> None:
         done = update(tournaments).where(tournaments.c.id == tournament_id).values(retired=True)
         await self._db.execute(done)
 
+    async def get(self, id: int) -> StoredTournament | None:
+        rows = await self._db.rows(TOURNAMENTS.where(tournaments.c.id == id))
+        return await self._complete(TournamentRow(*rows[0])) if rows else None
+
     async def unretired(self, shards: Shards) -> list[StoredTournament]:
-        query = select(*(tournaments.c[name] for name in TournamentRow._fields))
-        rows = map(TournamentRow._make, await self._db.rows(query.where(~tournaments.c.retired)))
-        return [
-            StoredTournament(row, await self._entrants(row), await self.bouts(row.id))
-            for row in rows
-            if shards.own(row.guild_id)
-        ]
+        """Live tournaments, and finished ones whose end may not have been shown."""
+        rows = await self._db.rows(TOURNAMENTS.where(~tournaments.c.retired))
+        return [await self._complete(TournamentRow(*r)) for r in rows if shards.own(r.guild_id)]
 
     async def bouts(self, tournament_id: int) -> list[BoutRow]:
         """Every match of a tournament, oldest first."""
@@ -68,7 +93,8 @@ class Tournaments:
     async def last_id(self) -> int:
         return await self._db.scalar(select(func.max(tournaments.c.id))) or 0
 
-    async def _entrants(self, row: TournamentRow) -> list[Player]:
+    async def _complete(self, row: TournamentRow) -> StoredTournament:
         query = select(entrants.c.user_id, name_of(row.guild_id, entrants.c.user_id))
         query = query.where(entrants.c.tournament_id == row.id).order_by(entrants.c.slot)
-        return [Player(*entrant) for entrant in await self._db.rows(query)]
+        players = [Player(*entrant) for entrant in await self._db.rows(query)]
+        return StoredTournament(row, players, await self.bouts(row.id))

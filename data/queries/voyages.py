@@ -1,16 +1,20 @@
-"""Daily voyages as a server's habit: places, streaks and shares."""
+"""Daily voyages as a server's habit: ranks, streaks and the daily post."""
 
 from collections.abc import Collection, Container
 
 from sqlalchemy import Integer, bindparam, cast, exists, func, literal, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from data import schema
 from data.engine.database import Database
+from data.queries import posts
 from data.queries.members import is_visible
-from data.records import VOID
+from data.records import VOID, PostRow
 from data.schema import matches, servers, voyages
 
-_v = voyages.c
+DAILY_POST, SHARE = "daily", "share"  # kinds of post
+
+_v, _p = voyages.c, schema.posts.c
 SET_STREAK = update(voyages).where(
     _v.guild_id == bindparam("guild"), _v.day == bindparam("on"), _v.user_id == bindparam("user")
 )
@@ -50,11 +54,23 @@ async def count_streaks(connection: AsyncConnection, guild_id: int, match_id: in
         await connection.execute(SET_STREAK, changed)
 
 
+async def outdate_days(
+    connection: AsyncConnection, guild_id: int, day: int | None = None
+) -> list[PostRow]:
+    """Have the daily posts that tell of a day drawn again, or else those of the latest two."""
+    here = _p.guild_id == guild_id
+    if day is None:
+        latest = select(func.max(_p.number)).where(here, _p.kind == DAILY_POST)
+        day = (await connection.scalar(latest) or 0) - 1
+    return await posts.outdate(connection, DAILY_POST, here, _p.number.in_((day, day + 1)))
+
+
 class Voyages:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, owed: posts.Posts) -> None:
+        self._posts = owed
         self._db = database
 
-    async def place(self, guild_id: int, day: int, user_id: int) -> tuple[int, int] | None:
+    async def rank(self, guild_id: int, day: int, user_id: int) -> tuple[int, int] | None:
         """A member's rank on a day's board and the number on it, or None if they are not on it."""
         listed = (
             _v.guild_id == guild_id,
@@ -82,8 +98,5 @@ class Voyages:
         played = exists().where(_v.guild_id == guild_id, _v.day == run.c.day, _v.streak > 0)
         return int(await self._db.scalar(select(func.count()).select_from(run).where(played)))
 
-    async def mark_shared(self, guild_id: int, day: int, user_id: int, shared: bool) -> bool:
-        """Return whether that changed anything, which it does for one of two taps."""
-        theirs = (_v.guild_id == guild_id, _v.day == day, _v.user_id == user_id)
-        mark = update(voyages).where(*theirs, _v.shared != shared).values(shared=shared)
-        return bool(await self._db.execute(mark))
+    async def outdate(self, guild_id: int, day: int) -> None:
+        await self._posts.commit(lambda connection: outdate_days(connection, guild_id, day))

@@ -1,6 +1,7 @@
 """The play layer on a real database, with no Discord."""
 
 import asyncio
+import math
 
 import pytest
 
@@ -11,6 +12,7 @@ from bot.tables.modes import Kind
 from bot.tables.table import Terms
 from bot.tables.time_limits import TimeLimits
 from data.records import Player, Shards
+from tests.support.countdowns import run_out
 from tests.support.world import LoadedDice, cargo, eventually
 
 GUILD, CHANNEL = 1 << 22, 7
@@ -23,8 +25,11 @@ class Game(Services):
         self.loaded = LoadedDice()
         self.connected = True
         settings = Settings(database_url=database_url)
-        super().__init__(settings, TimeLimits(), self.loaded, lambda guild, since: self.connected)
+        super().__init__(settings, TimeLimits(), self.loaded, self._uptime)
         self.tables.on_changed.subscribe(self._show)
+
+    def _uptime(self, guild_id):
+        return math.inf if self.connected else -math.inf
 
     def _show(self, session, before):
         if before is None:
@@ -57,7 +62,7 @@ class Game(Services):
         await self.settle()
 
     async def run_out(self, session):
-        self.tables.clock.on_run_out(session)
+        run_out(self, session)
         await self.settle()
 
     async def settle(self):

@@ -260,3 +260,10 @@ async def eventually(holds):
     async with asyncio.timeout(30):
         while not holds():
             await asyncio.sleep(0.01)
+
+
+async def all_delivered(services):
+    """Wait, over real sockets, until no table is live and no message is owed."""
+    async with asyncio.timeout(30):
+        while len(services.tables) or await services.store.posts.due(services.settings.shards):
+            await asyncio.sleep(0.01)

@@ -1,39 +1,42 @@
 """A finished daily voyage: on its own board, and as it is shared."""
 
 from bot.daily.days import date_of
+from bot.daily.voyage_notes import VoyageNotes
 from bot.i18n import _, ngettext, percent
 from bot.rules import Match
 from bot.solver.review import decisions
 from bot.solver.strategy import percentile
 from bot.tables.outcome import accuracy_figures
-from bot.tables.result_notes import ResultNotes
-from bot.tables.table import Table
+from bot.tables.table import Ending, Table
 from cogs.tables.views.moments import big_moment
-from cogs.tables.views.turns import turn_lines, was_unseen
+from cogs.tables.views.solo import Solo, cargo_in_all, own_turns
 from cogs.ui import dice, words
-from cogs.ui.components import GOLD, SUCCESS, View, button, notice, small, timestamp
+from cogs.ui.components import GOLD, PRIMARY, SUCCESS, View, button, notice, small, timestamp
 from cogs.ui.podium import place
 
 
-def voyage_headline(table: Table, match: Match) -> str:
-    return f"{table.mode.icon} " + _("{total} cargo in all").format(total=match.scores[0])
-
-
-def voyage_lines(
-    table: Table, match: Match, emoji: dice.Emoji, standing: ResultNotes | None
-) -> list[str | None]:
-    last = match.turns[-1]
-    turns = " + ".join(str(played.turn.score) for played in match.turns)
-    return [
-        small(_("Your turns: {cargoes}").format(cargoes=turns)),
-        *turn_lines(table, emoji, last, every_roll=was_unseen(table, last)),
-        big_moment(table, match, standing) or small(_beats(match)),
-        _standing(standing),
-        small(standing and _next(standing)),
+def voyage_parts(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None) -> Solo:
+    """What a voyage adds to its board, once it has been played out."""
+    match = table.match
+    if not match or table.ending is not Ending.WON:
+        return Solo()
+    lines = [
+        *own_turns(table, match, emoji),
+        big_moment(table, match, notes.old_best if notes else None) or small(_beats(match)),
+        _rank_and_streak(notes),
+        small(notes and _next(notes)),
     ]
+    share = button(_("Share"), "share", table.id, style=PRIMARY)
+    return Solo(headline=cargo_in_all(table, match), lines=lines, button=share)
 
 
-def shared_voyage(table: Table, emoji: dice.Emoji, standing: ResultNotes | None) -> View:
+def voided_voyage() -> View:
+    """What a Share becomes when its voyage is voided."""
+    said = "🧭 " + _("An admin voided the voyage that was shared here.")
+    return notice(said, buttons=[button(_("Play"), "voyage", style=SUCCESS)])
+
+
+def shared_voyage(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None) -> View:
     match = table.match
     assert match is not None and table.day is not None
     date = date_of(table.day).isoformat()
@@ -41,27 +44,27 @@ def shared_voyage(table: Table, emoji: dice.Emoji, standing: ResultNotes | None)
     return notice(
         "### 🧭 " + title.format(name=words.name(table.players[0]), total=match.scores[0]),
         *(dice.turn_line(emoji, played, None) for played in match.turns),
-        _standing(standing),
+        _rank_and_streak(notes),
         small(words.dotted(date, _beats(match), _accuracy(table, match))),
         buttons=[button(_("Play"), "voyage", style=SUCCESS)],
         colour=GOLD,
     )
 
 
-def _standing(standing: ResultNotes | None) -> str | None:
-    if standing is None:
+def _rank_and_streak(notes: VoyageNotes | None) -> str | None:
+    if notes is None:
         return None
-    days = standing.streak
+    days = notes.streak
     return words.dotted(
-        standing.place and place(*standing.place),
+        notes.rank and place(*notes.rank),
         ngettext("Streak: {n} day", "Streak: {n} days", days).format(n=days) if days else None,
     )
 
 
-def _next(standing: ResultNotes) -> str:
-    if standing.next_voyage is None:
+def _next(notes: VoyageNotes) -> str:
+    if notes.next_voyage is None:
         return _("Sail today's with `/daily`.")
-    return _("Next voyage {when}").format(when=timestamp(standing.next_voyage))
+    return _("Next voyage {when}").format(when=timestamp(notes.next_voyage))
 
 
 def _beats(match: Match) -> str:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from bot.all_hands.field import LEAST_FOR_A_WIN
 from bot.i18n import N_, _, decimal, month_and_year, ngettext, percent
 from cogs.ui import words
 from cogs.ui.components import (
@@ -21,6 +20,7 @@ from cogs.ui.components import (
     timestamp,
 )
 from data import periods
+from data.queries.all_hands import LEAST_FOR_A_WIN
 from data.queries.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
 from data.queries.results import COUNTED_PER_DAY
 from data.records import Player

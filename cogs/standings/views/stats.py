@@ -27,7 +27,7 @@ from cogs.ui.components import (
     timestamp,
 )
 from data.periods import ALL_TIME, EVERY_MATCH, among_all_hands
-from data.queries.stats import Recent, Voyages
+from data.queries.stats import Recent, VoyageSummary
 from data.records import Figures, Player
 
 CHART = "dice.png"
@@ -62,7 +62,7 @@ class Profile(NamedTuple):
     totals: dict[str, Figures]
     titles: int
     recent: list[Recent]
-    voyages: Voyages | None
+    voyages: VoyageSummary | None
     rivalry: Rivalry | None
 
 
@@ -152,7 +152,7 @@ def _against_computer(profile: Profile) -> Item | None:
     )
 
 
-def _voyages(voyages: Voyages, own: bool) -> Item | None:
+def _voyages(voyages: VoyageSummary, own: bool) -> Item | None:
     sailed = ngettext("{n} voyage", "{n} voyages", voyages.sailed).format(n=voyages.sailed)
     streak = _("{n} days in a row").format(n=voyages.streak) if voyages.streak > 1 else None
     cargo = _("Best cargo **{best}** · average {mean}")

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bot.all_hands.contest import EntryRank
 from bot.i18n import _
 from bot.refusals import explain
 from bot.rules import Reason, Refusal, Roll
@@ -14,6 +13,7 @@ from cogs.tables.views.closed import closed
 from cogs.tables.views.lobby import lobby
 from cogs.tables.views.match import in_play
 from cogs.tables.views.result import result
+from cogs.tables.views.solo import Solo
 from cogs.ui.components import GOLD, GREY, View, card, small, text
 from cogs.ui.dice import Emoji
 from data.records import COMPUTER
@@ -28,23 +28,18 @@ class Circumstances(NamedTuple):
     deadline: int | None
     obstacle: Refusal | None
     began_at_once: bool  # so nobody has had time to read the first message
-    standing: ResultNotes | None
+    notes: ResultNotes | None
     tally: Mapping[int, int]  # the evening's wins
-    moved_to: int | None
-    placing: EntryRank | None = None  # in a round for all hands
+    solo: Solo
 
 
 def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
     match = table.match
     if table.ending:
-        body = (
-            result(table, match, emoji, now.standing, now.placing)
-            if match
-            else closed(table, now.moved_to)
-        )
+        body = result(table, match, emoji, now.notes, now.solo) if match else closed(table)
         return card(*body, colour=GOLD if table.ending is Ending.WON else GREY)
     if match:
-        body = in_play(table, emoji, now.deadline, table.mode.allows_hints(now.hints), now.placing)
+        body = in_play(table, emoji, now.deadline, table.mode.allows_hints(now.hints), now.solo)
     else:
         body = lobby(table, now.deadline, now.tally)
     warning, seal = _warning(now.obstacle) if now.obstacle else None, None

@@ -25,14 +25,12 @@ NO_RESULT = {
 }
 
 
-def closed(table: Table, moved_to: int | None) -> list[Item | None]:
+def closed(table: Table) -> list[Item | None]:
     assert table.ending is not None
     why = _(NO_RESULT[table.ending])
     if table.ending is Ending.MOVED:
-        return [
-            text(why),
-            row(board_link(jump_url(table.guild_id, moved_to)) if moved_to else None),
-        ]
+        there = board_link(jump_url(table.guild_id, table.moved_to)) if table.moved_to else None
+        return [text(why), row(there)]
     if table.ending is Ending.EXPIRED and table.is_offer and table.invited:
         return _unanswered(table)
     # First in its row, which Leave, Decline and Withdraw never are.

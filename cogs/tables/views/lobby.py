@@ -40,7 +40,8 @@ def lobby(table: Table, deadline: int | None, tally: Mapping[int, int]) -> list[
         return [text(_title(table), words.introduction())]
     one, other = map(words.mention, table.players)
     call = _("{one} against {other}: your match starts now.").format(one=one, other=other)
-    return [text(f"{mode.icon} {call}", small(words.rules_line(table.rules)))]
+    about = text(f"{mode.icon} {call}", small(words.rules_line(table.rules)))
+    return [about, row(button(_("How to play"), "rules"))]
 
 
 def channel_taken(url: str, terms: Terms, opponent_id: int, *, seated: bool, threads: bool) -> View:

@@ -2,13 +2,13 @@
 
 from itertools import groupby
 
-from bot.all_hands.contest import EntryRank
 from bot.i18n import _, ngettext
 from bot.rules import Format, Match
 from bot.solver.coach import is_exact, win_chances
 from bot.tables.absence import as_contested
 from bot.tables.table import Table
 from cogs.tables.views.sentence import keeping_loses, sentence
+from cogs.tables.views.solo import Solo
 from cogs.tables.views.turns import (
     round_name,
     round_verdict,
@@ -31,10 +31,10 @@ from cogs.ui.components import (
 
 
 def in_play(
-    table: Table, emoji: dice.Emoji, deadline: int | None, hints: bool, placing: EntryRank | None
+    table: Table, emoji: dice.Emoji, deadline: int | None, hints: bool, solo: Solo
 ) -> list[Item | None]:
     match, contested = table.live_match(), as_contested(table)
-    turn, to_beat = match.turn, placing.to_beat if placing else None
+    turn, to_beat = match.turn, solo.to_beat
     # Before a roll, the latest turn takes the room of the dice.
     show_dice = turn.rolls or not match.turns
     return [
@@ -44,7 +44,7 @@ def in_play(
             *_news(table, match, emoji),
             dice.in_hand(emoji, turn) if show_dice else None,
             sentence(contested, words.mention(table.players[match.mover]), to_beat),
-            small(_footer(table, match, deadline, placing)),
+            small(_footer(table, match, deadline, solo)),
             None if match.throws else small(_("Quick roll goes on until you can choose.")),
         ),
         *_buttons(table, contested, hints),
@@ -181,14 +181,14 @@ def _round_label(table: Table, match: Match, number: int) -> str | None:
     return _("{round} ended with:").format(round=round_name(table, match, number))
 
 
-def _footer(table: Table, match: Match, deadline: int | None, placing: EntryRank | None) -> str:
+def _footer(table: Table, match: Match, deadline: int | None, solo: Solo) -> str:
     left = match.turn.rolls_left
     rolls = ngettext("{n} roll left", "{n} rolls left", left).format(n=left)
     clock = next_up = None
     if deadline is not None and table.mode.timed:
         clock = _("turn ends {when}").format(when=timestamp(deadline))
-    elif placing and placing.closes_at:
-        clock = _("closes {when}").format(when=timestamp(placing.closes_at))
+    elif solo.closes_at:
+        clock = _("closes {when}").format(when=timestamp(solo.closes_at))
     if len(match.playing) > 2:
         following = match.waiting[1:]
         next_up = _("Last of this round")

@@ -5,7 +5,6 @@ from itertools import groupby
 from bot.i18n import _, ngettext
 from bot.rules import Format, Match
 from bot.rules.turn import CARGOES, ROLLS, lay
-from bot.tables.result_notes import ResultNotes
 from bot.tables.table import Table
 from cogs.ui import words
 
@@ -13,7 +12,7 @@ MIDNIGHT = CARGOES[-1]
 FAR_BEHIND = {Format.WINS: 2, Format.TOTAL: 12, Format.TARGET: 12}  # in rounds, or in cargo
 
 
-def big_moment(table: Table, match: Match, standing: ResultNotes | None) -> str | None:
+def big_moment(table: Table, match: Match, old_best: int | None) -> str | None:
     """The rarest that applies, if any does."""
     assert match.winner is not None
     if match.won_by_forfeit:
@@ -21,8 +20,8 @@ def big_moment(table: Table, match: Match, standing: ResultNotes | None) -> str 
     name, last = words.seat_name(table, match.winner), match.latest_turn(match.winner)
     if last and last.turn.score == MIDNIGHT:
         return "🌙 " + _("**Midnight!** Two sixes as cargo.")
-    if standing and standing.old_best is not None:
-        return "⭐ " + _("**A personal best!** It was {old}.").format(old=standing.old_best)
+    if old_best is not None:
+        return "⭐ " + _("**A personal best!** It was {old}.").format(old=old_best)
     if table.mode.solo:
         return None
     behind = _most_behind(match, match.winner)

@@ -1,16 +1,13 @@
 """The board once a match has ended, and the message that announces its winner."""
 
-from bot.all_hands.contest import EntryRank
 from bot.i18n import _, ngettext
 from bot.rules import Forfeit, Format, Match
-from bot.tables.modes import Sequel
 from bot.tables.result_notes import ResultNotes
 from bot.tables.table import Ending, Table
-from cogs.all_hands.views import entry_lines, ranking_button
-from cogs.daily.views.voyage import voyage_headline, voyage_lines
 from cogs.tables.views.closed import NO_RESULT
 from cogs.tables.views.match import roll_off_news
 from cogs.tables.views.moments import big_moment
+from cogs.tables.views.solo import Solo
 from cogs.tables.views.turns import since_last_press, turn_lines, was_unseen
 from cogs.ui import dice, words
 from cogs.ui.components import (
@@ -35,34 +32,30 @@ def result(
     table: Table,
     match: Match,
     emoji: dice.Emoji,
-    standing: ResultNotes | None,
-    placing: EntryRank | None,
+    notes: ResultNotes | None,
+    solo: Solo,
 ) -> list[Item | None]:
     assert table.ending is not None
     lines: list[str | None]
-    if table.group_id and table.ending is Ending.EXPIRED:
-        headline, lines = "⚓ " + _("Not ranked"), [_("The round closed before your first roll.")]
+    if solo.headline:
+        headline, lines = solo.headline, list(solo.lines)
     elif table.ending is not Ending.WON:
         headline, lines = "⚓ " + _("No result"), [_(NO_RESULT[table.ending]), _score(table, match)]
-    elif table.group_id:
-        headline, lines = voyage_headline(table, match), entry_lines(table, match, emoji, placing)
-    elif table.mode.solo:
-        headline, lines = voyage_headline(table, match), voyage_lines(table, match, emoji, standing)
     else:
         headline = "🏆 " + _wins(table, match)
         lines = [
             *_deciding(table, match, emoji),
-            big_moment(table, match, standing),
+            big_moment(table, match, notes.old_best if notes else None),
             _ranking(table, match),
-            small(words.dotted(_tied_rounds(match), standing and _record(table, standing))),
-            small(standing and _not_counted(table, match, standing)),
+            small(words.dotted(_tied_rounds(match), notes and _record(table, notes))),
+            small(notes and _not_counted(table, match, notes)),
         ]
     buttons: list[Item | None] = [
         button(_("Review"), "review", table.id),
         button(_("Verify"), "verify", table.id),
     ]
     # Never where the last move's button was, as a second tap must not start another match.
-    buttons.insert(1 if _ended_on_reroll(table, match) else 2, _sequel(table))
+    buttons.insert(1 if _ended_on_reroll(table, match) else 2, solo.button or _rematch(table))
     return [
         text(f"### {headline}", *lines),
         row(*buttons),
@@ -74,17 +67,19 @@ def announcement(table: Table, url: str) -> View:
     return notice(
         f"🏆 **{_wins(table, table.match)}**",
         _forfeit(table, table.match),
-        buttons=[link(_("See the board"), url), _sequel(table)],
+        buttons=[link(_("See the board"), url), _rematch(table)],
         colour=GOLD,
     )
 
 
-def _sequel(table: Table) -> Item | None:
-    if table.mode.sequel is Sequel.REMATCH:
-        return button(_("Rematch"), "rematch", table.id, style=PRIMARY)
-    if table.mode.sequel is Sequel.SHARE and table.ending is Ending.WON:
-        return button(_("Share"), "share", table.id, style=PRIMARY)
-    return ranking_button(table.group_id) if table.mode.sequel is Sequel.RANKING else None
+def voided(url: str | None) -> View:
+    """What a winner's message becomes when its match is voided."""
+    to_board = link(_("See the board"), url) if url else button(_("Play"), "play")
+    return notice("⚓ " + _(NO_RESULT[Ending.VOID]), buttons=[to_board])
+
+
+def _rematch(table: Table) -> Item | None:
+    return button(_("Rematch"), "rematch", table.id, style=PRIMARY) if table.mode.rematch else None
 
 
 def _ended_on_reroll(table: Table, match: Match) -> bool:
@@ -180,20 +175,20 @@ def _tied_rounds(match: Match) -> str | None:
     return "🤝 " + ngettext("{n} round was tied", "{n} rounds were tied", tied).format(n=tied)
 
 
-def _record(table: Table, standing: ResultNotes) -> str | None:
+def _record(table: Table, notes: ResultNotes) -> str | None:
     """All the matches between the two, from their second on."""
-    if len(table.players) > 2 or standing.won + standing.lost < 2:
+    if len(table.players) > 2 or notes.won + notes.lost < 2:
         return None
     other = words.computer_name(table.level) if table.level else words.seat_name(table, 1)
     return _("Matches won: {one} {won}, {other} {lost}").format(
-        one=words.seat_name(table, 0), won=standing.won, other=other, lost=standing.lost
+        one=words.seat_name(table, 0), won=notes.won, other=other, lost=notes.lost
     )
 
 
-def _not_counted(table: Table, match: Match, standing: ResultNotes) -> str | None:
+def _not_counted(table: Table, match: Match, notes: ResultNotes) -> str | None:
     if not match.throws:
         return _("Not counted, because nobody had rolled.")
-    if table.level or standing.counted:
+    if table.level or notes.counted:
         return None
     if table.guest:
         return _("Matches played here stay off the leaderboards.")

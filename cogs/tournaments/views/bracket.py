@@ -19,7 +19,6 @@ from cogs.ui import words
 from cogs.ui.canvas import stand_in
 from cogs.ui.components import (
     GOLD,
-    GREY,
     PRIMARY,
     SUCCESS,
     Drawing,
@@ -66,45 +65,22 @@ def bracket_view(tournament: Tournament, deadline: int | None, with_picture: boo
         lines = [heading, *_sign_up(tournament), _room(tournament), small(rules), small(closes)]
         start = button(_("Start"), "cup_start", id, style=PRIMARY, enabled=enough)
         return Drawing(card(text(*lines), row(*seats, start), row(cancel)))
-    if why := _why_not_started(tournament):
-        return Drawing(notice(heading, why, buttons=_next_steps(tournament)))
-    if tournament.stage is Stage.CANCELLED:
-        mishap = _(NO_RESULT[tournament.mishap]) if tournament.mishap else None
-        why = _("The tournament was cancelled.")
-        return Drawing(notice(heading, why, mishap, buttons=_next_steps(tournament)))
-
+    if why := why_not_held(tournament):
+        return Drawing(notice(heading, why, buttons=next_steps(tournament)))
     by_number = numbered(tournament) if with_picture else set()
     rounds = _rounds(tournament, by_number, 64)
     if size(rounds) > ROOM:
         rounds = _rounds(tournament, by_number, 14)
     view = card(
-        text(heading, _champion(tournament) if tournament.over else small(rules)),
+        text(heading, champion(tournament) if tournament.over else small(rules)),
         picture(CHART, _("The bracket. The text below lists the same matches."))
         if with_picture
         else None,
         text(rounds),
-        row(*_next_steps(tournament)) if tournament.over else row(cancel),
+        row(*next_steps(tournament)) if tournament.over else row(cancel),
         colour=GOLD,
     )
     return Drawing(view, [attachment(bracket_chart(tournament), CHART)] if with_picture else [])
-
-
-def call_to_start(tournament: Tournament, url: str) -> View:
-    """The ping shortly before a planned start."""
-    call = _("{players}, your tournament of Ship, Captain, Crew starts {when}.").format(
-        players=" ".join(map(words.mention, tournament.entrants)),
-        when=timestamp(tournament.row.starts_at or 0),
-    )
-    return notice("⏰ " + call, _shortfall(tournament), buttons=[link(_("See the sign-up"), url)])
-
-
-def last_word(tournament: Tournament) -> View | None:
-    """A new message for an end that people are waiting for, as the first may be far up by now."""
-    if tournament.stage is Stage.FINISHED:
-        colour = GOLD if tournament.row.champion_id else GREY
-        return notice(_champion(tournament), buttons=_next_steps(tournament), colour=colour)
-    why = _why_not_started(tournament) if tournament.row.starts_at else None
-    return notice(why, buttons=_next_steps(tournament)) if why else None
 
 
 def start_early(tournament: Tournament) -> View:
@@ -136,15 +112,21 @@ def round_name(bout: int) -> str:
     return named.get(players) or _("Round of {n}").format(n=players)
 
 
-def _next_steps(tournament: Tournament) -> list[Item]:
+def next_steps(tournament: Tournament) -> list[Item]:
     rules = tournament.rules
     terms = rules.format.value, rules.length, int(rules.house_rule)
     return [button(_("New tournament"), "cup_new", *terms), button(_("Play"), "play")]
 
 
-def _why_not_started(tournament: Tournament) -> str | None:
+def why_not_held(tournament: Tournament) -> str | None:
+    if tournament.stage is Stage.CANCELLED:
+        mishap = f"\n{_(NO_RESULT[tournament.mishap])}" if tournament.mishap else ""
+        return _("The tournament was cancelled.") + mishap
     if tournament.stage is Stage.MISSED:
-        return _("I was offline when the tournament was due to start, so it is off. Nobody lost.")
+        return _(
+            "I was offline or could not post here when the tournament was due to start, "
+            "so it is off. Nobody lost."
+        )
     if tournament.stage is not Stage.EXPIRED:
         return None
     if not tournament.row.starts_at:
@@ -153,7 +135,7 @@ def _why_not_started(tournament: Tournament) -> str | None:
     return why.format(n=MIN_ENTRANTS)
 
 
-def _shortfall(tournament: Tournament) -> str | None:
+def shortfall(tournament: Tournament) -> str | None:
     if (n := MIN_ENTRANTS - len(tournament.entrants)) <= 0:
         return None
     line = ngettext("It takes {n} more player to start.", "It takes {n} more players to start.", n)
@@ -161,7 +143,7 @@ def _shortfall(tournament: Tournament) -> str | None:
 
 
 def _room(tournament: Tournament) -> str | None:
-    if _shortfall(tournament):
+    if shortfall(tournament):
         return None
     if free := MAX_ENTRANTS - len(tournament.entrants):
         return _("Ready to start, with room for {n} more.").format(n=free)
@@ -176,11 +158,11 @@ def _sign_up(tournament: Tournament) -> list[str | None]:
     return [
         _("A knockout at Ship, Captain, Crew: win your dice duel to reach the next round."),
         signed_up if count else None,
-        _shortfall(tournament),
+        shortfall(tournament),
     ]
 
 
-def _champion(tournament: Tournament) -> str:
+def champion(tournament: Tournament) -> str:
     final = tournament.bracket()[FINAL]
     slot = final.winner
     absent = final.sides == (None, None) or _both_absent(tournament, final)
@@ -206,7 +188,7 @@ def _rounds(tournament: Tournament, by_number: set[int], longest_name: int) -> s
     bouts = sorted(tournament.bracket().values())
     rounds = groupby(bouts, lambda bout: round_name(bout.number))
     return "\n".join(
-        line for title, round in rounds for line in _round(tournament, title, list(round), names)
+        line for title, each in rounds for line in _round(tournament, title, list(each), names)
     )
 
 
@@ -225,6 +207,7 @@ def _round(tournament: Tournament, title: str, bouts: list[Bout], names: list[st
             through += [names[slot] for slot in slots]
     if out and 2 * len(bouts) > TREE and all(bout.decided for bout in bouts):
         over = [_("Knocked out: {names}").format(names=", ".join(out))]
+        over += [_result(tournament, bout, names) for bout in bouts if bout.void]
     elif through:
         over.append(_("No opponent: {names}").format(names=", ".join(through)))
     if playing:
@@ -241,6 +224,8 @@ def _result(tournament: Tournament, bout: Bout, names: list[str]) -> str:
     slots = sorted((s for s in bout.sides if s is not None), key=lambda slot: slot != bout.winner)
     if _both_absent(tournament, bout):
         line = _("{one} and {other} were both absent")
+    elif bout.void:
+        line = _("{one} vs {other} was voided")
     elif bout.winner is None:
         line = _("{one} vs {other} had no winner")
     elif bout.state is State.WALKOVER:

@@ -19,7 +19,7 @@ def test_a_field_agrees_with_a_plain_sort(changes):
             scores.pop(change, None)
         else:
             id, stage, score = change
-            field.put(EntryRow(0, Player(id, ""), stage, False, score))
+            field.put(EntryRow(0, id, Player(id, ""), stage, False, score))
             scores.setdefault(id, {})[stage] = score
 
         lines = {
@@ -29,7 +29,7 @@ def test_a_field_agrees_with_a_plain_sort(changes):
         }
         order = sorted(lines, key=lines.get, reverse=True)
         ranks = {id: 1 + sum(other > lines[id] for other in lines.values()) for id in lines}
-        assert [(rank, player.id, score) for rank, player, score in field.ranking()] == [
+        assert [(rank, player.id, score) for rank, player, score, _ in field.ranking()] == [
             (ranks[id], id, lines[id][0]) for id in order
         ]
         assert [field.rank(id) for id in MEMBERS] == [ranks.get(id) for id in MEMBERS]

@@ -70,7 +70,8 @@ def test_a_day_follows_daylight_saving():
     ],
 )
 def test_champions_wait_for_the_first_both_here_and_in_utc(zone, now, month, month_ends):
-    assert edition(Server(1, time_zone=zone), at(now))[1:] == (month, month_ends)
+    day = days.today(Server(1, time_zone=zone), at(now))
+    assert edition(day, at(now))[1:] == (month, month_ends)
 
 
 def test_a_zone_is_found_as_people_type_it():

@@ -70,7 +70,7 @@ async def play(game, *scores):
 async def test_ids_rise(host, restart):
     cup = await open_cup(host.game)
     game = await host.step(-HOUR, restart)
-    assert cup.tournament.row.id < game.tables.new_id() < game.tables.new_id()
+    assert cup.tournament.row.id < game.tables.sequencer.new_id() < game.tables.sequencer.new_id()
 
 
 @either_way
@@ -118,4 +118,4 @@ async def test_a_restart_never_gives_a_sign_up_more_than_its_time(host):
     await open_cup(host.game)
     game = await host.step(-HOUR, restart=True)
     (cup,) = game.tournaments
-    assert HOUR < cup.deadline - game.now() <= 2 * HOUR
+    assert HOUR < cup.sign_up.deadline - game.now() <= 2 * HOUR

@@ -42,10 +42,10 @@ async def test_a_table_with_no_turn_to_play_expires(game, kind):
 
 async def test_a_turn_in_which_nobody_could_press_starts_afresh(game):
     session = await game.open(1, 2)
-    timer, game.connected = session.timer, False
+    game.connected = False
     await game.run_out(session)
     assert session.table.version == 0
-    assert session.timer is not timer
+    assert session.countdown.seconds == TimeLimits.turn
 
 
 @pytest.mark.parametrize("by", ["a pause", "a move"])
@@ -55,7 +55,7 @@ async def test_a_turn_is_saved_by_what_happens_just_before_its_timeout(game, by)
     async def save(session):
         game.tables.clock.pause(session) if by == "a pause" else await game.move(session, REROLL)
 
-    game.timekeeper.before_timeout.subscribe(save)
+    game.tables.before_timeout.subscribe(save)
     await game.run_out(session)
     assert not session.table.match.turns
     assert not session.table.ending
@@ -72,7 +72,7 @@ async def test_a_change_found_by_reading_the_store_again_is_signalled(game):
     session, versions = await game.open(1, 2), []
     before = session.table
     await game.move(session, REROLL)
-    session.table, session.unconfirmed = before, True  # as if the commit's answer had been lost
+    session.state, session.unconfirmed = before, True  # as if the commit's answer had been lost
     game.tables.on_changed.subscribe(lambda session, before: versions.append(session.table.version))
     await game.tables.change(session, lambda table: table)
     assert versions == [1]
@@ -85,7 +85,7 @@ async def test_a_failed_write_does_not_start_a_paused_clock(game):
     await game.store.database.write(lambda connection: connection.exec_driver_sql(fault))
     await game.run_out(session)
     assert (session.table.ending, session.deadline) == (None, None)
-    assert not session.timer.cancelled()
+    assert game.scheduler.failures(session) == 1
 
 
 async def test_reminders_rest_once_a_timer_has_fired_late(game):
@@ -95,7 +95,6 @@ async def test_reminders_rest_once_a_timer_has_fired_late(game):
     clock.time_limits = TimeLimits(turn=0.4)
     for stall in (0.2 + 2 * LATE_SECONDS, 0):
         clock.restart(session)
-        first = session.timer
         time.sleep(stall)
-        await eventually(lambda first=first: session.timer is not first)
+        await eventually(lambda: not session.reminder_due)
     assert reminded == []

@@ -95,7 +95,7 @@ async def test_a_title_takes_a_win_that_was_played_and_stands(game, flaw):
     cup = await hold(game, 4)
     for final in (False, False, True):
         session = bouts(game)[0]
-        async with cup.advancing:
+        async with cup.lock:
             if flaw == "nobody rolled":
                 await game.tables.change(
                     session, lambda t: game.referee.forfeit(t, t.players[1].id)

@@ -120,7 +120,7 @@ async def test_a_voyage_begun_before_midnight_is_resumed_before_todays(world):
 @both_databases
 async def test_every_hidden_member_can_be_put_back(world):
     for id in range(1, 27):
-        await world.store.members.hide(world.guild.id, id, True)
+        await world.store.corrections.hide(world.guild.id, id, True)
     screen = await panel(world, "Hide a member")
     assert len(screen.menu("admin_unhide")["options"]) == 25
     await world.press(world.admin, screen, "▶")

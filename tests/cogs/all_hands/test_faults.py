@@ -231,11 +231,11 @@ async def test_a_kill_at_the_announcement_and_an_hour_off_leave_one(world, sent)
     await assert_won(world, world.anne)
 
 
-async def test_a_card_that_a_kill_left_unrecorded_works_once_and_goes(world):
+async def test_a_card_that_a_kill_left_unrecorded_is_found_again(world):
     async with failing(world, "UPDATE ON all_hands"):
         await call(world)
         world.bot.services.tasks.closing = True
     await world.restart()
-    spare, card = world.posts()
-    assert "Roll" in (await world.press(world.anne, spare, TAKE)).buttons
-    assert [post.id for post in world.posts()] == [card.id]
+    (card,) = world.posts()
+    await play(world, card, 9)
+    assert "🥇 Anne 9" in card

@@ -107,7 +107,7 @@ async def test_a_void_entry_leaves_a_live_round_and_gives_no_second_try(world):
 
 @both_databases
 async def test_the_picker_offers_the_winner_first_and_that_takes_back_the_win(world):
-    card = await hold(world, 9, 5, 4)
+    card = await hold(world, 9, 5, 4, 3)
     await void(world, *await entry_ids(world, world.cleo))
     assert await wins(world) == {"Anne": 1}
     await void_latest(world)

@@ -2,7 +2,6 @@ import discord
 import pytest
 
 from bot.daily import days
-from bot.tables.result_notes import notes_on
 from data.records import DAY
 from tests.support.world import refused
 
@@ -54,7 +53,7 @@ async def test_the_post_follows_the_day_and_every_correction(world, news):
     assert "🥇 Anne · 2 days ◂\n🥈 Ben · 1 day" in streaks
 
     first = await world.store.stats.voyage(
-        world.guild.id, world.anne.id, server(world).post_day - 1
+        world.guild.id, world.anne.id, days.today(server(world), world.now) - 1
     )
     asked = await world.slash(world.admin, "shipadmin", match=str(first))
     await world.press(world.admin, asked, "Yes, void it")
@@ -114,13 +113,6 @@ async def test_it_comes_back_when_a_role_gives_the_permission_back(world, news):
         backend.edit_role(world.guild.id, id, {"permissions": permissions})
     await world.wait(40)
     assert len(world.posts(news)) == 2
-
-
-async def test_a_standing_can_be_asked_for_without_the_time_as_it_was_released(world):
-    await sail(world, world.anne, 8)
-    id = await world.store.stats.voyage(world.guild.id, world.anne.id, world.now // DAY)
-    table = (await world.bot.services.tables.find(id)).table
-    assert (await notes_on(world.store, table)).streak == 1
 
 
 async def test_a_post_that_an_outage_held_up_goes_out_once(world, news):

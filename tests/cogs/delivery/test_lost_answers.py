@@ -5,10 +5,11 @@ import asyncio
 import pytest
 
 from cogs.delivery import live_message
+from tests.support.countdowns import reach_halfway
 from tests.support.payloads import Place
 from tests.support.players import Duel, reply_to, words
 from tests.support.wire import refusal
-from tests.support.world import eventually
+from tests.support.world import all_delivered, eventually
 
 
 @pytest.fixture
@@ -62,7 +63,7 @@ async def test_the_winner_is_announced_once(server, bot, guest):
     duel = await Duel.begin(server, Place(2 << 22, server.new_id(), guest), format="single")
     cut_off_next(server, "webhooks" if guest else "channels")
     await duel.play_out()
-    await eventually(lambda: len(bot.services.tables) == 0)
+    await all_delivered(bot.services)
     assert server.fault is None
     assert sum("🏆" in words(message) for message in server.messages.values()) == 2
 
@@ -70,7 +71,7 @@ async def test_the_winner_is_announced_once(server, bot, guest):
 async def test_the_reminder_is_still_removed(server, bot):
     duel = await Duel.begin(server)
     cut_off_next(server, "channels")
-    bot.services.tables.clock.on_halfway(bot.services.tables.at(duel.board.place.channel_id))
+    reach_halfway(bot.services, bot.services.tables.at(duel.board.place.channel_id))
     await eventually(lambda: server.requests["POST channels"] == 2)
     assert len(server.messages) == 2
     await duel.move()

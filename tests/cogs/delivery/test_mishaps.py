@@ -59,7 +59,6 @@ async def test_a_thread_archived_while_the_bot_was_off(world):
     world.env.inject_error("PATCH", "/channels/*/messages/*", status=400, code=50083)
     await world.restart()
     await no_loss(world)
-    assert refused(await world.press(world.anne, board, "Keep"), "is over")
     assert "The thread was archived or locked." in board
 
 
@@ -287,7 +286,7 @@ async def test_an_announcement_that_keeps_failing_is_tried_ever_less_often(world
     await world.turns(board, 9, 3)
     before = len(world.env.http_requests)
     await world.wait(3600)
-    assert len(world.env.http_requests) - before < 20
+    assert sum(each.method == "POST" for each in world.env.http_requests[before:]) < 20
     world.env.backend.faults.clear()
     await world.wait(300)
     assert ["🏆 Anne wins" in post for post in world.posts()] == [True, True]
@@ -304,7 +303,7 @@ async def test_a_result_is_announced_once_though_the_database_fails_just_after(
         await world.wait(11)
     await world.wait(60)
     await world.restart()
-    sent = [r for r in world.env.http_requests if r.path.endswith("/messages")]
+    sent = [r for r in world.env.http_requests if r.method == "POST" and "messages" in r.path]
     assert (len(sent), len(world.posts()), len(world.tables)) == (2, 2, 0)
 
 

@@ -7,6 +7,7 @@ from bot.platform.registration import invite_link
 from data.queries.commands_only import CommandsOnlyServers
 from data.records import DAY, NO_SERVER
 from tests.support import payloads
+from tests.support.countdowns import run_out
 from tests.support.payloads import BOT_ID, Place
 from tests.support.players import Duel, buttons, command, press, reply_to, words
 from tests.support.world import eventually
@@ -39,7 +40,7 @@ async def sweep(bot, days_later=0):
 async def run_out_with_no_token(server, bot, duel):
     session = bot.services.tables.at(duel.board.place.channel_id)
     server.calls.clear()
-    bot.services.tables.clock.on_run_out(session)
+    run_out(bot.services, session)
     await eventually(lambda: session.deadline is None)
     return session
 

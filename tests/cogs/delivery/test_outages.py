@@ -104,14 +104,13 @@ async def test_health_holds_after_the_clock_is_set_back_and_in_one_servers_outag
     duel = await Duel.begin(server, server.new_place(down))
     await bot.wait_until_ready()
     set_clock(-HOUR)
-    before = now()
     await server.gateway.begin_outage(down)
     await reply_to(await command(server, 1, server.new_place(up), "rules"))
-    assert (bot.is_connected(down), bot.is_connected(up)) == (False, True)
+    assert (bot.uptime(down) >= 0, bot.uptime(up) >= 0) == (False, True)
     bot.settings = msgspec.structs.replace(bot.settings, health_port=(port := free_port()))
     async with health_port(bot), aiohttp.request("GET", f"http://127.0.0.1:{port}/healthz") as got:
         assert got.status == 200
     await server.gateway.end_outage(down)
-    await eventually(lambda: bot.is_connected(down))
-    assert (bot.hears(down, before), bot.hears(down, now() + 1000)) == (False, True)
+    await eventually(lambda: bot.uptime(down) >= 0)
+    assert bot.uptime(down) < bot.uptime(up)
     await duel.play_out()

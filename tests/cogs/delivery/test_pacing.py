@@ -2,6 +2,7 @@ import asyncio
 import time
 
 from cogs.delivery.pacer import BACKLOG_SECONDS, BURST, INTERVAL, LATE_SECONDS, Pacer
+from tests.support.countdowns import reach_halfway
 from tests.support.players import Duel
 from tests.support.world import eventually
 
@@ -22,7 +23,7 @@ async def test_a_reminder_is_dropped_under_a_backlog(server, bot_in_process):
     pacer = bot.get_cog("PlayCog").boards.context.pacer
     for duel, queued in ((late, 10 * BACKLOG_SECONDS), (prompt, 0)):
         pacer._next = time.monotonic() + queued
-        bot.services.tables.clock.on_halfway(bot.services.tables.at(duel.board.place.channel_id))
+        reach_halfway(bot.services, bot.services.tables.at(duel.board.place.channel_id))
         await asyncio.sleep(0.05)
     await bot.services.tasks.finish(5)
     _, _, reminder = server.messages.values()

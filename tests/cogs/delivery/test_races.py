@@ -9,6 +9,7 @@ import pytest
 from bot.demo import labels_of
 from bot.rules import Roll
 from bot.tables.time_limits import TimeLimits
+from tests.support.countdowns import run_out
 from tests.support.payloads import EVERYTHING, Place
 from tests.support.players import Duel, buttons, command, press, reply_to, words
 from tests.support.world import eventually
@@ -118,7 +119,7 @@ async def test_a_press_and_a_timeout_at_the_same_moment_give_one_move(server, bo
     )
 
     async def time_out():
-        bot.services.tables.clock.on_run_out(session)
+        run_out(bot.services, session)
 
     # Both arrive while the other's move is waiting to be committed.
     blocking = asyncio.create_task(bot.services.store.database.write(lambda _: let_through.wait()))
@@ -203,7 +204,7 @@ async def test_nobody_times_out_while_the_gateway_is_down(server, bot):
     await server.sockets[0].close()
     await eventually(lambda: not bot.all_connected)
     edits = server.requests["PATCH webhooks"]
-    bot.services.tables.clock.on_run_out(session)
+    run_out(bot.services, session)
     await eventually(lambda: server.requests["PATCH webhooks"] > edits)
     await bot.services.tasks.finish(5)
     assert session.table.version == 0

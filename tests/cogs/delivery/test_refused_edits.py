@@ -71,7 +71,7 @@ async def test_a_tokens_life_does_not_follow_the_wall_clock(world, monkeypatch, 
     board = await world.duel()
     utcnow = discord.utils.utcnow
     monkeypatch.setattr(discord.utils, "utcnow", lambda: utcnow() + timedelta(hours=hours))
-    world.tables.clock.cancel(world.tables.at(world.channel.id))
+    world.tables.clock.pause(world.tables.at(world.channel.id))
     await world.wait(wait)
     before = len(world.env.http_requests)
     await world.forfeit(world.ben, board)

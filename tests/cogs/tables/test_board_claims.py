@@ -15,6 +15,7 @@ from bot.tables.referee import Referee
 from bot.tables.table import Ending, Table, Terms
 from cogs.tables.views.board import Circumstances, board_view
 from cogs.tables.views.sentence import sentence
+from cogs.tables.views.solo import Solo
 from data.records import Player
 from tests.support.playouts import play_out
 from tests.support.world import LoadedDice, cargo
@@ -27,7 +28,7 @@ RULES = [
 ]
 PLAYERS = tuple(Player(seat + 1, f"P{seat}") for seat in range(4))
 EMOJI = {f"{kind}{face}": "🎲" for kind in ("die", "held", "slot") for face in (0, *FACES)}
-NOW = Circumstances(True, 1, None, False, None, {}, None)
+NOW = Circumstances(True, 1, None, False, None, {}, Solo())
 
 
 def new_table(seats, terms):

@@ -140,11 +140,14 @@ async def test_ship_brings_a_players_board_to_the_bottom(world):
 
 async def test_an_old_board_that_could_not_be_deleted_points_to_the_new_one(world):
     board = await world.duel()
-    world.env.inject_error("DELETE", "*", status=403, code=50013)
+    world.env.inject_error("DELETE", "*", status=403, code=50013, times=None)
     moved = await world.slash(world.anne, "ship")
     await world.press(world.anne, board, "Roll")
     assert "This board has moved" in board
     assert "2 rolls left" in moved
+    world.env.backend.faults.clear()
+    await world.wait(10)
+    assert not board.exists
 
 
 async def test_others_get_a_link_and_a_thread_of_their_own(world):

@@ -63,8 +63,8 @@ async def test_with_too_few_it_says_why_it_did_not_start(world):
         assert refused(await world.slash(world.anne, "tournament", starts_in=typed), why)
     bracket, _ = await hold(world, 3, start=False, starts_in="1")
     await world.wait(61)
-    _, call, last = world.posts()
-    assert len(call.pinged) == 3
+    _, last = world.posts()  # the call has been taken down
+    assert len(last.pinged) == 3
     for post in (bracket, last):
         assert "fewer than 4 players" in post
         assert post.buttons == ["New tournament", "Play"]
@@ -82,13 +82,13 @@ async def test_only_the_organiser_or_an_admin_starts_early_and_is_asked_first(wo
     assert calls(world) == []
 
 
-@pytest.mark.parametrize(("up", "pings"), [(0, 1), (6 * MINUTE, 2)])
-async def test_after_downtime_across_the_start_entrants_get_fresh_notice(world, up, pings):
+@pytest.mark.parametrize("up", [0, 6 * MINUTE])
+async def test_after_downtime_across_the_start_entrants_get_fresh_notice(world, up):
     bracket, _ = await hold(world, 4, start=False, starts_in="10m")
     await world.wait(up)
     await be_away(world, 20 * MINUTE)
     await world.wait(4 * MINUTE)
-    assert (len(calls(world)), live_boards(world)) == (pings, [])
+    assert (len(calls(world)), live_boards(world)) == (1, [])
     assert re.search(r"<t:\d+:R>", calls(world)[-1].plain)[0] in bracket
     await world.wait(MINUTE)
     assert len(live_boards(world)) == 2
@@ -112,17 +112,15 @@ async def test_a_ping_that_fails_is_tried_again_and_links_to_a_sign_up_that_exis
     assert str(sign_up.id) in str(call.components)
 
 
-async def test_a_restart_between_the_ping_and_its_record_keeps_its_nonce(world, database_path):
+async def test_a_restart_between_the_ping_and_its_record_leaves_one(world, database_path):
     await hold(world, 4, start=False, starts_in="30m")
-    with failing(database_path, "UPDATE ON tournaments"):
+    with failing(database_path, "UPDATE OF message_id ON posts"):
         await world.wait(25 * MINUTE + 1)
-        assert len(calls(world)) == 1
+        (call,) = calls(world)
         await world.restart()
     await world.wait(5 * MINUTE)
-    # Discord drops such a repeat, and SimCord does not.
-    sent = [r.json for r in world.env.http_requests if "your tournament" in str(r.json)]
-    assert len(sent) > 1
-    assert {(each["nonce"], each["enforce_nonce"]) for each in sent} == {(sent[0]["nonce"], True)}
+    assert [each.id for each in calls(world)] == [call.id]
+    assert "has started" in call
     assert len(live_boards(world)) == 2
 
 

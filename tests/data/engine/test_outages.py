@@ -11,7 +11,6 @@ from bot.rules import KEEP, REROLL, Format, Rules
 from bot.tables import seating
 from bot.tables.modes import Kind
 from bot.tables.table import Ending
-from bot.tournaments import tournaments as director
 from bot.tournaments.tournament import Stage, Tournament
 from data.errors import StoreError, Unusable
 from data.records import Player, Shards
@@ -47,7 +46,7 @@ async def line(cluster):
 
 @pytest.fixture
 async def new_game(database_url, monkeypatch):
-    monkeypatch.setattr(director, "RETRY_SECONDS", (0.05,))
+    monkeypatch.setattr("bot.runtime.scheduler.RETRY_SECONDS", (0.05,))
     monkeypatch.setattr("data.engine.postgres.RECLAIM_SECONDS", 0.05)
     monkeypatch.setattr("data.engine.writer.ASK_SECONDS", 0.02)
 

@@ -39,7 +39,7 @@ async def test_a_forgotten_member(store, database_path, monkeypatch, rebuilt):
     monkeypatch.setattr(sqlite, "REBUILD_BYTES", rebuilt)
     await enrol(store, ANNE)
     assert on_disk(database_path, ANNE)
-    await store.members.forget(ANNE)
+    await store.corrections.forget(ANNE, now=0)
     assert not on_disk(database_path, ANNE)
 
 
@@ -50,7 +50,7 @@ async def test_rows_that_have_moved_between_pages(store, database_path):
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     content = database_path.read_bytes()
     moved = next(id for id in ids if content.count(id.to_bytes(8)) > 2)  # its row and its index
-    await store.members.forget(moved)
+    await store.corrections.forget(moved, now=0)
     assert not on_disk(database_path, moved)
 
 
@@ -69,7 +69,7 @@ async def test_a_backup_or_a_kill_only_puts_it_off(store, database_path, tmp_pat
     with closing(sqlite3.connect(database_path)) as backup:
         backup.execute("BEGIN")
         backup.execute("SELECT * FROM members").fetchall()
-        await store.members.forget(ANNE)
+        await store.corrections.forget(ANNE, now=0)
         for suffix in ("", "-wal"):
             shutil.copy(f"{database_path}{suffix}", f"{killed}{suffix}")
     await eventually(lambda: not on_disk(database_path, ANNE))

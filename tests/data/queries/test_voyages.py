@@ -8,16 +8,6 @@ from data.store import Store
 pytestmark = pytest.mark.both_databases
 
 
-async def test_of_two_who_claim_a_post_one_wins_and_the_other_learns_of_it(database_url):
-    async with Store(database_url) as store:
-        await store.database.open(Shards())
-        await store.servers.move_daily_post(1, 5, today=9)
-        seen = store.servers[1]
-        assert await store.servers.swap(seen, post_day=9, post_claimed_at=100)
-        assert not await store.servers.swap(seen, post_day=9, post_claimed_at=101)
-        assert store.servers[1].post_claimed_at == 100
-
-
 async def test_the_upgrade_counts_the_streaks_of_earlier_voyages(database_url):
     endings = {1: "won", 2: "won", 4: "won", 5: "void", 6: "won", 7: "won", 8: "won", 9: None}
 

@@ -1,0 +1,55 @@
+"""Tells delivery when the bot is ready, and when it may have got a channel back."""
+
+import discord
+from discord.ext import commands
+
+from cogs.delivery.context import DeliveryContext
+
+
+class DeliveryListener(commands.Cog):
+    def __init__(self, context: DeliveryContext) -> None:
+        self._context = context
+        self._started = False
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        if not self._started:
+            self._started = True
+            self._context.on_ready()
+            self._context.services.resume()
+
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._access_changed(guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_update(
+        self, _before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
+    ) -> None:
+        self._access_changed(channel.guild.id)  # its threads' permissions are its own
+
+    @commands.Cog.listener()
+    async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
+        if before.permissions != role.permissions:
+            self._access_changed(role.guild.id)
+
+    @commands.Cog.listener()
+    async def on_member_update(self, _before: discord.Member, member: discord.Member) -> None:
+        self._access_changed(member.guild.id)  # with our intents, that is the bot itself
+
+    @commands.Cog.listener()
+    async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
+        if not update.data["thread_metadata"]["archived"]:
+            self._access_changed(update.guild_id, update.thread_id)
+
+    @commands.Cog.listener()
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self._access_changed(thread.guild.id, thread.id)
+
+    def _access_changed(self, guild_id: int, channel_id: int | None = None) -> None:
+        context = self._context
+        if guild_id in context.waiting:
+            if channel_id is None:  # whatever is still shut out will say so again
+                context.waiting.remove(guild_id)
+            context.on_access(guild_id, channel_id)

@@ -1,0 +1,41 @@
+"""The new messages about a tournament, as its first may be far up the channel by then."""
+
+from bot.i18n import _, ngettext
+from bot.tournaments.tournament import FINAL, Stage, Tournament
+from cogs.tournaments.views.bracket import champion, next_steps, shortfall, why_not_held
+from cogs.ui import words
+from cogs.ui.components import GOLD, GREY, View, jump_url, link, notice, small, timestamp
+
+
+def call_to_start(tournament: Tournament) -> View:
+    """The ping shortly before a planned start, and what it says afterwards."""
+    url = jump_url(tournament.guild_id, tournament.channel_id, tournament.message_id)
+    players = _mentions(tournament)
+    if not (starts_at := tournament.planned_for):
+        started = _("{players}, your tournament of Ship, Captain, Crew has started.")
+        to_bracket = link(_("See the bracket"), url)
+        return notice("⏰ " + started.format(players=players), buttons=[to_bracket])
+    call = _("{players}, your tournament of Ship, Captain, Crew starts {when}.")
+    call = call.format(players=players, when=timestamp(starts_at))
+    return notice("⏰ " + call, shortfall(tournament), buttons=[link(_("See the sign-up"), url)])
+
+
+def last_word(tournament: Tournament, *, naming: bool) -> View:
+    """Who has won, or why it was not held. With `naming` it mentions the entrants."""
+    buttons = next_steps(tournament)
+    if tournament.stage is not Stage.FINISHED:
+        players = _mentions(tournament) if naming else None
+        return notice(why_not_held(tournament), players, buttons=buttons)
+    bracket = tournament.bracket()
+    count = sum(bout.void for bout in bracket.values())
+    voided = ngettext("An admin voided {n} match.", "An admin voided {n} matches.", count)
+    return notice(
+        champion(tournament),
+        small(voided.format(n=count)) if count else None,
+        buttons=buttons,
+        colour=GREY if bracket[FINAL].winner is None else GOLD,
+    )
+
+
+def _mentions(tournament: Tournament) -> str:
+    return " ".join(words.mention(player) for player in tournament.entrants if player.id)
