@@ -1,91 +1,120 @@
-"""Random presses, failed replies, rate limits, outages and kills. Then an audit of it all."""
+"""Random presses, failed replies, lost access, kills and downtime. Then an audit of it all."""
 
 import asyncio
+import itertools
 import random
-from collections import Counter
 from pathlib import Path
-
-from discord import ChannelType
 
 from bench.report import report
 from bench.soak.audit import Audit
-from bench.soak.hands import Hands
-from bench.soak.members import Members
-from bench.soak.mishaps import Mishaps
+from bench.soak.audit.promises import Fault
+from bench.soak.audit.refused_edits import end_with_edits_refused
+from bench.soak.ledger import Ledger
+from bench.soak.lives import DAY, FIRST_START, Life, lives
+from bench.soak.play import GUILDS, Play
+from bench.soak.scene import Scene
+from bench.soak.subjects import Kind
+from bench.soak.trouble.ambush import Ambush
+from bench.soak.trouble.mishaps import Mishaps
+from bench.soak.trouble.moderators import Moderators
 from bench.soak.witness import Witness
 from data.store import Store
 from tests.support.loopback import Loopback
-from tests.support.payloads import Place
+from tests.support.messages import NONCE_SECONDS
 from tests.support.process import Process
 
-GUILDS = [1 << 22, 2 << 22]
-COMMANDS_ONLY, GUEST = 3 << 22, 4 << 22  # servers without the bot
 CALM_SECONDS = 20  # of mishaps and no kills, at the end
-FINISH_SECONDS = 180  # for a hang: the bot's pauses between tries add up to far less
+# Only a faulty bot uses these up. What failed thrice in the calm is tried again 40 s later.
+FINISH_SECONDS, SETTLE_SECONDS = 120, 75
+LAST_LIFE_SECONDS = 5
+# With nothing to judge, an audit would pass whatever the bot does.
+ESSENTIAL = (
+    "matches: won",
+    "matches: void",
+    "tournaments: finished",
+    *(f"messages: {kind}" for kind in Kind if kind is not Kind.PING),
+)
+
+
+class Soak:
+    def __init__(self, scene: Scene, bot: Process) -> None:
+        self._scene, self._bot = scene, bot
+        self._ambush, self._moderators = Ambush(scene), Moderators(scene)
+        self._mishaps = Mishaps(scene, self._ambush)
+        self._play = Play(scene, self._moderators)
+        self.audit = Audit(scene, self._play)
+
+    async def run(self, kills: int, folder: Path) -> set[Fault]:
+        scene, posts = self._scene, self._play.daily_posts
+        parts = await self._play.parts()
+        playing = {asyncio.create_task(p): name for name, each in parts.items() for p in each}
+        trouble = asyncio.gather(self._mishaps.come_and_go(), self._moderators.chatter())
+        for life in lives(kills, scene.dice):
+            await self._live(life)
+        self._mishaps.after_last_kill()
+        await asyncio.sleep(CALM_SECONDS)
+        scene.ending = True
+        await trouble
+        finished, stuck = await asyncio.wait(playing, timeout=FINISH_SECONDS)
+        await asyncio.gather(*finished)
+        faults = {Fault("play never ended", playing[task]) for task in stuck if task.cancel()}
+        faults |= await end_with_edits_refused(scene)
+        await posts.fall_due()
+        faults |= await self.audit.settle(SETTLE_SECONDS)
+        return faults | await self._start_once_more(folder)
+
+    async def _live(self, life: Life) -> None:
+        """Let the bot live, kill it, and start it again after its downtime."""
+        scene, bot, posts = self._scene, self._bot, self._play.daily_posts
+        if life.ends_a_day:
+            await posts.spare()
+        await asyncio.sleep(life.seconds)
+        if life.ends_a_day:
+            await posts.fall_due()
+        async with scene.ledger.closed():
+            await bot.kill()
+            await self._while_down(life)
+            if scene.chance(0.2):  # and once more while it starts
+                bot.launch()
+                await scene.pause(0.5, 2.5)
+                await bot.kill()
+            await bot.start()
+
+    async def _while_down(self, life: Life) -> None:
+        clock = self._scene.server.clock
+        for place in self._ambush.release():
+            await self._moderators.chat(place)
+        if life.downtime:
+            await self._mishaps.land()
+            clock.skip(life.skipped(clock.now()))
+        if life.ends_a_day:
+            await self._moderators.archive_all()
+
+    async def _start_once_more(self, folder: Path) -> set[Fault]:
+        """With every nonce forgotten, a start must post nothing again."""
+        await self._bot.kill()
+        self._scene.server.clock.skip(NONCE_SECONDS)
+        await self._bot.start()
+        verifying = asyncio.create_task(self.audit.verify_records(self._bot, folder))
+        await asyncio.gather(self.audit.press_again(), asyncio.sleep(LAST_LIFE_SECONDS))
+        return await self.audit.settle(LAST_LIFE_SECONDS * 3) | await verifying
 
 
 async def measure(folder: Path, kills: int = 50, seed: int = 654) -> None:
-    dice, counts = random.Random(seed), Counter({"kills": kills})
-    async with Loopback(GUILDS) as server, Process(server, folder) as bot:
-        witness, mishaps = Witness(server), Mishaps(server, dice, counts)
-        members = Members(server, witness, dice, counts)
-        hands = Hands(server, witness, members, dice, counts)
-        playing = [
-            *(asyncio.create_task(members.duel(place)) for place in await _tables(server)),
-            *(asyncio.create_task(members.compete(place)) for place in await _halls(server)),
-            *(asyncio.create_task(hands.hold(place)) for place in await _decks(server)),
-            asyncio.create_task(hands.hold(server.new_place(), to_the_deadline=True)),
-        ]
-        weather = asyncio.create_task(mishaps.come_and_go())
-        for _ in range(kills):
-            await asyncio.sleep(dice.uniform(0.2, 4))
-            await bot.kill()
-            if dice.random() < 0.2:  # and once more while it starts
-                bot.launch()
-                await asyncio.sleep(dice.uniform(0.5, 2.5))
-                await bot.kill()
-            await bot.start()
-        mishaps.after_last_kill()
-        await asyncio.sleep(CALM_SECONDS)
-        members.leaving = mishaps.over = True
-        await weather
-        finished, stuck = await asyncio.wait(playing, timeout=FINISH_SECONDS)
-        await asyncio.gather(*finished)
-        faults = [f"play never ended in {len(stuck)} channels"] if stuck else []
-        faults += await members.press_overwritten()
-        async with Store(bot.database_url) as store:
-            faults += await Audit(server, witness, store, counts).faults(bot, folder)
-        if "Traceback" in bot.log:
-            faults.append(bot.log[bot.log.index("Traceback") :][:3000])
-        counts["429s from rate limits"] = server.limits.refused.total()
-    for name, count in counts.items():
+    async with Loopback(GUILDS) as server:
+        server.clock.skip((FIRST_START - server.clock.now()) % DAY)
+        async with Process(server, folder) as bot, Store(bot.database_url) as store:
+            scene = Scene(server, Witness(server), Ledger(store), random.Random(seed))
+            soak = Soak(scene, bot)
+            faults = await soak.run(kills, folder)
+            counts = scene.counts + await soak.audit.coverage()
+    if "Traceback" in bot.log:
+        faults.add(Fault("the bot logged an error", bot.log[bot.log.index("Traceback") :][:3000]))
+    faults |= {Fault("the soak had none of these", name) for name in ESSENTIAL if not counts[name]}
+    counts.update({"kills": kills, "429s from rate limits": server.limits.refused.total()})
+    for name, count in sorted(counts.items()):
         report(f"Soak, seed {seed}: {name}", count, "")
     report("  faults found", len(faults), "", 0)
-    print(*faults, sep="\n", end="\n" * bool(faults))
-
-
-async def _tables(server: Loopback) -> list[Place]:
-    """Where duels are played."""
-    threads = (ChannelType.public_thread, ChannelType.private_thread)
-    return [
-        *(server.new_place(guild) for guild in GUILDS * 3),
-        *[await server.new_thread(server.new_place(), kind) for kind in threads],
-        server.new_place(COMMANDS_ONLY),
-        Place(GUEST, server.new_id(), guest=True),
-        Place(None, server.new_id(), guest=True, context=2),
-    ]
-
-
-async def _halls(server: Loopback) -> list[Place]:
-    """Where tournaments are held. In a thread, the matches have to take turns."""
-    return [
-        server.new_place(GUILDS[0]),
-        server.new_place(GUILDS[1], ChannelType.news),
-        await server.new_thread(server.new_place(), ChannelType.public_thread),
-    ]
-
-
-async def _decks(server: Loopback) -> list[Place]:
-    """Where rounds for all hands are held, and closed early."""
-    thread = await server.new_thread(server.new_place(), ChannelType.public_thread)
-    return [*(server.new_place(guild) for guild in GUILDS * 3), thread]
+    for what, alike in itertools.groupby(sorted(faults), lambda fault: fault.what):
+        first, *others = alike
+        print(f"{1 + len(others):>6}  {what}: {first.where}")

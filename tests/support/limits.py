@@ -103,3 +103,9 @@ def _too_many(bucket: Bucket, scope: str) -> web.Response:
     if body["global"]:
         response.headers["X-RateLimit-Global"] = "true"
     return response
+
+
+def too_many_edits() -> web.Response:
+    """Discord's limit on edits of messages that are over an hour old."""
+    body = {"code": 30046, "message": "too many edits", "retry_after": 3, "global": False}
+    return answer(body, 429)

@@ -34,6 +34,14 @@ async def press(server: Loopback, user: int, message: Message, custom_id: str) -
     return await server.interact(user, message.place, data, message)
 
 
+async def choose_setting(server: Loopback, place: Place, action: str, value: int) -> None:
+    """Have an admin pick a value from one of the panel's menus."""
+    admin = server.new_id()
+    panel = await reply_to(await command(server, admin, place, "shipadmin"))
+    data = {"custom_id": buttons(panel)[action], "component_type": 3, "values": [str(value)]}
+    await reply_to(await server.interact(admin, place, data, panel))
+
+
 async def reply_to(call: Call) -> Message:
     """The message that answers. If the bot deferred a press, wait for its edit."""
     if await call.seconds() is None or call.original is None:

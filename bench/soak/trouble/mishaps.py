@@ -1,16 +1,15 @@
-"""What goes wrong on Discord's side during the soak."""
+"""What goes wrong on Discord's side: failed requests, rate limits and outages."""
 
 import asyncio
-import random
 import re
-from collections import Counter
-from contextvars import ContextVar
-from typing import NamedTuple
+from contextlib import suppress
 
 from aiohttp import web
 
-from tests.support.limits import RATES, Rate
-from tests.support.loopback import Loopback
+from bench.soak.scene import Scene
+from bench.soak.trouble.ambush import Ambush
+from bench.soak.witness import serving_late
+from tests.support.limits import RATES, Rate, too_many_edits
 from tests.support.wire import Handler, refusal
 
 FAULT_RATE = 0.05
@@ -18,31 +17,30 @@ FAULTS = ("unknown", "limited", "broken", "slow", "dropped", "cut off", "late", 
 LONG_WAIT = 12  # more seconds than the bot gives a request
 
 
-class LateRequest(NamedTuple):
-    """A request that is carried out, and whose answer its sender will not hear."""
-
-    calm: bool  # sent after the last kill
-
-
-being_served: ContextVar[LateRequest | None] = ContextVar("being_served", default=None)
-
-
 class Mishaps:
-    def __init__(self, server: Loopback, dice: random.Random, counts: Counter[str]) -> None:
-        self.over = False
-        self._server, self._dice, self._counts = server, dice, counts
-        self._calm = False
+    def __init__(self, scene: Scene, ambush: Ambush) -> None:
+        self._scene, self._ambush = scene, ambush
+        self._server, self._dice, self._counts = scene.server, scene.dice, scene.counts
+        self._calm = self._unavailable = self._refusing_edits = False
         self._late: list[asyncio.Task[object]] = []
-        server.fault = self._fault
+        self._hurry = asyncio.Event()
 
     async def come_and_go(self) -> None:
-        """Outages, global 429s and slow buckets in turn, until it is `over` and all has landed."""
-        while not self.over:
-            for spell in (self._outage, self._global_limit, self._slow_bucket):
-                await asyncio.sleep(self._dice.uniform(1, 3))
-                if not self.over:
+        """Each kind of spell in turn, until the soak is ending and all has landed."""
+        self._server.fault = self._fault
+        spells = (self._outage, self._edit_limit, self._global_limit, self._503s, self._slow_bucket)
+        while not self._scene.ending:
+            for spell in spells:
+                if not self._scene.ending:
+                    await self._scene.linger(0.5, 2.5)
                     await spell()
+        await self.land()
+
+    async def land(self) -> None:
+        """Carry out the late requests now. None may be minutes late, as a skip would make it."""
+        self._hurry.set()
         await asyncio.gather(*self._late)
+        self._hurry.clear()
 
     def after_last_kill(self) -> None:
         """No restart can now hide what a long global 429 does, so there is one."""
@@ -53,8 +51,20 @@ class Mishaps:
         self._counts["outages"] += 1
         guild_id = self._dice.choice(self._server.guilds)
         await self._server.gateway.begin_outage(guild_id)
-        await asyncio.sleep(self._dice.uniform(0.5, 3))
+        await self._scene.pause(0.5, 3)
         await self._server.gateway.end_outage(guild_id)
+
+    async def _503s(self) -> None:
+        self._counts["spells of 503"] += 1
+        self._unavailable = True
+        await self._scene.pause(1, 4)
+        self._unavailable = False
+
+    async def _edit_limit(self) -> None:
+        self._counts["spells of too many edits"] += 1
+        self._refusing_edits = True
+        await self._scene.pause(1, 4)
+        self._refusing_edits = False
 
     async def _global_limit(self) -> None:
         if not self._calm:
@@ -73,8 +83,18 @@ class Mishaps:
 
     async def _fault(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         in_play = re.search("interactions|webhooks|channels", request.path)
-        if self.over or not in_play or self._dice.random() > FAULT_RATE:
+        channel_id = int(request.match_info.get("channel", 0))
+        if self._scene.ending or not in_play or channel_id in self._scene.spared:
             return await handler(request)
+        if self._unavailable and "callback" not in request.path:
+            return refusal(503, 0)
+        if self._refusing_edits and channel_id and request.method == "PATCH":
+            return too_many_edits()
+        if self._scene.chance(FAULT_RATE):
+            return await self._fail(request, handler)
+        return await (handler(request) if self._calm else self._ambush.serve(request, handler))
+
+    async def _fail(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         self._counts["failed replies"] += 1
         kind = self._dice.choice(FAULTS)
         if kind == "cut off":
@@ -93,9 +113,9 @@ class Mishaps:
     async def _serve_late(
         self, request: web.Request, handler: Handler, given_up: bool
     ) -> web.StreamResponse:
-        calm = self._calm
-        await asyncio.sleep(self._dice.choice((0.3, 3.2)))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._hurry.wait(), self._dice.choice((0.3, 3.2)))
         if given_up or request.transport is None:
             self._counts["requests carried out though unanswered"] += 1
-            being_served.set(LateRequest(calm))
+            serving_late.set(True)
         return await handler(request)

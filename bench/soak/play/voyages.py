@@ -1,0 +1,47 @@
+"""The soak's daily voyages, and their Shares."""
+
+from typing import NamedTuple
+
+from bench.soak.play.members import Members
+from bench.soak.play.voids import Voids
+from bench.soak.scene import Scene
+from tests.support.payloads import Message, Place
+from tests.support.players import buttons
+
+VOID_ONE_IN = 4
+
+
+class Share(NamedTuple):
+    """A voyage whose Share has been pressed."""
+
+    match_id: int
+    user: int
+    name: str
+    board: Message
+
+
+class Voyages:
+    def __init__(self, scene: Scene, members: Members, voids: Voids) -> None:
+        self.shares: list[Share] = []
+        self._scene, self._members, self._voids = scene, members, voids
+
+    async def sail(self, place: Place) -> None:
+        """Have one new member after another sail, and share the result."""
+        scene = self._scene
+        while not scene.ending:
+            await self._sail_once(scene.server.new_id(), place)
+            await scene.pause(0, 2)
+
+    async def _sail_once(self, user: int, place: Place) -> None:
+        scene, board = self._scene, None
+        while not (sailed := await scene.ledger.tables_of(user)) or not sailed[0].ending:
+            board = await self._members.command(user, place, "daily")
+            await self._members.play_alone(user, board, tries=40)
+        voyage = sailed[0]
+        scene.counts["voyages"] += 1
+        if scene.counts["voyages"] % VOID_ONE_IN == 0:
+            self._voids.order(voyage.id, "a voyage")
+        if board and "share" in buttons(board):
+            self.shares.append(Share(voyage.id, user, voyage.players[0].name, board))
+            for _ in range(scene.dice.choice((1, 1, 2))):
+                await self._members.ask(user, board, "share")

@@ -1,0 +1,47 @@
+"""What every part of the soak shares."""
+
+import asyncio
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bench.soak.ledger import Ledger
+from bench.soak.witness import Witness
+from tests.support.loopback import Loopback
+from tests.support.payloads import Place
+
+
+@dataclass
+class Scene:
+    server: Loopback
+    witness: Witness
+    ledger: Ledger
+    dice: random.Random
+    counts: Counter[str] = field(default_factory=Counter)
+    ending: bool = False  # members finish what they are playing, and nothing more goes wrong
+    spared: set[int] = field(default_factory=set)  # channels in which nothing goes wrong for now
+    troubled: set[int] = field(default_factory=set)  # channels that were ever lost or archived
+
+    async def pause(self, shortest: float, longest: float) -> None:
+        await asyncio.sleep(self.dice.uniform(shortest, longest))
+
+    async def linger(self, shortest: float, longest: float) -> None:
+        """A pause that the soak's ending cuts short."""
+        await comes_true(lambda: self.ending, self.dice.uniform(shortest, longest))
+
+    def chance(self, share: float) -> bool:
+        return self.dice.random() < share
+
+    def is_sure(self, place: Place) -> bool:
+        """Whether the bot can post here and find what it posted. Elsewhere a post may be lost."""
+        gateway = self.server.gateway
+        return gateway.admits(place) and gateway.permissions(place).read_message_history
+
+
+async def comes_true(condition: Callable[[], object], seconds: float) -> bool:
+    for _ in range(round(seconds * 10)):
+        if condition():
+            return True
+        await asyncio.sleep(0.1)
+    return False

@@ -1,0 +1,1 @@
+"""What goes wrong during the soak, besides the kills."""
