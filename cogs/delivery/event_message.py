@@ -6,12 +6,12 @@ from typing import Any, ClassVar, Generic
 
 import discord
 
-from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code
+from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final
 from bot.runtime.runner import Runner, S
 from bot.runtime.sequencer import made_at
 from cogs.delivery import history
 from cogs.delivery.context import DeliveryContext
-from cogs.delivery.live_message import LiveMessage
+from cogs.delivery.live_message import LATE_EDIT_SECONDS, LiveMessage
 from cogs.delivery.reply import Interaction, Reply
 from cogs.delivery.sender import MessageSender
 from cogs.ui.components import Drawing, View
@@ -57,7 +57,7 @@ class EventMessage(LiveMessage, Generic[S]):
                     self.sender.remember(reply)
                     await self._record(message_id or 0)
             except DISCORD_FAILURES as error:
-                await reply.note_failure(error)
+                await self._post_failed(reply, error)
             await self.catch_up()
 
     async def answer(self, reply: Reply) -> None:
@@ -76,16 +76,24 @@ class EventMessage(LiveMessage, Generic[S]):
 
     async def update(self) -> None:
         if self.message_id and await self._edit_if_there(self.message_id):
+            self.maybe_posted = False
             return
         if found := await self._look_for_unrecorded():
             await self._record(found)  # first, as an edit takes its mark away
             self.outdated |= not await self._edit_if_there(found)
         elif not self.session.state.over and await self.may_repost():
             await self._repost()
+        else:
+            self.maybe_posted = False
 
     async def after_edits(self) -> None:
         if self.session.state.over and (self._insurance or self.session in self._runner):
             await self._scheduler.attempt((self, "retire"), self._retire)
+
+    async def _post_failed(self, reply: Reply, error: Exception) -> None:
+        if not (is_final(error) or self.message_id):
+            self.rest(LATE_EDIT_SECONDS)  # it may yet land, and a reply has no nonce
+        await reply.note_failure(error)
 
     async def _edit_if_there(self, message_id: int) -> bool:
         try:
@@ -140,12 +148,16 @@ class EventMessage(LiveMessage, Generic[S]):
 
     async def _leave_rest_to_posts(self) -> None:
         state, posts = self.session.state, self.services.store.posts
-        if not (self.message_id and self.sender.has_channel):
+        if not self.sender.has_channel:
             return
+        row = new_post(self.kind, state.id, state.guild_id, state.channel_id)
         if self.outdated:
             await posts.redraw(self.kind, state)
-        elif self.at_risk:  # this will draw it again itself, unless the process is killed
-            row = new_post(self.kind, state.id, state.guild_id, state.channel_id)
+            if self.maybe_posted:
+                await posts.claim(
+                    row._replace(number=1, nonce=self.label, tried_at=made_at(state.id))
+                )
+        elif self.at_risk and self.message_id:  # this draws it again, unless the process is killed
             row = row._replace(message_id=self.message_id)
             self._insurance = row if await posts.reserve(row) else None
 

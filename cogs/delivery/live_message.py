@@ -88,6 +88,11 @@ class LiveMessage(ABC):
     def try_later(self) -> None:
         self._scheduler.retry((self, "retry"), self.catch_up)
 
+    def rest(self, seconds: float) -> None:
+        """Make no edit in the background for a while."""
+        self._resting = True
+        self._scheduler.after((self, "rest"), seconds, self._end_rest)
+
     def expect_late_edit(self) -> None:
         """Draw again, a little later, whatever is drawn while an older edit could land on it."""
         self._late_edit_possible = True
@@ -127,8 +132,7 @@ class LiveMessage(ABC):
         finally:
             self._editing = False
             if self.rest_seconds and not answering:
-                self._resting = True
-                self._scheduler.after((self, "rest"), self.rest_seconds, self._end_rest)
+                self.rest(self.rest_seconds)
             if unanswered or time.monotonic() - started >= RETRIED_SECONDS:
                 self.expect_late_edit()
 

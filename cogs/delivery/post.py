@@ -148,7 +148,7 @@ class Post(LiveMessage):
         if not await history.can_look(self.context, row.channel_id):
             return row
         mark, after = history.mark_for(row.nonce), history.id_before(row.tried_at or 0)
-        words = notice and history.headline(parts_of(notice.view))
+        words = notice and not notice.stale and history.headline(parts_of(notice.view))
         async for found in history.own_messages(self.context, row.channel_id, after):
             # What database revision 3 left in doubt has no mark.
             if found.mark == mark or (found.mark is None and found.headline == words):

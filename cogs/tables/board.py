@@ -200,7 +200,7 @@ class Board(EventMessage[TableSession]):
                 view = history.marked(view, self.label)
                 message_id = await reply.send_public(view, self.to_ping()) or 0
         except DISCORD_FAILURES as error:
-            await reply.note_failure(error)
+            await self._post_failed(reply, error)
             await self.catch_up()
             return False
         if shown.ending:

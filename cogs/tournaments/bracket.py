@@ -80,14 +80,9 @@ class Brackets(EventMessages[Bracket]):
 
     async def _draw_last_word(self, row: PostRow) -> Notice:
         tournament = (await self._tournaments.find(row.subject)).tournament
-        # Once it has begun, its players learn of its end at their boards.
-        pings = (
-            []
-            if tournament.matches or tournament.stage is Stage.FINISHED
-            else _entrants(tournament)
-        )
+        pings = [] if tournament.stage is Stage.FINISHED else _entrants(tournament)
         with speaking(tournament.row.language):
-            return Notice(last_word(tournament, naming=bool(pings)), pings=pings)
+            return Notice(last_word(tournament), pings=pings)
 
 
 def _entrants(tournament: Tournament) -> list[int]:

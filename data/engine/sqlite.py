@@ -20,6 +20,7 @@ from data.records import Shards
 
 log = logging.getLogger(__name__)
 
+LEAST_VERSION = (3, 35)  # for RETURNING and DROP COLUMN
 CHECK_SECONDS = 2  # of reading for damage at start; `shipbot doctor` reads the whole file
 REBUILD_BYTES = 20_000_000  # the largest file that is rebuilt well within `BUSY_SECONDS`
 SCRUB_WAIT_SECONDS = 0.25  # for other connections, while no move can be saved
@@ -54,6 +55,12 @@ class SQLite(Backend):
         return engine
 
     async def inspect(self, *, to_write: bool, thorough: bool) -> bool:
+        if sqlite3.sqlite_version_info < LEAST_VERSION:
+            least = ".".join(map(str, LEAST_VERSION))
+            raise Unusable(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and the bot needs {least} or "
+                "newer. Use a newer Python or system, or set DATABASE_URL to a PostgreSQL database."
+            )
         if to_write:
             self._check_room()
         if exists := os.access(self.path, os.F_OK):

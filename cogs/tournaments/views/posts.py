@@ -20,12 +20,11 @@ def call_to_start(tournament: Tournament) -> View:
     return notice("⏰ " + call, shortfall(tournament), buttons=[link(_("See the sign-up"), url)])
 
 
-def last_word(tournament: Tournament, *, naming: bool) -> View:
-    """Who has won, or why it was not held. With `naming` it mentions the entrants."""
+def last_word(tournament: Tournament) -> View:
+    """Who has won, or else why it is off, which its entrants are pinged for."""
     buttons = next_steps(tournament)
     if tournament.stage is not Stage.FINISHED:
-        players = _mentions(tournament) if naming else None
-        return notice(why_not_held(tournament), players, buttons=buttons)
+        return notice(why_not_held(tournament), _mentions(tournament), buttons=buttons)
     bracket = tournament.bracket()
     count = sum(bout.void for bout in bracket.values())
     voided = ngettext("An admin voided {n} match.", "An admin voided {n} matches.", count)
