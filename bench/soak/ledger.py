@@ -32,6 +32,7 @@ class Cup(NamedTuple):
     channel_id: int
     stage: str
     starts_at: int | None
+    message_id: int | None
     entrants: list[int]
 
 

@@ -115,7 +115,7 @@ class Contests(Runner[ContestRow, Contest]):
                 await self._decide(session, at_once=nobody_came)
 
     async def _keep_time(self, contest: Contest, uptime: float) -> None:
-        """A roll-off runs out only on players who were called and could press all along."""
+        """A roll-off starts afresh while its ping is being tried, or if players could not press."""
         row = contest.row
         afresh = row._replace(closes_at=self.now() + contest.roll_off_seconds * 1000)
         if row.pinged < row.roll_off:

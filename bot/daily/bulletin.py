@@ -28,10 +28,6 @@ class Bulletin(NamedTuple):
     streak: int  # the server's, in days
     champions: list[Entry]
 
-    @property
-    def named(self) -> tuple[int, ...]:
-        return tuple(entry.user_id for entry in (*self.yesterday, *self.today, *self.champions))
-
 
 def edition(day: int, now: int) -> Edition:
     if days.date_of(day).day != 1:

@@ -84,7 +84,7 @@ class SimulatedMembers:
         for each in self._services.tournaments:
             yield from self._in_tournament(each.tournament)
         for contest in self._services.contests:
-            yield from self._in_round(contest)
+            yield from self._in_contest(contest)
 
     def _at_table(self, table: Table) -> Iterator[Press]:
         def press(user_id: int | None, action: str) -> Iterator[Press]:
@@ -111,7 +111,7 @@ class SimulatedMembers:
             for member in self.by_id.values():
                 yield Press(member, tournament.row.message_id, "cup_join", tournament.row.id)
 
-    def _in_round(self, contest: Contest) -> Iterator[Press]:
+    def _in_contest(self, contest: Contest) -> Iterator[Press]:
         row = contest.row
         for user_id in [player.id for player in contest.awaited] if row.roll_off else self.by_id:
             if user_id in self.by_id:

@@ -1,6 +1,7 @@
 """The ways in which a request to Discord fails."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ T = TypeVar("T")
 # aiohttp wraps the network's other errors, so a bare OSError is about a file or the like.
 LOST_ANSWERS = (aiohttp.ClientError, ConnectionError, TimeoutError)
 DISCORD_FAILURES = (discord.HTTPException, discord.RateLimited, *LOST_ANSWERS)
+RETRIED_SECONDS = 1  # the library waits this long before it quietly repeats a request
 REQUEST_SECONDS = 10  # the library sets no timeout, and may retry for 25 s
 
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE = 10003, 10008
@@ -35,6 +37,12 @@ def is_final(error: Exception) -> bool:
         and 400 <= error.status < 500
         and error.status != 429
     )
+
+
+def did_nothing(error: Exception, started: float) -> bool:
+    """Whether a request begun at a monotonic time was refused, with no earlier try that landed."""
+    refused = isinstance(error, discord.HTTPException) and error.status < 500
+    return refused and time.monotonic() - started < RETRIED_SECONDS
 
 
 def error_code(error: Exception) -> int:

@@ -13,7 +13,7 @@ Work = Callable[[], Awaitable[object]]
 
 
 class NotYet(Exception):
-    """Raised by work that has to wait for Discord. It is tried again, and is no fault."""
+    """Raised by work that has to wait for Discord. That is no fault, and costs no request."""
 
 
 @dataclass(eq=False, slots=True)
@@ -50,16 +50,15 @@ class Scheduler:
         pause = RETRY_SECONDS[min(self.failures(key), len(RETRY_SECONDS) - 1)]
         self._set(key, pause, work).failures += 1
 
-    async def attempt(self, key: Hashable, work: Work) -> bool:
-        """Do some work now and return whether that succeeded. If not, it is tried again later."""
+    async def attempt(self, key: Hashable, work: Work) -> None:
+        """Do some work now. If it raises, it is tried again later."""
         try:
             await work()
+        except NotYet:
+            self.after(key, RETRY_SECONDS[0], work)
         except Exception as error:
-            if not isinstance(error, NotYet):
-                self._tasks.report(error)
+            self._tasks.report(error)
             self.retry(key, work)
-            return False
-        return True
 
     def failures(self, key: Hashable) -> int:
         job = self._jobs.get(key)

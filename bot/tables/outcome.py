@@ -42,7 +42,7 @@ def accuracy_figures(table: Table, made: list[Decision], seat: int) -> Figures:
 
 def _figures(table: Table, match: Match, seat: int, made: list[Decision], luck: float) -> Figures:
     turns = {played.round: played.turn for played in match.turns if played.seat == seat}
-    tops = [round.top for round in match.rounds if round.number in turns]
+    tops = [each.top for each in match.rounds if each.number in turns]
     rolls = (event for event in table.events if isinstance(event, Roll) and event.seat == seat)
     faces = Counter(face for roll in rolls for face in roll.dice)
     scores = Counter(turn.score for turn in turns.values())

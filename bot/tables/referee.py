@@ -78,11 +78,11 @@ class Referee:
         """Do what the table's mode calls for when its time is up."""
         if table.ending or not table.match or table.mode.on_timeout is OnTimeout.EXPIRE:
             return table.call_off(Ending.EXPIRED)
-        seat, round = table.match.mover, table.match.round
+        seat, number = table.match.mover, table.match.round
         missed_twice = absence.missed_latest_turn(table, seat)
         if table.mode.on_timeout is OnTimeout.FORFEIT or missed_twice:
             return self._play_on(absence.play(table, Forfeit(seat, by_clock=True)))
-        while not table.ending and ((now := table.live_match()).mover, now.round) == (seat, round):
+        while not table.ending and ((now := table.live_match()).mover, now.round) == (seat, number):
             table = self._choose(table, KEEP if now.choices else REROLL, by_clock=True)
         return self._play_on(table)
 

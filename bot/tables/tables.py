@@ -171,10 +171,8 @@ class Tables(Runner[Table, TableSession]):
             await self._matches.open(match_row(after), after.players)
 
     async def mark_retired(self, state: Table) -> None:
-        if state.match or state.mode.assigned:
+        if state.match or state.mode.assigned or not await self._matches.discard(state.id):
             await self._matches.retire(state.id, self.now())
-        else:
-            await self._matches.discard(state.id)
 
     def next_wake(self, session: TableSession) -> float | None:
         return self.clock.next_wake(session)

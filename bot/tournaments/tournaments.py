@@ -164,7 +164,8 @@ class Tournaments(Runner[Tournament, TournamentSession]):
         if uptime < 0:
             raise NotYet
         call = await self._posts.get((CALL, tournament.id, tournament.row.starts_at or 0))
-        is_out = bool(call and (call.message_id or call.deletions))
+        # One that Discord refused, or that someone deleted, would fare no better next time.
+        is_out = bool(call and (call.message_id or not (call.due or call.in_doubt)))
         await self.change(session, lambda each: plan.step(each, self.now(), call_is_out=is_out))
 
     async def _close_sign_up(self, session: TournamentSession, uptime: float) -> None:

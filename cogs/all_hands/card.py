@@ -31,9 +31,8 @@ class Card(EventMessage[Contest]):
             self.rest_seconds = 0
 
     def look_for(self) -> None:
-        """Redraw the card, which posts it again if it is gone."""
         self._reposts = 0
-        self.refresh()
+        super().look_for()
 
     async def draw(self, interaction: Interaction | None) -> Drawing:
         contest = await self.services.contests.find(self.session.row.id)

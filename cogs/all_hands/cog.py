@@ -71,6 +71,8 @@ class AllHandsCog(FeatureCog):
         contest = await self._contest(reply, id)
         if contest.over and reply.message_id == contest.row.message_id:  # it is out of date
             await reply.update(*await self.cards[contest].draw(None))
+        elif not (contest.over or contest.row.message_id or reply.on_private_message):
+            await self.cards[contest].move_to(reply.message_id or 0)  # its posting was cut short
         match_id = await self.contests.entries.enter(contest, reply.player, reply.language)
         await (await self.boards.find(match_id)).post(reply)
 
@@ -101,8 +103,7 @@ class AllHandsCog(FeatureCog):
         check_channel(reply)
         if contest := self.contests.at(reply.channel_id):
             card = self.cards[contest]
-            if card.message_id:  # or it is being posted this moment
-                card.look_for()
+            card.look_for()
             await reply.send_private(already_open(contest, card.sender.link_to(card.message_id)))
             return
         # Its end is posted with no command to answer.

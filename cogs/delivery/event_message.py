@@ -6,7 +6,12 @@ from typing import Any, ClassVar, Generic
 
 import discord
 
-from bot.platform.failures import DISCORD_FAILURES, UNKNOWN_MESSAGE, error_code, is_final
+from bot.platform.failures import (
+    DISCORD_FAILURES,
+    UNKNOWN_MESSAGE,
+    did_nothing,
+    error_code,
+)
 from bot.runtime.runner import Runner, S
 from bot.runtime.sequencer import made_at
 from cogs.delivery import history
@@ -33,7 +38,7 @@ class EventMessage(LiveMessage, Generic[S]):
         self.session = session
         self.maybe_posted = False  # a newer message than the stored one, by a try that was cut off
         self._runner = runner
-        self._retiring = False
+        self._asked_for = self._retiring = False
         self._insurance: PostRow | None = None
 
     @property
@@ -74,24 +79,36 @@ class EventMessage(LiveMessage, Generic[S]):
             await reply.note_failure(error)
         await self.catch_up()
 
+    def look_for(self) -> None:
+        """Redraw the message for a member who asks for it, which posts it again if it is gone."""
+        self._asked_for = True
+        self.refresh()
+
     async def update(self) -> None:
         if self.message_id and await self._edit_if_there(self.message_id):
             self.maybe_posted = False
             return
-        if found := await self._look_for_unrecorded():
-            await self._record(found)  # first, as an edit takes its mark away
-            self.outdated |= not await self._edit_if_there(found)
-        elif not self.session.state.over and await self.may_repost():
+        state = self.session.state
+        if self.maybe_posted and self.sender.has_channel:
+            if not await history.can_look(self.context, state.channel_id):
+                # A second could stand beside the first, which any press on it will show us.
+                if not (self.message_id or self._asked_for or self.needed):
+                    return
+            elif found := await self._find_unrecorded():
+                await self._record(found)  # first, as an edit takes its mark away
+                self.outdated |= not await self._edit_if_there(found)
+                return
+        if not state.over and await self.may_repost():
             await self._repost()
-        else:
-            self.maybe_posted = False
 
     async def after_edits(self) -> None:
         if self.session.state.over and (self._insurance or self.session in self._runner):
             await self._scheduler.attempt((self, "retire"), self._retire)
 
     async def _post_failed(self, reply: Reply, error: Exception) -> None:
-        if not (is_final(error) or self.message_id):
+        if did_nothing(error, reply.received_at):
+            self.maybe_posted = False
+        elif not self.message_id:
             self.rest(LATE_EDIT_SECONDS)  # it may yet land, and a reply has no nonce
         await reply.note_failure(error)
 
@@ -104,15 +121,12 @@ class EventMessage(LiveMessage, Generic[S]):
             return False
         return True
 
-    async def _look_for_unrecorded(self) -> int | None:
-        context, state = self.context, self.session.state
-        if not (self.maybe_posted and self.sender.has_channel):
-            return None
-        if await history.can_look(context, state.channel_id):
-            after = self.message_id or history.id_before(made_at(state.id))
-            async for message in history.own_messages(context, state.channel_id, after):
-                if message.mark == history.mark_for(self.label):
-                    return message.id
+    async def _find_unrecorded(self) -> int | None:
+        state = self.session.state
+        after = self.message_id or history.id_before(made_at(state.id))
+        async for message in history.own_messages(self.context, state.channel_id, after):
+            if message.mark == history.mark_for(self.label):
+                return message.id
         return None
 
     async def _repost(self) -> None:
@@ -148,7 +162,7 @@ class EventMessage(LiveMessage, Generic[S]):
 
     async def _leave_rest_to_posts(self) -> None:
         state, posts = self.session.state, self.services.store.posts
-        if not self.sender.has_channel:
+        if not self.outlasts_tokens:
             return
         row = new_post(self.kind, state.id, state.guild_id, state.channel_id)
         if self.outdated:
@@ -168,6 +182,16 @@ class EventMessage(LiveMessage, Generic[S]):
     @abstractmethod
     async def move_to(self, message_id: int) -> None:
         """Store that this message now shows the event."""
+
+    @property
+    def needed(self) -> bool:
+        """Whether the event cannot go on without a message, so that two are better than none."""
+        return False
+
+    @property
+    def outlasts_tokens(self) -> bool:
+        """Whether the bot's own token can be expected to reach the message."""
+        return True
 
     @property
     def reopens(self) -> bool:

@@ -72,7 +72,7 @@ class EventMessages(Generic[M]):
     async def _draw_retired(self, row: PostRow) -> Notice:
         try:
             message = self._make(await self._runner.find(row.subject))
-        except Refusal as refusal:  # a table that never began is not kept
+        except Refusal as refusal:  # its moves cannot be read
             with speaking(self.context.language_of(row.guild_id)):
                 return Notice(refusal_view(refusal), stale=True, reopens=False)
         return Notice(*await message.draw(None), stale=True, reopens=message.reopens)

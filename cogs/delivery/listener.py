@@ -25,9 +25,10 @@ class DeliveryListener(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_channel_update(
-        self, _before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
+        self, before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
     ) -> None:
-        self._access_changed(channel.guild.id)  # its threads' permissions are its own
+        if before.overwrites != channel.overwrites:
+            self._access_changed(channel.guild.id)  # its threads' permissions are its own
 
     @commands.Cog.listener()
     async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
@@ -35,8 +36,9 @@ class DeliveryListener(commands.Cog):
             self._access_changed(role.guild.id)
 
     @commands.Cog.listener()
-    async def on_member_update(self, _before: discord.Member, member: discord.Member) -> None:
-        self._access_changed(member.guild.id)  # with our intents, that is the bot itself
+    async def on_member_update(self, before: discord.Member, member: discord.Member) -> None:
+        if before.roles != member.roles or before.timed_out_until != member.timed_out_until:
+            self._access_changed(member.guild.id)  # with our intents, that is the bot itself
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:

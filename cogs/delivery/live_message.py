@@ -5,7 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.platform.failures import DISCORD_FAILURES, OUT_OF_REACH, error_code, is_final
+from bot.platform.failures import (
+    DISCORD_FAILURES,
+    OUT_OF_REACH,
+    RETRIED_SECONDS,
+    error_code,
+    is_final,
+)
 from bot.runtime.scheduler import RETRY_SECONDS
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.sender import MessageSender, NoRoute
@@ -13,7 +19,6 @@ from data.errors import StoreError
 
 # An edit whose answer never came may still land this late, on top of a newer one.
 LATE_EDIT_SECONDS = 10
-RETRIED_SECONDS = 1  # the library waits this long before it quietly repeats a request
 
 
 class LiveMessage(ABC):

@@ -1,6 +1,7 @@
 """A message that goes out once, whatever fails on the way, and is corrected afterwards."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,10 +9,10 @@ from typing import NamedTuple
 import discord
 
 from bot.platform import failures
-from bot.platform.failures import DISCORD_FAILURES, error_code, is_final
+from bot.platform.failures import DISCORD_FAILURES, did_nothing, error_code, is_final
 from cogs.delivery import history
 from cogs.delivery.context import DeliveryContext
-from cogs.delivery.live_message import LiveMessage
+from cogs.delivery.live_message import LATE_EDIT_SECONDS, LiveMessage
 from cogs.delivery.reply import Reply
 from cogs.delivery.sender import MessageSender, NoRoute, Posted
 from cogs.ui.components import View, parts_of
@@ -93,13 +94,15 @@ class Post(LiveMessage):
             if await self._stored.get(self._key):
                 return False
             view = history.marked(answer(), row.nonce)
+            self.sender = MessageSender(self.context, row.channel_id, row.guild_id)
             row = row._replace(tried_at=self.services.now(), tried_as_reply=True)
             if not await self._stored.reserve(row):
                 return False
+            started = time.monotonic()
             try:
                 message_id = await reply.send_public(view)
             except DISCORD_FAILURES as error:
-                if is_final(error):
+                if did_nothing(error, started):
                     await self._stored.drop(row)
                 else:
                     self.outdated = True
@@ -137,8 +140,10 @@ class Post(LiveMessage):
             if self._awaits_token:  # the press that made it due may not have been answered yet
                 self._awaits_token = False
                 self._scheduler.after((self, "token"), TOKEN_WAIT_SECONDS, self.redraw)
-            else:
+            elif self._kind.fleeting or row.guild_id == NO_SERVER:
                 await self._close(row)
+            else:  # an admin may yet add the bot
+                self.context.waiting.add(row.guild_id)
 
     async def _look_for(self, row: PostRow, notice: Notice | None) -> PostRow:
         """The row without its doubt, if the channel's history can be read."""
@@ -153,12 +158,17 @@ class Post(LiveMessage):
             # What database revision 3 left in doubt has no mark.
             if found.mark == mark or (found.mark is None and found.headline == words):
                 return await self._stored.note(row, message_id=found.id)
+        if row.tried_as_reply and 0 <= self._age(row) < LATE_EDIT_SECONDS * 1000:
+            raise TimeoutError  # it may yet land, and no nonce would catch a second
         return await self._stored.note(row, tried_at=None)
+
+    def _age(self, row: PostRow) -> int:
+        return self.services.now() - (row.tried_at or 0)
 
     def _may_send(self, row: PostRow) -> bool:
         if row.tried_at is None:
             return row.deletions <= self._kind.comes_back
-        nonce_holds = 0 <= self.services.now() - row.tried_at < NONCE_MS
+        nonce_holds = 0 <= self._age(row) < NONCE_MS
         return nonce_holds and not (row.tried_as_reply or self.sender.must_follow_up())
 
     async def _send(self, row: PostRow, notice: Notice) -> None:
@@ -168,13 +178,14 @@ class Post(LiveMessage):
         if not repeat:
             now = self.services.now()
             row = await self._stored.note(row, tried_at=now, tried_as_reply=as_reply)
+        started = time.monotonic()
         try:
             if as_reply:
                 posted = await sender.follow_up(view, notice.pings, notice.files)
             else:
                 posted = await sender.post(view, row.nonce, notice.pings, notice.files)
         except discord.HTTPException as error:
-            if error.status < 500 and not repeat:  # so it is certainly not there
+            if did_nothing(error, started) and not repeat:
                 row = await self._stored.note(row, tried_at=None)
             if not is_final(error) or (error.code in failures.OUT_OF_REACH and not as_reply):
                 raise

@@ -20,7 +20,8 @@ class Posts:
         services.store.posts.on_due.subscribe(self.refresh)
         context.on_ready.subscribe(lambda: self._look_again(restarted=True))
         context.on_access.subscribe(self._look_again)
-        services.forgetting.on_forgotten.subscribe(self._look_again)  # perhaps by another process
+        if services.settings.shard_ids:  # another process may have made posts due here
+            services.forgetting.on_forgotten.subscribe(self._look_again)
 
     def register(self, name: str, kind: PostKind) -> None:
         self._kinds[name] = kind

@@ -55,8 +55,17 @@ class Board(EventMessage[TableSession]):
         return self.session.table
 
     @property
+    def needed(self) -> bool:
+        return self.table.mode.assigned or not (self.table.invited or self.table.mode.host_starts)
+
+    @property
+    def outlasts_tokens(self) -> bool:
+        return self.sender.has_channel
+
+    @property
     def reopens(self) -> bool:
-        return self.table.ending is not Ending.THREAD_CLOSED
+        """Not one whose closing ended the match, unless the bot made it for a tournament."""
+        return self.table.ending is not Ending.THREAD_CLOSED or self.table.mode.assigned
 
     async def press(self, reply: Reply, action: Action) -> None:
         """Apply the action of one of the board's buttons, and answer with the new board."""

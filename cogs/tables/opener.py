@@ -143,7 +143,7 @@ class TableOpener:
         """Bring a board down. Its host's second tap would delete its ping, so that gets a link."""
         board, table = self._boards[session], session.table
         if reply.message_id and table.invited and table.players[0].id == reply.user_id:
-            board.refresh()  # which posts it again if it was deleted
+            board.look_for()
             url = jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)
             await reply.send_private(notice(_("Your table is ready."), buttons=[board_link(url)]))
         else:
@@ -155,7 +155,7 @@ class TableOpener:
         if board.outdated and not board.sender.has_channel:  # only an answer can redraw it
             await board.post(reply)
         else:
-            board.refresh()  # which posts it again if it was deleted
+            board.look_for()
         table = board.table
         url = jump_url(reply.interaction.guild_id, table.channel_id, table.message_id)
         # A thread's button has room for one opponent.

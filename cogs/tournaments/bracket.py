@@ -67,7 +67,7 @@ class Brackets(EventMessages[Bracket]):
     def look_for(self, session: TournamentSession) -> None:
         """Redraw a bracket, which posts it again if it is gone, or cancels if its channel is."""
         if bracket := self.get(session.tournament.id):  # it may still be being stored
-            bracket.refresh()
+            bracket.look_for()
 
     async def _draw_call(self, row: PostRow) -> Notice | None:
         tournament = (await self._tournaments.find(row.subject)).tournament

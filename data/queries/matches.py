@@ -98,8 +98,11 @@ class Matches:
     async def retire(self, match_id: int, now: int) -> None:
         await self._update(match_id, retired_at=now)
 
-    async def discard(self, match_id: int) -> None:
-        await self._db.execute(delete(matches).where(matches.c.id == match_id))
+    async def discard(self, match_id: int) -> bool:
+        """Delete a table, and return False instead if its board is still to be drawn from it."""
+        p = schema.posts.c
+        owed = exists().where(p.kind == BOARD, p.subject == match_id)
+        return bool(await self._db.execute(delete(matches).where(matches.c.id == match_id, ~owed)))
 
     async def set_aside(self, match_id: int, ending: str, now: int) -> None:
         """Keep an unreadable match for the host to look at, and never load it again."""

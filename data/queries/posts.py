@@ -51,11 +51,11 @@ async def outdate_about(connection: AsyncConnection, kind: str, subject: int) ->
 
 async def redraw(connection: AsyncConnection, kind: str, event: Any) -> list[PostRow]:
     """Have the live message of an event that is over drawn again, from the event's row."""
-    if not event.message_id:
-        return []
-    row = new_post(kind, event.id, event.guild_id, event.channel_id)
-    claimed = await claim(connection, row._replace(message_id=event.message_id))
-    return claimed or await outdate_about(connection, kind, event.id)
+    due = await outdate_about(connection, kind, event.id)
+    if event.message_id:
+        row = new_post(kind, event.id, event.guild_id, event.channel_id)
+        due += await claim(connection, row._replace(message_id=event.message_id))
+    return due
 
 
 class Posts:

@@ -12,7 +12,7 @@ from bench.soak.subjects import Kind
 from bot.tables.table import Ending, Table
 from tests.support.players import words
 
-FINAL = 1
+FINAL, LAST_ROUNDS = 1, range(1, 8)
 WHY_OFF = {"cancelled": "cancelled", "expired": "did not start", "missed": "is off"}
 CROWNED = "wins the tournament!"
 
@@ -56,8 +56,12 @@ def _finished(scene: Scene, cup: Cup, bouts: list[Table]) -> Iterator[str]:
     yield from once("a call", calls, Truth(["has started"]), sure=True, due=bool(cup.starts_at))
     if len(brackets) == 1:
         lines = [(_names_in(line), "voided" in line) for line in words(brackets[0]).splitlines()]
-        if any(({p.name for p in t.players}, t in voided) not in lines for t in bouts):
-            yield "a bracket does not list each match, with just the void ones marked"
+        # Before the quarter-finals, a round that is over names only those who are out.
+        listed = [table for table in bouts if table in voided or table.bout in LAST_ROUNDS]
+        marked = sum(void for names, void in lines if names)
+        pairs = [({player.name for player in table.players}, table in voided) for table in listed]
+        if marked != len(voided) or any(pair not in lines for pair in pairs):
+            yield "a bracket does not list its matches, with just the void ones marked"
 
 
 def _off(scene: Scene, cup: Cup) -> Iterator[str]:
@@ -67,7 +71,8 @@ def _off(scene: Scene, cup: Cup) -> Iterator[str]:
     )
     planned, name = bool(cup.starts_at), "the word that a tournament is off"
     truth = Truth([WHY_OFF[cup.stage] if planned or cup.stage != "expired" else "expired"])
-    yield from once("a bracket", brackets, truth, sure=True)
+    # A sign-up that a kill kept from being posted is not worth posting once it is off.
+    yield from once("a bracket", brackets, truth, sure=bool(cup.message_id))
     yield from once(name, last_words, truth, sure=True, due=planned)
     if planned and any({*map(int, each.pings)} != {*cup.entrants} for each in last_words):
         yield f"{name} does not ping its entrants"

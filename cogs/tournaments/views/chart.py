@@ -49,9 +49,9 @@ def _tree(tournament: Tournament, bouts: dict[int, Bout], players: int) -> bytes
     indent = (WIDTH - 2 * MARGIN - TREE_BOX) / (depth - 1)
 
     def corner(node: int) -> canvas.Point:
-        round = depth - node.bit_length()
+        stage = depth - node.bit_length()
         place = node - (1 << node.bit_length() - 1)
-        return MARGIN + round * indent, MARGIN + ((2 * place + 1 << round) - 1) * ROW
+        return MARGIN + stage * indent, MARGIN + ((2 * place + 1 << stage) - 1) * ROW
 
     for number in reversed(range(FINAL, players)):
         _x, to_y = corner(number)

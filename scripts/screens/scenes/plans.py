@@ -10,8 +10,9 @@ async def planned(tour: Tour) -> None:
     await tour.shoot("planned-sign-up", bracket, 440)
     await tour.shoot("start-early", await tour.press(bracket, "cup_start"), 320)
     await tour.wait(3 * 3600 - 299)
-    await tour.shoot("call", tour.latest(), 320)
+    await tour.shoot("call", call := tour.latest(), 320)
     await tour.wait(302)
+    await tour.shoot("call-started", call, 320)
     player = tour.mover(tour.latest(tour.threads()[0]))
     await tour.shoot("match-waiting", await tour.slash("ship", player), 320)
 

@@ -70,7 +70,7 @@ async def test_work_that_raises_is_reported_and_tried_again(scheduler, caplog, e
 
     scheduler.after("a", 0, work)
     await idle(scheduler)
-    assert failures == [0, 1, 2, 3]
+    assert failures == ([0, 1, 2, 3] if levels else [0] * 4)
     assert [record.levelno for record in caplog.records] == levels * 3
 
 

@@ -107,7 +107,7 @@ async def test_a_sign_up_lasts_its_real_time(world, monkeypatch, step):
     await world.slash(world.anne, "tournament")
     (cup,), true_time = world.bot.services.tournaments, discord.utils.utcnow
     monkeypatch.setattr(discord.utils, "utcnow", lambda: true_time() + timedelta(milliseconds=step))
-    await world.beat(world.anne, world.ben)  # a table that leaves has the director look again
+    await world.beat(world.anne, world.ben)  # a table that leaves has the runner look again
     await world.wait(7190)
     assert cup.tournament.stage is Stage.SIGN_UP
     await world.wait(20)

@@ -94,11 +94,11 @@ async def test_a_round_that_nobody_plays_ends_quietly(world):
 async def test_a_rush_with_double_taps_seats_each_once_and_no_more_than_the_limit(world):
     card = await call(world)
     await take(world, world.anne, card)
-    director = world.bot.services.contests
-    (round,) = director
+    contests = world.bot.services.contests
+    (round,) = contests
     taps = [Player(1 + tap // 2, "Hand") for tap in range(2 * MOST_HANDS)]
     with world.env._bot_scope():
-        entering = (director.entries.enter(round, player, "en") for player in taps)
+        entering = (contests.entries.enter(round, player, "en") for player in taps)
         *seated, late, too = await asyncio.gather(*entering, return_exceptions=True)
     assert seated[::2] == seated[1::2]
     assert len(set(seated)) + 1 == len(world.tables) == 500

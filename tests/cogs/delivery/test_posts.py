@@ -5,9 +5,10 @@ from discord import ChannelType
 
 from tests.cogs.all_hands.test_faults import failing
 from tests.cogs.daily.test_post import choose, next_day
+from tests.cogs.delivery.test_outages import outage
 from tests.cogs.tournaments.test_plans import HOUR, MINUTE, be_away, calls
 from tests.cogs.tournaments.test_tournaments import hold, live_boards
-from tests.support import players
+from tests.support import payloads, players
 from tests.support.all_hands import TAKE, announcements, assert_won, call, play, run_out
 from tests.support.players import Duel, buttons, words
 from tests.support.world import all_delivered, eventually
@@ -146,3 +147,53 @@ async def test_a_board_in_a_thread_that_ended_its_match_waits_until_that_is_open
     await server.channels.unarchive(thread)
     await all_delivered(services)
     assert "archived or locked" in words(duel.board)
+
+
+async def test_a_call_that_automod_refuses_does_not_stop_the_start(world):
+    await hold(world, 4, start=False, starts_in="30m")
+    world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
+    await world.wait(30 * MINUTE + 1)
+    assert len(live_boards(world)) == 2
+
+
+async def test_a_short_outage_over_a_planned_start_puts_nothing_off(world):
+    await hold(world, 4, start=False, starts_in="30m")
+    await world.wait(30 * MINUTE - 5)
+    await outage(world, 80)
+    await world.wait(10)
+    assert len(live_boards(world)) == 2
+
+
+async def test_without_the_history_an_unrecorded_card_is_not_posted_again(world):
+    world.deny(read_message_history=True)
+    async with failing(world, "UPDATE ON all_hands"):
+        await call(world)
+    await be_away(world, 130)
+    (card,) = world.posts()
+    await play(world, card, 9)
+    assert "🥇 Anne 9" in card
+
+
+async def test_a_challenge_that_expired_out_of_reach_says_so(world):
+    offer = await world.slash(world.anne, "challenge", opponent=world.ben)
+    world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
+    await world.wait(6 * MINUTE)
+    await world.restart(world.env.backend.faults.clear)
+    assert offer.buttons == ["Challenge back"]
+
+
+async def test_a_contest_that_closed_while_the_server_had_only_the_commands(server, bot_in_process):
+    place, services = server.new_place(), bot_in_process.services
+    card = await players.reply_to(await players.command(server, 1, place, "allhands"))
+    await bot_in_process.wait_until_ready()
+    server.gateway.guilds.remove(place.guild_id)
+    await server.gateway.dispatch(place.guild_id, "GUILD_DELETE", {"id": str(place.guild_id)})
+    await players.reply_to(await players.command(server, 1, place, "rules"))
+    server.calls.clear()
+    await services.contests.close_early(*services.contests)
+    await eventually(lambda: not services.contests and not services.tasks._tasks)
+    server.gateway.guilds.add(place.guild_id)
+    joined = payloads.guild(place.guild_id, [payloads.channel(place)])
+    del joined["unavailable"]
+    await server.gateway.dispatch(place.guild_id, "GUILD_CREATE", joined)
+    await eventually(lambda: "Nobody played" in words(card))
