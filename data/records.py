@@ -205,6 +205,7 @@ class PostRow(NamedTuple):
     nonce: str
     message_id: int | None = None
     tried_at: int | None = None  # the first try that may have landed unrecorded
+    tried_until: int | None = None  # after which no such try was made, if that is known
     tried_as_reply: bool = False  # through an interaction, which takes no nonce
     due: int = 1  # counts the changes that Discord has yet to be told of
     deletions: int = 0  # by someone else

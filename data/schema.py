@@ -254,6 +254,7 @@ posts = Table(
     _required("nonce", Text),
     Column("message_id", BigInteger),
     Column("tried_at", BigInteger),
+    Column("tried_until", BigInteger),
     _flag("tried_as_reply"),
     _required("due", Integer),
     _required("deletions", Integer),

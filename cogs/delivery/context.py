@@ -1,5 +1,8 @@
 """What all of delivery shares: the Discord client, the services, and the pace of requests."""
 
+import asyncio
+from weakref import WeakValueDictionary
+
 import discord
 
 from bot.i18n import closest_language
@@ -22,7 +25,23 @@ class DeliveryContext:
         # The servers in which a message waits for access, and the news that it may be back there:
         # in one channel, or with None in any.
         self.waiting: set[int] = set()
+        self.refused: dict[int, int] = {}  # channels that only a request found shut, by id
         self.on_access: Signal[[int, int | None], None] = Signal()
+        self._queues: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
+
+    def queue_for(self, channel_id: int, *, editing: bool) -> asyncio.Lock:
+        """Where a channel's posts wait, as they would time out in the library's own queue."""
+        return self._queues.setdefault((channel_id, editing), asyncio.Lock())
+
+    def access_changed(self, guild_id: int, channel_id: int | None = None) -> None:
+        if guild_id not in self.waiting:
+            return
+        if channel_id is None:  # whatever is still shut out will say so again
+            self.waiting.remove(guild_id)
+        for id in [id for id, server in self.refused.items() if server == guild_id]:
+            if channel_id in (None, id):
+                del self.refused[id]
+        self.on_access(guild_id, channel_id)
 
     @property
     def busy(self) -> bool:

@@ -16,7 +16,7 @@ from cogs.ui.components import Item, View, parts_of
 from data.periods import moment
 
 PAGE = 100
-SKEW_MS = 15 * 60_000  # by which the host's clock may be ahead of Discord's
+SKEW_MS = 15 * 60_000  # by which the host's clock may differ from Discord's
 MARKED = 1 << 30  # set in every mark. Discord numbers the other components from 1.
 
 
@@ -50,6 +50,10 @@ def id_before(ms: int) -> int:
     return discord.utils.time_snowflake(moment(ms - SKEW_MS))
 
 
+def id_after(ms: int) -> int:
+    return discord.utils.time_snowflake(moment(ms + SKEW_MS))
+
+
 async def can_look(context: DeliveryContext, channel_id: int) -> bool:
     """Without the permission, Discord gives an empty history and no error."""
     channel: Any = context.client.get_channel(channel_id)
@@ -64,7 +68,7 @@ async def can_look(context: DeliveryContext, channel_id: int) -> bool:
 
 
 async def own_messages(
-    context: DeliveryContext, channel_id: int, after: int
+    context: DeliveryContext, channel_id: int, after: int, until: int | None = None
 ) -> AsyncIterator[OwnMessage]:
     """The bot's messages from an id on, oldest first. Nothing is kept of anyone else's."""
     channel = context.client.get_partial_messageable(channel_id)
@@ -80,6 +84,6 @@ async def own_messages(
                 parts = parts_of([dict(each.to_dict()) for each in message.components])
                 mark = next((p["id"] for p in parts if (p.get("id") or 0) & MARKED), None)
                 yield OwnMessage(message.id, mark, headline(parts, message.content))
-        if len(page) < PAGE:
+        if len(page) < PAGE or (until and page[-1].id > until):
             return
         after = page[-1].id

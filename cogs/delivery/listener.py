@@ -21,37 +21,32 @@ class DeliveryListener(commands.Cog):
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self._access_changed(guild.id)
+        self._context.access_changed(guild.id)
 
     @commands.Cog.listener()
     async def on_guild_channel_update(
         self, before: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
     ) -> None:
         if before.overwrites != channel.overwrites:
-            self._access_changed(channel.guild.id)  # its threads' permissions are its own
+            self._context.access_changed(channel.guild.id)  # its threads' permissions are its own
 
     @commands.Cog.listener()
     async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
         if before.permissions != role.permissions:
-            self._access_changed(role.guild.id)
+            self._context.access_changed(role.guild.id)
 
     @commands.Cog.listener()
     async def on_member_update(self, before: discord.Member, member: discord.Member) -> None:
         if before.roles != member.roles or before.timed_out_until != member.timed_out_until:
-            self._access_changed(member.guild.id)  # with our intents, that is the bot itself
+            self._context.access_changed(
+                member.guild.id
+            )  # with our intents, that is the bot itself
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
         if not update.data["thread_metadata"]["archived"]:
-            self._access_changed(update.guild_id, update.thread_id)
+            self._context.access_changed(update.guild_id, update.thread_id)
 
     @commands.Cog.listener()
     async def on_thread_join(self, thread: discord.Thread) -> None:
-        self._access_changed(thread.guild.id, thread.id)
-
-    def _access_changed(self, guild_id: int, channel_id: int | None = None) -> None:
-        context = self._context
-        if guild_id in context.waiting:
-            if channel_id is None:  # whatever is still shut out will say so again
-                context.waiting.remove(guild_id)
-            context.on_access(guild_id, channel_id)
+        self._context.access_changed(thread.guild.id, thread.id)

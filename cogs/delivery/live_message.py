@@ -38,6 +38,7 @@ class LiveMessage(ABC):
         self.at_risk = False  # a late edit may yet land on top of the latest one
         self._scheduler = context.services.scheduler
         self._editing = False
+        self._requested_at = 0.0
         self._replies_due = 0
         self._refresh_due = False
         self._resting = self._held_back = False
@@ -123,8 +124,8 @@ class LiveMessage(ABC):
     @contextmanager
     def _edit(self, *, answering: bool) -> Iterator[None]:
         self._editing, self.outdated = True, False
-        started, unanswered = time.monotonic(), False
-        self.at_risk = self._late_edit_possible
+        unanswered = False
+        self._begin_request()
         try:
             if answering or self.sender.can_reach():
                 self.before_showing()
@@ -138,8 +139,11 @@ class LiveMessage(ABC):
             self._editing = False
             if self.rest_seconds and not answering:
                 self.rest(self.rest_seconds)
-            if unanswered or time.monotonic() - started >= RETRIED_SECONDS:
+            if unanswered or time.monotonic() - self._requested_at >= RETRIED_SECONDS:
                 self.expect_late_edit()
+
+    def _begin_request(self) -> None:
+        self._requested_at, self.at_risk = time.monotonic(), self._late_edit_possible
 
     async def _end_rest(self) -> None:
         self._resting = False

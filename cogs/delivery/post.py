@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 
@@ -28,7 +28,7 @@ class Notice(NamedTuple):
 
     view: View
     files: Sequence[discord.File] = ()
-    pings: Sequence[int] = ()
+    pings: Sequence[int] = ()  # members
     stale: bool = False  # it is kept true if it stands, and is no longer worth sending
     reopens: bool = True  # a correction is worth unarchiving its thread
 
@@ -76,7 +76,17 @@ class Post(LiveMessage):
 
     async def update(self) -> None:
         async with self._turn:
-            await self._see_to_row()
+            row = await self._stored.get(self._key)
+            if not (row and row.due):
+                return
+            queue = self.context.queue_for(row.channel_id, editing=bool(row.message_id))
+            waited = queue.locked()
+            async with queue:
+                if waited:
+                    await self.sender.wait_for_pacer(None)
+                    row = await self._stored.get(self._key)
+                self._begin_request()
+                await self._see_to(row)
 
     async def deliver(self) -> bool:
         """Make one try now, and return whether the post stands."""
@@ -90,12 +100,12 @@ class Post(LiveMessage):
     async def send_as_answer(self, row: PostRow, answer: Callable[[], View], reply: Reply) -> bool:
         """Post in answer to a press, and return False instead if the post may stand already."""
         async with self._turn:
-            await self._see_to_row()
+            await self._see_to(await self._stored.get(self._key))
             if await self._stored.get(self._key):
                 return False
             view = history.marked(answer(), row.nonce)
             self.sender = MessageSender(self.context, row.channel_id, row.guild_id)
-            row = row._replace(tried_at=self.services.now(), tried_as_reply=True)
+            row = row._replace(**self._try_now(as_reply=True))
             if not await self._stored.reserve(row):
                 return False
             started = time.monotonic()
@@ -117,9 +127,10 @@ class Post(LiveMessage):
                 await self._stored.drop(row)
         elif not self.failures:  # access may have come back while that request was under way
             self.try_later()
+        else:
+            self.context.refused[self.sender.channel_id] = self.sender.guild_id or NO_SERVER
 
-    async def _see_to_row(self) -> None:
-        row = await self._stored.get(self._key)
+    async def _see_to(self, row: PostRow | None) -> None:
         if not (row and row.due):
             return
         if row.in_doubt and (posted := self._posted(row)):
@@ -128,6 +139,9 @@ class Post(LiveMessage):
         try:
             if row.in_doubt:
                 row = await self._look_for(row, notice)
+                if row.message_id:  # its correction waits among the edits, and holds up no post
+                    self.refresh()
+                    return
             if row.message_id:
                 await self._correct(row, row.message_id, notice)
             elif notice and not notice.stale and self._may_send(row):
@@ -153,22 +167,26 @@ class Post(LiveMessage):
         if not await history.can_look(self.context, row.channel_id):
             return row
         mark, after = history.mark_for(row.nonce), history.id_before(row.tried_at or 0)
-        words = notice and not notice.stale and history.headline(parts_of(notice.view))
-        async for found in history.own_messages(self.context, row.channel_id, after):
-            # What database revision 3 left in doubt has no mark.
+        until = history.id_after(row.tried_until) if row.tried_until else None
+        # What database revision 3 left in doubt has no mark, and is known by its first line.
+        from_then = notice and not (until or notice.stale)
+        words = history.headline(parts_of(notice.view)) if notice and from_then else None
+        async for found in history.own_messages(self.context, row.channel_id, after, until):
             if found.mark == mark or (found.mark is None and found.headline == words):
                 return await self._stored.note(row, message_id=found.id)
-        if row.tried_as_reply and 0 <= self._age(row) < LATE_EDIT_SECONDS * 1000:
+        age = self.services.now() - (row.tried_at or 0)
+        if row.tried_as_reply and 0 <= age < LATE_EDIT_SECONDS * 1000:
             raise TimeoutError  # it may yet land, and no nonce would catch a second
         return await self._stored.note(row, tried_at=None)
 
-    def _age(self, row: PostRow) -> int:
-        return self.services.now() - (row.tried_at or 0)
+    def _try_now(self, *, as_reply: bool) -> dict[str, Any]:
+        now = self.services.now()
+        return {"tried_at": now, "tried_until": now + NONCE_MS, "tried_as_reply": as_reply}
 
     def _may_send(self, row: PostRow) -> bool:
         if row.tried_at is None:
             return row.deletions <= self._kind.comes_back
-        nonce_holds = 0 <= self._age(row) < NONCE_MS
+        nonce_holds = row.tried_at <= self.services.now() < (row.tried_until or 0)
         return nonce_holds and not (row.tried_as_reply or self.sender.must_follow_up())
 
     async def _send(self, row: PostRow, notice: Notice) -> None:
@@ -176,8 +194,7 @@ class Post(LiveMessage):
         if not (as_reply := sender.must_follow_up()):
             self._check_access(to_post=True)
         if not repeat:
-            now = self.services.now()
-            row = await self._stored.note(row, tried_at=now, tried_as_reply=as_reply)
+            row = await self._stored.note(row, **self._try_now(as_reply=as_reply))
         started = time.monotonic()
         try:
             if as_reply:
@@ -243,7 +260,9 @@ class Post(LiveMessage):
     def _check_access(self, *, to_post: bool = False) -> None:
         if not self.sender.has_channel:
             raise NoRoute
-        if self.sender.is_shut_out(to_post=to_post):
+        if self.sender.channel_id in self.context.refused or self.sender.is_shut_out(
+            to_post=to_post
+        ):
             raise ShutOut
 
     def _posted(self, row: PostRow) -> Posted | None:

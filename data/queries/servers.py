@@ -11,7 +11,10 @@ from data.engine.database import Database, upsert
 from data.queries.posts import Posts
 from data.queries.voyages import outdate_days
 from data.records import NO_SERVER, PostRow, Server
-from data.schema import all_hands, matches, members, posts, servers, tallies, tournaments, voyages
+from data.schema import (
+    metadata,
+    servers,
+)
 from data.signals import Signal
 
 KEEP_DAYS = 30  # how long a server's data outlasts the bot's removal from it
@@ -66,8 +69,9 @@ class Servers:
         await self._db.execute(mark)
 
     async def erase(self, guild_id: int) -> None:
-        for table in (matches, tallies, voyages, tournaments, all_hands, members, posts):
-            await self._db.drain(table, table.c.guild_id == guild_id)
+        for table in metadata.sorted_tables:
+            if "guild_id" in table.c and table is not servers:
+                await self._db.drain(table, table.c.guild_id == guild_id)
         # Last, so that an erasure which is cut short is taken up again.
         await self._db.execute(delete(servers).where(servers.c.guild_id == guild_id))
         self._settings.pop(guild_id, None)

@@ -14,7 +14,7 @@ INSERT = """
 INSERT INTO posts
     (kind, subject, number, guild_id, channel_id, nonce, message_id, tried_at, due, deletions)
 """
-# Whatever may have gone out keeps its nonce, and is looked for before it is sent again.
+# Whatever may have gone out is looked for before it is sent again.
 POSTS = (
     """
     SELECT 'winner', id, 0, guild_id, channel_id, 'w' || id, NULL, ended_at, 1, 0 FROM matches
@@ -100,6 +100,7 @@ def _create_posts() -> sa.Table:
         sa.Column("nonce", sa.Text(), nullable=False),
         sa.Column("message_id", sa.BigInteger()),
         sa.Column("tried_at", sa.BigInteger()),
+        sa.Column("tried_until", sa.BigInteger()),
         _flag("tried_as_reply"),
         sa.Column("due", sa.Integer(), nullable=False),
         sa.Column("deletions", sa.Integer(), nullable=False),

@@ -93,7 +93,7 @@ async def test_health_metrics_doctor_and_a_development_server(server, new_proces
         assert [line.split()[0] for line in doctor.stdout.splitlines()] == ["ok", "note"] + [
             "ok"
         ] * 6
-        assert "permissions=309237681152" in doctor.stdout
+        assert "permissions=309237746688" in doctor.stdout
 
         await eventually(lambda: "Ready as" in process.log)
         assert (await web.get("/healthz")).status == 200

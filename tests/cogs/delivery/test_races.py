@@ -12,7 +12,7 @@ from bot.tables.time_limits import TimeLimits
 from tests.support.countdowns import run_out
 from tests.support.payloads import EVERYTHING, Place
 from tests.support.players import Duel, buttons, command, press, reply_to, words
-from tests.support.world import eventually
+from tests.support.world import all_delivered, eventually
 
 
 @pytest.fixture
@@ -145,7 +145,7 @@ async def test_a_user_install_plays_anywhere_and_stays_off_the_leaderboards(
     duel = await Duel.begin(server, place, format="single")
     await duel.play_out()
     assert "stay off the leaderboards" in words(duel.board)
-    await eventually(lambda: len(bot.services.tables) == 0)
+    await all_delivered(bot.services)
     assert sum("🏆" in words(message) for message in server.messages.values()) == 2
     assert not [route for route in server.requests if "channels" in route]
     added = server.new_place(9 << 22)
