@@ -8,6 +8,7 @@ import asyncio
 import gc
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
+from functools import partial
 from typing import Any
 
 import aiohttp
@@ -59,6 +60,27 @@ def uncache_thread(thread: discord.Thread) -> None:
 def silence_voice_warnings() -> None:
     """The library warns at each start that voice will not work, and the bot has no voice."""
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def follow_ups(interaction: discord.Interaction[Any]) -> discord.Webhook:
+    """The interaction's webhook, which after a 5xx does not quietly post a second time."""
+    webhook = interaction.followup
+    if not isinstance(webhook.session, _Unrepeated):
+        webhook.session = _Unrepeated(webhook.session)  # type: ignore[assignment]
+    return webhook
+
+
+class _Unrepeated:
+    """Stands in for an aiohttp session, and raises for a 5xx before the library sees it."""
+
+    def __init__(self, session: aiohttp.ClientSession) -> None:
+        self.request = partial(session.request, raise_for_status=_raise_for_5xx)
+
+
+async def _raise_for_5xx(response: aiohttp.ClientResponse) -> None:
+    if response.status >= 500:
+        response.release()
+        raise aiohttp.ClientError(f"{response.status} {response.reason}")  # the URL is a secret
 
 
 # What makes it safe to put a time limit on a request.

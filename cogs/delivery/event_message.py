@@ -92,7 +92,9 @@ class EventMessage(LiveMessage, Generic[S]):
         if self.maybe_posted and self.sender.has_channel:
             if not await history.can_look(self.context, state.channel_id):
                 # A second could stand beside the first, which any press on it will show us.
-                if not (self.message_id or self._asked_for or self.needed):
+                # Where the bot is shut out, the try does no harm and tells it so.
+                wanted = self.message_id or self._asked_for or self.needed
+                if not (wanted or self.sender.is_shut_out()):
                     return
             elif found := await self._find_unrecorded():
                 await self._record(found)  # first, as an edit takes its mark away

@@ -5,6 +5,8 @@ from discord.ext import commands
 
 from cogs.delivery.context import DeliveryContext
 
+HOUR_SECONDS = 3600
+
 
 class DeliveryListener(commands.Cog):
     def __init__(self, context: DeliveryContext) -> None:
@@ -17,6 +19,13 @@ class DeliveryListener(commands.Cog):
             self._started = True
             self._context.on_ready()
             self._context.services.resume()
+            await self._try_hourly()
+
+    async def _try_hourly(self) -> None:
+        """Access can also return with no event, as when the bot's timeout in a server ends."""
+        for guild_id in list(self._context.waiting):
+            self._context.access_changed(guild_id)
+        self._context.services.scheduler.after(self, HOUR_SECONDS, self._try_hourly)
 
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()

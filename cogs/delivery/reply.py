@@ -11,6 +11,7 @@ import discord
 
 from bot.i18n import _, closest_language, speaking
 from bot.metrics import Metrics
+from bot.platform import internals
 from bot.platform.failures import AUTOMOD, DISCORD_FAILURES, error_code, with_timeout
 from bot.platform.origin import Origin, origin_of
 from bot.rules import Refusal
@@ -170,7 +171,9 @@ class Reply:
                 return self.edits
             if thinking:  # or the follow-up would take its place, and be private like it
                 await with_timeout(interaction.edit_original_response(content="🎲"))
-            message = await with_timeout(interaction.followup.send(wait=True, **content))
+            message = await with_timeout(
+                internals.follow_ups(interaction).send(wait=True, **content)
+            )
             if thinking:
                 with suppress(*DISCORD_FAILURES):
                     await with_timeout(interaction.delete_original_response())

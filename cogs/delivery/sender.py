@@ -150,7 +150,9 @@ class MessageSender:
             raise NoRoute
         content = posting(view, pings, files)
         try:
-            followed: Posted = await with_timeout(token.followup.send(wait=True, **content))
+            followed: Posted = await with_timeout(
+                internals.follow_ups(token).send(wait=True, **content)
+            )
         except discord.HTTPException as error:
             if is_final(error):
                 self._expires = 0

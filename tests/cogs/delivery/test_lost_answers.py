@@ -68,6 +68,21 @@ async def test_the_winner_is_announced_once(server, bot, guest):
     assert sum("🏆" in words(message) for message in server.messages.values()) == 2
 
 
+async def test_a_follow_up_that_landed_behind_a_5xx_is_not_sent_again(server, bot):
+    async def land_and_fail(request, handler):
+        response = await handler(request)
+        return (
+            refusal(502, 0) if request.method == "POST" and "webhooks" in request.path else response
+        )
+
+    duel = await Duel.begin(server, Place(2 << 22, server.new_id(), guest=True), format="single")
+    server.fault = land_and_fail
+    await duel.play_out()
+    await eventually(lambda: server.requests["POST webhooks"])
+    await asyncio.sleep(1.2)  # the library would repeat it after a second
+    assert server.requests["POST webhooks"] == 1
+
+
 async def test_the_reminder_is_still_removed(server, bot):
     duel = await Duel.begin(server)
     cut_off_next(server, "channels")

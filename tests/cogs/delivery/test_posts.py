@@ -149,6 +149,17 @@ async def test_a_board_in_a_thread_that_ended_its_match_waits_until_that_is_open
     assert "archived or locked" in words(duel.board)
 
 
+async def test_access_that_returns_with_no_event_is_found_within_the_hour(world):
+    world.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
+    for _ in range(3):
+        await world.beat(world.anne, world.ben)
+        await world.wait(MINUTE)
+    assert sum(each.path.endswith("/messages") for each in world.env.http_requests) == 2
+    world.env.backend.faults.clear()
+    await world.wait(HOUR)
+    assert len(world.posts()) == 6
+
+
 async def test_a_call_that_automod_refuses_does_not_stop_the_start(world):
     await hold(world, 4, start=False, starts_in="30m")
     world.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
