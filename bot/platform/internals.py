@@ -8,7 +8,6 @@ import asyncio
 import gc
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
-from functools import partial
 from typing import Any
 
 import aiohttp
@@ -74,7 +73,10 @@ class _Unrepeated:
     """Stands in for an aiohttp session, and raises for a 5xx before the library sees it."""
 
     def __init__(self, session: aiohttp.ClientSession) -> None:
-        self.request = partial(session.request, raise_for_status=_raise_for_5xx)
+        self._session = session
+
+    def request(self, *arguments: Any, **options: Any) -> Any:
+        return self._session.request(*arguments, **options, raise_for_status=_raise_for_5xx)
 
 
 async def _raise_for_5xx(response: aiohttp.ClientResponse) -> None:
