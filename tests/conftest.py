@@ -110,7 +110,7 @@ def draw():
 
 
 @pytest.fixture
-async def world(migrated_url, draw, caplog):
+async def world(migrated_url, draw, caplog, unpaced):
     world = World(migrated_url, draw)
     await world.start()
     yield world
@@ -128,7 +128,7 @@ def restless_card(monkeypatch):
 
 @pytest.fixture
 def unpaced(monkeypatch):
-    """SimCord sits out each of the pacer's waits, and looks over every task after each one."""
+    """SimCord has no rate limits, and cannot move time on while a post queues behind another."""
     monkeypatch.setattr(pacer, "INTERVAL", 0)
 
 

@@ -61,7 +61,9 @@ class Soak:
         faults |= await end_with_edits_refused(scene)
         await posts.fall_due()
         faults |= await self.audit.settle(SETTLE_SECONDS)
-        return faults | await self._start_once_more(folder)
+        lasting = await self._start_once_more(folder)
+        mended = {Fault(f"until a restart, {what}", where) for what, where in faults - lasting}
+        return lasting | mended
 
     async def _live(self, life: Life) -> None:
         """Let the bot live, kill it, and start it again after its downtime."""

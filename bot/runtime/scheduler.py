@@ -47,6 +47,8 @@ class Scheduler:
 
     def retry(self, key: Hashable, work: Work) -> None:
         """Start some work after a pause, which grows with each retry in a row."""
+        if (job := self._jobs.get(key)) and job.timer and job.failures:
+            return  # a try that came before its time must not make the pause longer
         pause = RETRY_SECONDS[min(self.failures(key), len(RETRY_SECONDS) - 1)]
         self._set(key, pause, work).failures += 1
 

@@ -5,7 +5,6 @@ from functools import partial
 from bot.all_hands.contest import Contest
 from bot.i18n import speaking
 from cogs.all_hands.views import MOST_PINGED, card_view, roll_off_ping, winner_view
-from cogs.delivery.context import DeliveryContext
 from cogs.delivery.event_message import EventMessage
 from cogs.delivery.event_messages import EventMessages
 from cogs.delivery.post import Notice, PostKind
@@ -24,10 +23,10 @@ class Card(EventMessage[Contest]):
     kind = CARD
     rest_seconds = 2
 
-    def __init__(self, context: DeliveryContext, contest: Contest) -> None:
-        super().__init__(context, context.services.contests, contest)
+    def __init__(self, posts: Posts, contest: Contest) -> None:
+        super().__init__(posts, posts.context.services.contests, contest)
         self._reposts = 0
-        if not context.services.tables.clock.time_limits:  # such a bot has no rate limits either
+        if not self.services.tables.clock.time_limits:  # such a bot has no rate limits either
             self.rest_seconds = 0
 
     def look_for(self) -> None:
@@ -53,7 +52,7 @@ class Card(EventMessage[Contest]):
 class Cards(EventMessages[Card]):
     def __init__(self, posts: Posts) -> None:
         self._contests = posts.context.services.contests
-        super().__init__(posts, self._contests, CARD, partial(Card, posts.context))
+        super().__init__(posts, self._contests, CARD, partial(Card, posts))
         posts.register(ROLL_OFF_PING, PostKind(self._draw_ping))
         posts.register(CONTEST_WINNER, PostKind(self._draw_winner))
 

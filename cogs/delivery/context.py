@@ -1,6 +1,7 @@
 """What all of delivery shares: the Discord client, the services, and the pace of requests."""
 
 import asyncio
+import time
 from weakref import WeakValueDictionary
 
 import discord
@@ -18,7 +19,7 @@ class DeliveryContext:
     def __init__(self, client: discord.Client, services: Services) -> None:
         self.client = client
         self.services = services
-        self.pacer = Pacer()
+        self.pacer = Pacer(enabled=services.tables.clock.time_limits is not None)
         self.backlog_lane = Lane(services.tasks, self.pacer, 0)  # for what a start finds undone
         self.slow_lane = Lane(services.tasks, self.pacer, SLOW_SECONDS)
         self.on_ready: Signal[[], None] = Signal()
@@ -26,6 +27,7 @@ class DeliveryContext:
         # in one channel, or with None in any.
         self.waiting: set[int] = set()
         self.refused: dict[int, int] = {}  # channels that only a request found shut, by id
+        self.access_changed_at = 0.0  # anywhere, by time.monotonic
         self.on_access: Signal[[int, int | None], None] = Signal()
         self._queues: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
 
@@ -34,6 +36,7 @@ class DeliveryContext:
         return self._queues.setdefault((channel_id, editing), asyncio.Lock())
 
     def access_changed(self, guild_id: int, channel_id: int | None = None) -> None:
+        self.access_changed_at = time.monotonic()
         if guild_id not in self.waiting:
             return
         if channel_id is None:  # whatever is still shut out will say so again

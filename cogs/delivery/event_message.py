@@ -15,8 +15,8 @@ from bot.platform.failures import (
 from bot.runtime.runner import Runner, S
 from bot.runtime.sequencer import made_at
 from cogs.delivery import history
-from cogs.delivery.context import DeliveryContext
 from cogs.delivery.live_message import LATE_EDIT_SECONDS, LiveMessage
+from cogs.delivery.posts import Posts
 from cogs.delivery.reply import Interaction, Reply
 from cogs.delivery.sender import MessageSender
 from cogs.ui.components import Drawing, View
@@ -32,11 +32,12 @@ class EventMessage(LiveMessage, Generic[S]):
 
     kind: ClassVar[str]  # of the post that redraws it once its event has left memory
 
-    def __init__(self, context: DeliveryContext, runner: Runner[Any, S], session: S) -> None:
-        state = session.state
+    def __init__(self, posts: Posts, runner: Runner[Any, S], session: S) -> None:
+        state, context = session.state, posts.context
         super().__init__(context, MessageSender(context, state.channel_id, state.guild_id))
         self.session = session
         self.maybe_posted = False  # a newer message than the stored one, by a try that was cut off
+        self._posts = posts
         self._runner = runner
         self._asked_for = self._retiring = False
         self._insurance: PostRow | None = None
@@ -175,6 +176,7 @@ class EventMessage(LiveMessage, Generic[S]):
                 )
         elif self.at_risk and self.message_id:  # this draws it again, unless the process is killed
             row = row._replace(message_id=self.message_id)
+            self._posts[row].expect_late_edit()  # a correction meanwhile must not settle it
             self._insurance = row if await posts.reserve(row) else None
 
     @abstractmethod

@@ -16,7 +16,8 @@ LATE_SECONDS = 0.5
 class Pacer:
     """Spaces out requests made with the bot's token. Replies to interactions are exempt."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, enabled: bool = True) -> None:
+        self._interval = INTERVAL * enabled
         self._next = 0.0
 
     @property
@@ -31,8 +32,8 @@ class Pacer:
     async def wait(self) -> None:
         """Take the next place in the queue, and wait for it."""
         now = time.monotonic()
-        turn = max(self._next, now - BURST * INTERVAL)
-        self._next = turn + INTERVAL
+        turn = max(self._next, now - BURST * self._interval)
+        self._next = turn + self._interval
         if turn > now:
             await asyncio.sleep(turn - now)
             if time.monotonic() - turn > LATE_SECONDS:  # after a stall, all would go at once

@@ -10,6 +10,7 @@ import discord
 
 from bot.platform import failures
 from bot.platform.failures import DISCORD_FAILURES, did_nothing, error_code, is_final
+from bot.rules import Refusal
 from cogs.delivery import history
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.live_message import LATE_EDIT_SECONDS, LiveMessage
@@ -125,8 +126,8 @@ class Post(LiveMessage):
         if error_code(error) == failures.UNKNOWN_CHANNEL:
             if row := await self._stored.get(self._key):
                 await self._stored.drop(row)
-        elif not self.failures:  # access may have come back while that request was under way
-            self.try_later()
+        elif not self.failures or self.context.access_changed_at > self._requested_at:
+            self.try_later()  # access may have come back while that request was under way
         else:
             self.context.refused[self.sender.channel_id] = self.sender.guild_id or NO_SERVER
 
@@ -135,7 +136,11 @@ class Post(LiveMessage):
             return
         if row.in_doubt and (posted := self._posted(row)):
             row = await self._stored.note(row, message_id=posted.id)
-        notice = await self._kind.draw(row)
+        try:
+            notice = await self._kind.draw(row)
+        except Refusal:  # what it tells of has been erased
+            await self._close(row)
+            return
         try:
             if row.in_doubt:
                 row = await self._look_for(row, notice)
@@ -168,9 +173,9 @@ class Post(LiveMessage):
             return row
         mark, after = history.mark_for(row.nonce), history.id_before(row.tried_at or 0)
         until = history.id_after(row.tried_until) if row.tried_until else None
-        # What database revision 3 left in doubt has no mark, and is known by its first line.
-        from_then = notice and not (until or notice.stale)
-        words = history.headline(parts_of(notice.view)) if notice and from_then else None
+        # Discord may keep no mark on plain text, and database revision 3 set none.
+        by_words = notice and (notice.pings or not (until or notice.stale))
+        words = history.headline(parts_of(notice.view)) if notice and by_words else None
         async for found in history.own_messages(self.context, row.channel_id, after, until):
             if found.mark == mark or (found.mark is None and found.headline == words):
                 return await self._stored.note(row, message_id=found.id)

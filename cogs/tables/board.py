@@ -40,12 +40,11 @@ class Board(EventMessage[TableSession]):
     def __init__(
         self, posts: Posts, solos: Mapping[Kind, SoloSource], session: TableSession
     ) -> None:
-        super().__init__(posts.context, posts.context.services.tables, session)
+        super().__init__(posts, posts.context.services.tables, session)
         if session.table.guest or session.table.mode.private:
             self.sender = MessageSender(self.context, session.table.channel_id, None)
         self.pings = Pings(posts, session)
         self.began_at_once = False
-        self._posts = posts
         self._solos = solos
         self._replaced: int | None = None  # the message before the latest move to a new one
         self._reposts: list[int] = []  # the version at each

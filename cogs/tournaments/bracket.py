@@ -9,7 +9,6 @@ from bot.platform.failures import UNKNOWN_CHANNEL, error_code
 from bot.platform.permissions import permissions_in
 from bot.tournaments.tournament import Stage, Tournament
 from bot.tournaments.tournaments import TournamentSession
-from cogs.delivery.context import DeliveryContext
 from cogs.delivery.event_message import EventMessage
 from cogs.delivery.event_messages import EventMessages
 from cogs.delivery.post import Notice, PostKind
@@ -27,8 +26,8 @@ class Bracket(EventMessage[TournamentSession]):
 
     kind = BRACKET
 
-    def __init__(self, context: DeliveryContext, session: TournamentSession) -> None:
-        super().__init__(context, context.services.tournaments, session)
+    def __init__(self, posts: Posts, session: TournamentSession) -> None:
+        super().__init__(posts, posts.context.services.tournaments, session)
 
     async def press(self, reply: Reply, action: Callable[[Tournament], Tournament]) -> None:
         """Apply the action of one of the message's buttons, and answer with the new state."""
@@ -60,7 +59,7 @@ class Bracket(EventMessage[TournamentSession]):
 class Brackets(EventMessages[Bracket]):
     def __init__(self, posts: Posts) -> None:
         self._tournaments = posts.context.services.tournaments
-        super().__init__(posts, self._tournaments, BRACKET, partial(Bracket, posts.context))
+        super().__init__(posts, self._tournaments, BRACKET, partial(Bracket, posts))
         posts.register(CALL, PostKind(self._draw_call))
         posts.register(LAST_WORD, PostKind(self._draw_last_word))
 

@@ -16,7 +16,7 @@ from bench.soak.play import Play
 from bench.soak.scene import Scene, comes_true
 from bench.soak.subjects import Kind
 from bot.tables.table import Ending
-from tests.support.players import buttons, press, words
+from tests.support.players import press, words
 from tests.support.process import Process
 
 
@@ -36,9 +36,8 @@ class Audit:
     async def press_again(self) -> None:
         """Press every Share again, and the Ranking of each round that had a void."""
         scene, server = self._scene, self._scene.server
-        for _id, user, _name, board in self._play.voyages.shares:
-            if share := buttons(board).get("share"):
-                await (await press(server, user, board, share)).seconds()
+        for _id, user, _name, board, button in self._play.voyages.shares:
+            await (await press(server, user, board, button)).seconds()
         self._pressed_again = True
         for table in await scene.ledger.ended():
             if table.group_id and table.ending is Ending.VOID:

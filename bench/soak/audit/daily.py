@@ -46,7 +46,7 @@ def share_faults(
     scene: Scene, tables: list[Table], shares: list[Share], *, pressed_again: bool
 ) -> Iterator[Fault]:
     scores = {table.id: table.score for table in tables}
-    for match_id, _user, name, board in shares:
+    for match_id, _user, name, board, _button in shares:
         standing, score = scene.witness.standing(Kind.SHARE, name), scores.get(match_id)
         sure = score is not None and scene.is_sure(board.place)
         truth = Truth([f"daily voyage: {score} cargo"])

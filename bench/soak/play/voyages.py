@@ -18,6 +18,7 @@ class Share(NamedTuple):
     user: int
     name: str
     board: Message
+    button: str  # which a late edit can take off a private board
 
 
 class Voyages:
@@ -41,7 +42,7 @@ class Voyages:
         scene.counts["voyages"] += 1
         if scene.counts["voyages"] % VOID_ONE_IN == 0:
             self._voids.order(voyage.id, "a voyage")
-        if board and "share" in buttons(board):
-            self.shares.append(Share(voyage.id, user, voyage.players[0].name, board))
+        if board and (share := buttons(board).get("share")):
+            self.shares.append(Share(voyage.id, user, voyage.players[0].name, board, share))
             for _ in range(scene.dice.choice((1, 1, 2))):
                 await self._members.ask(user, board, "share")

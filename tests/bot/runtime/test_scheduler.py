@@ -89,3 +89,12 @@ async def test_an_agenda_wakes_each_at_its_time_and_one_failure_holds_up_no_othe
     agenda.wake(2, now() + 3_600_000)  # the sooner one holds
     await idle(scheduler)
     assert (woken[:2], sorted(woken)) == ([1, 2], [1, 1, 2, 2])
+
+
+async def test_a_try_that_fails_before_its_time_does_not_lengthen_the_pause(scheduler):
+    async def work():
+        pass
+
+    for _ in range(5):
+        scheduler.retry("a", work)
+    assert scheduler.failures("a") == 1

@@ -6,8 +6,6 @@ import pytest
 
 from tests.support.world import BUST, cargo, refused
 
-pytestmark = pytest.mark.usefixtures("unpaced")
-
 
 async def hold(world, count, start=True, **options):
     entrants = [world.member(f"Sailor {n}") for n in range(count)]

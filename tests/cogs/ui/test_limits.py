@@ -61,7 +61,6 @@ async def test_any_name_shows_as_typed_and_pings_nobody(world, typed):
     assert json.dumps(typed.lstrip("\u202e"), ensure_ascii=False)[1:-1] in shown
 
 
-@pytest.mark.usefixtures("unpaced")
 @pytest.mark.parametrize("code", LANGUAGES)
 async def test_every_screen_fits_with_ten_long_names(world, monkeypatch, code):
     plain_payload = simcord.interactions.base_payload
