@@ -10,7 +10,7 @@ from tests.support.loopback import Loopback
 from tests.support.players import Duel
 from tests.support.process import Process
 
-FOR_CPU = ("JsonView", "collect_fully_once_an_hour")
+FOR_CPU = ("JsonView", "use_fast_json", "update_unechoed", "collect_fully_once_an_hour")
 FOR_LOAD = (None, "collect_fully_once_an_hour", "break_cycle")
 SECONDS = 20
 
@@ -48,7 +48,7 @@ async def _cpu(folder: Path, name: str) -> float:
         _process(other, folder / f"without-{name}", name) as plain,
     ):
         ratios = []
-        for _ in range(8):
+        for _ in range(6):
             ours, theirs = [
                 [await Duel.begin(server, format="total", length=20) for _ in range(50)]
                 for server in (one, other)

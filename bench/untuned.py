@@ -5,9 +5,15 @@ import sys
 from bench.items import as_view
 from bot.cli import main
 from bot.platform import footprint, internals
+from cogs.delivery.reply import editing
 
+AS_JSON = internals.JsonView
 WITHOUT = {
-    "JsonView": as_view,
+    "JsonView": lambda parts, layout=True: (
+        as_view(parts) if layout else AS_JSON(parts, layout=False)
+    ),
+    "use_fast_json": lambda: None,
+    "update_unechoed": lambda press, view: press.response.edit_message(**editing(view, ())),
     "collect_fully_once_an_hour": lambda: None,
     "break_cycle": lambda interaction: None,
     "keep_heap_small": lambda: None,

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 async def run(settings: Settings, token: str) -> None:
     """Play until a signal comes, or another bot takes over the database."""
     footprint.keep_heap_small()
+    internals.use_fast_json()
     choose_api(settings)
     # A thread that draws a chart hands back to the event loop in 1 ms, not 5.
     sys.setswitchinterval(0.001)

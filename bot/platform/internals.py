@@ -12,14 +12,17 @@ from typing import Any
 
 import aiohttp
 import discord
+import msgspec
 import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Ratelimit, Route
-from discord.webhook.async_ import AsyncDeferredLock
+from discord.webhook.async_ import AsyncDeferredLock, async_context
 
 YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
 NEVER = 1 << 30
 FULL_SECONDS = 3600
+LAYOUT = discord.MessageFlags(components_v2=True).value
+BARE: dict[str, Any] = {"content": None, "attachments": [], "allowed_mentions": {"parse": []}}
 
 _detached: set[asyncio.Task[Any]] = set()  # the event loop holds its tasks only weakly
 
@@ -170,16 +173,37 @@ def _detach(work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
 class JsonView(discord.ui.LayoutView):
     """A message given as Discord's own JSON, which spares building `discord.ui` items."""
 
-    def __init__(self, components: list[dict[str, Any]]) -> None:
+    def __init__(self, components: list[dict[str, Any]], *, layout: bool = True) -> None:
         super().__init__(timeout=None)
+        self._layout = layout  # otherwise they are rows of buttons under plain text
         self._components = components
         self.stop()  # presses are routed by their id, and the library never stores a stopped view
 
     def has_components_v2(self) -> bool:
-        return True
+        return self._layout
 
     def to_components(self) -> list[dict[str, Any]]:
         return self._components
+
+
+def use_fast_json() -> None:
+    """The library takes orjson if it is there. msgspec is as quick, and loaded anyway."""
+    discord.utils._from_json = msgspec.json.decode
+    discord.utils._to_json = lambda obj: msgspec.json.encode(obj).decode()
+
+
+async def update_unechoed(interaction: discord.Interaction[Any], view: Any) -> None:
+    """Answer a press with a card that has no files, and do not ask to be sent the message back."""
+    path = "/interactions/{webhook_id}/{webhook_token}/callback"
+    card = {"flags": LAYOUT, "components": view.to_components(), **BARE}
+    http = interaction.client.http
+    await async_context.get().request(
+        Route("POST", path, webhook_id=interaction.id, webhook_token=interaction.token),
+        interaction._session,
+        payload={"type": discord.InteractionResponseType.message_update.value, "data": card},
+        proxy=http.proxy,
+        proxy_auth=http.proxy_auth,
+    )
 
 
 def collect_fully_once_an_hour() -> None:

@@ -38,6 +38,8 @@ class Posts:
             return
         if self._kinds[row.kind].rest_seconds:
             self.context.slow_lane.add(row.key, partial(self._redraw, row))
+        elif self.context.pacer.backlog and not self[row].sender.must_follow_up():
+            self.context.backlog_lane.add(row.key, partial(self._redraw, row))  # which is lighter
         else:
             self[row].refresh()
 

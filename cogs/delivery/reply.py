@@ -132,13 +132,15 @@ class Reply:
 
     async def update(self, view: View, files: Sequence[discord.File] = ()) -> None:
         """Answer a press by changing its message."""
-        content = editing(view, files)
         async with self._first:
             if self._answered:
-                await with_timeout(self.interaction.edit_original_response(**content))
+                await with_timeout(self.interaction.edit_original_response(**editing(view, files)))
+                return
+            if files:
+                await self._answer(self.interaction.response.edit_message(**editing(view, files)))
             else:
-                await self._answer(self.interaction.response.edit_message(**content))
-                self.edits = self.message_id
+                await self._answer(internals.update_unechoed(self.interaction, view))
+            self.edits = self.message_id
 
     async def defer(self) -> None:
         """Tell Discord that the answer will come later."""
