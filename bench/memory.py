@@ -78,7 +78,7 @@ class Visitor:
         await self._pick(user, panel, "ship:admin_daily", str(panel.place.channel_id))
 
     def _place(self) -> Place:
-        return self._server.new_place()._replace(locale=self._locale, guild_locale=self._locale)
+        return self._server.new_place()._replace(locale=self._locale)
 
     async def _command(self, user: int, name: str, **options: Any) -> Message:
         return await reply_to(await command(self._server, user, self._place(), name, **options))

@@ -98,6 +98,10 @@ WORDS = {
     Reason.ROUND_GONE: N_("I have no record of that round. Call another with `/allhands`."),
     Reason.CANNOT_CLOSE: N_("Only whoever called this round, or an admin, can close it early."),
     Reason.ALREADY_SHARED: N_("You have already shared this voyage."),
+    Reason.ALREADY_SAILED: N_(
+        "You had today's one try before you were forgotten. The next voyage opens {when}."
+    ),
+    Reason.ALREADY_ENTERED: N_("You had your one try in this round before you were forgotten."),
     Reason.UNKNOWN_ZONE: N_(
         "I do not know that time zone. Type a large city near you and pick from the list, "
         "such as `Europe/Berlin`."

@@ -14,6 +14,7 @@ from bot.metrics import Metrics
 from bot.platform.emoji import STANDARD
 from bot.platform.failures import DISCORD_FAILURES
 from bot.privacy.forgetting import Forgetting
+from bot.privacy.tries import DailyMarks
 from bot.rules import Format
 from bot.rules.dice import Draw
 from bot.runtime.scheduler import Scheduler
@@ -65,6 +66,9 @@ class Services:
         self.runners = (tables, self.tournaments, self.contests)
         self.daily_posts = DailyPosts(store, scheduler, tables, settings.shards)
         self.forgetting = Forgetting(store, *self.runners, referee, scheduler)
+        self.daily_marks = marks = DailyMarks(store, scheduler, settings.shards)
+        self.forgetting.on_forgotten.subscribe(marks.resume)
+        store.servers.on_changed.subscribe(lambda _guild_id: marks.resume())  # as its zone may have
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)
         self.command_limit.enabled = self.challenge_limit.enabled = time_limits is not None
@@ -80,7 +84,7 @@ class Services:
 
     def resume(self) -> None:
         """Start the time of everything that was restored, now that Discord can be reached."""
-        for runner in (*self.runners, self.daily_posts):
+        for runner in (*self.runners, self.daily_posts, self.daily_marks):
             runner.resume()
 
     async def close(self) -> None:

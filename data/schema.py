@@ -191,6 +191,11 @@ voyages = Table(
     Index("voyages_by_member", "user_id", "guild_id", "day"),
 )
 
+# What is left of a forgotten member until the day or the contest that they had a try in ends.
+spent_tries = Table(
+    "spent_tries", metadata, _key("guild_id"), _key("occasion"), _key("mark", Integer)
+)
+
 all_hands = Table(
     "all_hands",
     metadata,

@@ -15,6 +15,7 @@ from data.queries.posts import Posts
 from data.queries.servers import Servers
 from data.queries.stats import Stats
 from data.queries.tournaments import TournamentQueries
+from data.queries.tries import SpentTries
 from data.queries.voyages import Voyages
 from data.schema import notes
 
@@ -31,6 +32,7 @@ class Store:
         self.leaderboards = Leaderboards(database)
         self.stats = Stats(database)
         self.history = History(database)
+        self.tries = SpentTries(database)
         self.members = Members(database)
         self.tournaments = TournamentQueries(database, posts)
         self.all_hands = ContestQueries(database, posts)

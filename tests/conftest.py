@@ -18,6 +18,7 @@ from cogs.delivery import pacer
 from data.records import Shards
 from data.store import Store
 from tests.support.loopback import TOKEN, Loopback
+from tests.support.message_limits import check_requests
 from tests.support.process import Process
 from tests.support.world import World, eventually
 
@@ -116,6 +117,7 @@ async def world(migrated_url, draw, caplog, unpaced):
     yield world
     await world.stop()
     world.env.raise_errors()
+    check_requests(world.env)
     logged = caplog.get_records("setup") + caplog.get_records("call")
     assert not [record for record in logged if record.levelno >= logging.ERROR]
 

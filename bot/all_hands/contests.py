@@ -25,7 +25,7 @@ class Contests(Runner[ContestRow, Contest]):
         self, store: Store, scheduler: Scheduler, tables: Tables, referee: Referee
     ) -> None:
         super().__init__(scheduler)
-        self.entries = Entries(tables, referee)
+        self.entries = Entries(tables, referee, store.tries)
         self._store = store
         self._stored = store.all_hands
         self._sequencer = tables.sequencer

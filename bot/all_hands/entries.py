@@ -10,6 +10,7 @@ from bot.tables.referee import Referee
 from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from bot.tables.tables import Tables
+from data.queries.tries import SpentTries
 from data.records import Player
 
 AT_ONCE = 5  # tables that the clock finishes in one go, so that presses elsewhere get in between
@@ -18,7 +19,8 @@ AT_ONCE = 5  # tables that the clock finishes in one go, so that presses elsewhe
 class Entries:
     """Seats each member once, and finishes their tables at the deadline."""
 
-    def __init__(self, tables: Tables, referee: Referee) -> None:
+    def __init__(self, tables: Tables, referee: Referee, tries: SpentTries) -> None:
+        self._tries = tries
         self._tables = tables
         self._referee = referee
 
@@ -40,6 +42,8 @@ class Entries:
             raise Refusal(Reason.TABLE_FULL, most=MOST_HANDS)
         contest.entering[user_id] = asyncio.Event()
         try:
+            if await self._tries.has(contest.row.guild_id, contest.row.id, user_id):
+                raise Refusal(Reason.ALREADY_ENTERED)
             return (await self._seat(contest, player, language)).table.id
         finally:
             contest.entering.pop(user_id).set()

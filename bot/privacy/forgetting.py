@@ -70,6 +70,7 @@ class Forgetting:
         del self._overtaken[user_id]
 
     async def _remove(self, user_id: int) -> None:
+        await self._store.tries.mark(user_id, self._scheduler.now())
         # What is live goes first, so that nothing can write the id back.
         for tournament in self._tournaments:
             await self._tournaments.change(tournament, lambda each: each.forget(user_id))

@@ -69,6 +69,7 @@ class Reason(Enum):
     ALREADY_VOID = auto()
     VOYAGE_VOID = auto()
     ALREADY_SHARED = auto()
+    ALREADY_SAILED = auto()
     UNKNOWN_ZONE = auto()
     POST_NEEDS_BOT = auto()
     CANNOT_POST = auto()
@@ -77,6 +78,7 @@ class Reason(Enum):
     ROUND_CLOSED = auto()
     IN_ROLL_OFF = auto()
     ROUND_GONE = auto()
+    ALREADY_ENTERED = auto()
     CANNOT_CLOSE = auto()
     # Tournaments
     TOURNAMENT_RUNNING = auto()

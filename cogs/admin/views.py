@@ -53,7 +53,7 @@ def panel(server: Server, now: int, obstacle: Refusal | None, done: str | None =
     languages = [
         option(_("Language: {name}").format(name=name), code, server.language or AUTOMATIC)
         for code, name in {
-            AUTOMATIC: _("the server's"),
+            AUTOMATIC: _("automatic"),
             **{c: language_name(c) for c in LANGUAGES},
         }.items()
     ]

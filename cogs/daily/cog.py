@@ -91,7 +91,7 @@ class DailyCog(FeatureCog):
         """Only a press sends one, so this serves to correct it."""
         table = (await self.services.tables.find(row.subject)).table
         notes = await notes_on_voyage(self.store, table, self.services.now())
-        with speaking(self._posts.context.language_of(row.guild_id)):
+        with speaking(self._posts.context.language_of(row.guild_id, table.language)):
             if table.ending is Ending.VOID:
                 return Notice(voided_voyage(), stale=True)
             return Notice(shared_voyage(table, self.services.dice, notes), stale=True)
@@ -108,6 +108,8 @@ class DailyCog(FeatureCog):
         sailor = reply.guild_id, reply.user_id
         if begun := await stats.unfinished_voyage(*sailor) or await stats.voyage(*sailor, day):
             return await self.boards.find(begun)
+        if await self.store.tries.has(reply.guild_id, day, reply.user_id):
+            raise Refusal(Reason.ALREADY_SAILED, when=days.end_of(reply.server, day) // 1000)
         return await self.boards.open(
             kind=Kind.VOYAGE,
             guild_id=reply.guild_id,

@@ -6,8 +6,9 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.i18n import closest_language
+from bot.i18n import ENGLISH
 from bot.platform.failures import with_timeout
+from bot.platform.locale import community_language
 from bot.services import Services
 from cogs.delivery.pacer import Lane, Pacer
 from data.signals import Signal
@@ -51,11 +52,10 @@ class DeliveryContext:
         """Whether requests or timers are running so late that pings should be dropped."""
         return self.pacer.backlog or self.services.tables.clock.overloaded
 
-    def language_of(self, guild_id: int) -> str:
-        """The language of a message that no member has asked for."""
-        guild = self.client.get_guild(guild_id)
+    def language_of(self, guild_id: int, otherwise: str = ENGLISH) -> str:
+        """The language of a public message that answers no interaction."""
         chosen = self.services.store.servers[guild_id].language
-        return chosen or closest_language(guild.preferred_locale.value if guild else "")
+        return chosen or community_language(self.client.get_guild(guild_id)) or otherwise
 
     async def new_thread(self, channel: discord.TextChannel, name: str) -> discord.Thread:
         await self.pacer.wait()

@@ -13,6 +13,7 @@ from bot.i18n import _, closest_language, speaking
 from bot.metrics import Metrics
 from bot.platform import internals
 from bot.platform.failures import AUTOMOD, DISCORD_FAILURES, error_code, with_timeout
+from bot.platform.locale import community_language
 from bot.platform.origin import Origin, origin_of
 from bot.rules import Refusal
 from bot.services import Services
@@ -105,8 +106,10 @@ class Reply:
 
     @property
     def server_language(self) -> str:
-        locale = None if self.alone else self.interaction.guild_locale
-        return self.server.language or (closest_language(locale.value) if locale else self.language)
+        """That of a public message which this member opens."""
+        guild = None if self.alone else self.interaction.guild
+        community = community_language(guild, self.interaction.guild_locale)
+        return self.server.language or community or self.language
 
     @property
     def player(self) -> Player:

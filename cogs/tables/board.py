@@ -138,13 +138,8 @@ class Board(EventMessage[TableSession]):
         )
 
     def to_ping(self) -> list[int]:
-        """A table's first message pings those who did not ask for it."""
-        table = self.table
-        if table.message_id:
-            return []
-        if table.invited or table.mode.host_starts:
-            return table.invited
-        return [player.id for player in table.players if player.id]
+        """A table's first message pings those whom it invites, and waits for them as it is."""
+        return [] if self.table.message_id else self.table.invited
 
     async def may_repost(self) -> bool:
         if self.table.mode.private:
@@ -164,11 +159,8 @@ class Board(EventMessage[TableSession]):
             return self.services.referee.show_in(table, message_id)
 
         table = self.table
-        begins = not (table.match or table.invited or table.mode.host_starts)
-        self.began_at_once |= begins
+        self.began_at_once |= not (table.match or table.invited or table.mode.host_starts)
         await self._change(move)
-        if begins:
-            self.pings.note_ping()
 
     def before_showing(self) -> None:
         self.services.tables.clock.resume(self.session)

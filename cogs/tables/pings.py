@@ -51,15 +51,20 @@ class Pings:
         "_pressed_at",
         "_session",
         "_turn",
+        "_uncalled",
     )
 
     def __init__(self, posts: Posts, session: TableSession) -> None:
         self._posts = posts
         self._session = session
-        # Everyone counts as present now: they asked for the table, or its first message pings them.
+        table = session.table
+        # It begins with no press of its players', who are then called however busy the bot is.
+        begins_by_itself = not (table.match or table.invited or table.mode.host_starts)
+        self._uncalled = begins_by_itself or (table.mode.assigned and len(table.events) == 1)
+        # Otherwise they count as present: they asked for the table, or its invitation pings them.
         self._made_at = self._called_at = time.monotonic()
         self._pressed_at: dict[int | None, float] = {}
-        self._turn = _turn_of(session.table)
+        self._turn = None if self._uncalled else _turn_of(table)
         self._pinged_turn: TurnKey | None = None
         self._call: Call | None = None  # the latest
         self._post: Post | None = None  # its message, until that is being taken down
@@ -68,10 +73,6 @@ class Pings:
     def note_press(self, user_id: int) -> None:
         self._pressed_at[user_id] = time.monotonic()
 
-    def note_ping(self) -> None:
-        """The board itself has pinged the players, and that is this turn's ping."""
-        self._pinged_turn = _turn_of(self._session.table)
-
     async def follow(self, *, shown: bool) -> None:
         """Ping whoever is away as the match or their turn begins, and take down a spent ping."""
         table = self._session.table
@@ -79,8 +80,9 @@ class Pings:
         if shown and turn and turn != self._turn:
             starting, self._turn = self._turn is None, turn
             seats = table.live_match().playing if starting else turn[1:]
-            if away := frozenset(seat for seat in seats if self._is_away(table, seat)):
+            if away := frozenset(s for s in seats if self._uncalled or self._is_away(table, s)):
                 await self._claim(away)
+            self._uncalled = False
         if self._post and not self._awaited():
             self._take_down()
 
@@ -123,7 +125,9 @@ class Pings:
     async def _claim(self, seats: frozenset[int]) -> None:
         table, context = self._session.table, self._posts.context
         turn = _turn_of(table)
-        if not (turn and self._session.deadline) or turn == self._pinged_turn or context.busy:
+        if not (turn and self._session.deadline) or turn == self._pinged_turn:
+            return
+        if context.busy and not self._uncalled:
             return
         if table.mode.private or (table.guest and table.mode.computer):  # no unasked DM
             return

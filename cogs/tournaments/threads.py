@@ -7,8 +7,10 @@ from bot.platform.failures import DISCORD_FAILURES, with_timeout
 from bot.platform.permissions import FOR_THREADS, missing, permissions_in
 from bot.runtime.agenda import Agenda
 from bot.tables.session import TableSession
+from bot.tables.table import Table
 from bot.tournaments.tournament import Bout, Tournament
 from cogs.delivery.context import DeliveryContext
+from cogs.delivery.sender import MessageSender
 from cogs.tournaments.views.bracket import thread_name
 
 # Buttons are unreliable in an archived thread, so the players first get time for Review and Verify.
@@ -23,6 +25,7 @@ class BoutThreads:
         self._context = context
         self._services = services = context.services
         self._agenda = Agenda(services.scheduler, self._archive)  # by the match's id
+        services.tables.on_changed.subscribe(self._table_changed)
         services.tables.on_closed.subscribe(self._table_closed)
         context.on_ready.subscribe(lambda: services.tasks.start(self._resume()))
 
@@ -40,6 +43,22 @@ class BoutThreads:
         except DISCORD_FAILURES as error:
             self._services.metrics.note_failure(error)
             return None
+
+    def _table_changed(self, session: TableSession, before: Table | None) -> None:
+        table = session.table
+        if table.tournament_id and table.match and before and not before.match:
+            self._services.tasks.start(self._remove_line(table))
+
+    async def _remove_line(self, table: Table) -> None:
+        """Delete Discord's "started a thread", as a round of those buries the bracket.
+
+        That line is the bot's own message, and has the id of its thread.
+        """
+        home = self._services.tournaments.get(table.tournament_id or 0)
+        if home and home.tournament.channel_id != table.channel_id:
+            sender = MessageSender(self._context, home.tournament.channel_id, table.guild_id)
+            await sender.wait_for_pacer(None)
+            await sender.delete(table.channel_id)
 
     def _table_closed(self, session: TableSession) -> None:
         if session.table.tournament_id:

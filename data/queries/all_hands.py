@@ -12,6 +12,7 @@ from data.queries import posts
 from data.queries.matches import ROW
 from data.queries.members import name_of
 from data.queries.results import add_outcome
+from data.queries.tries import clear_tries
 from data.records import ContestRow, EntryRow, Figures, MatchRow, Outcome, Player, PostRow, Shards
 from data.schema import all_hands, matches, results, seats, servers
 
@@ -52,6 +53,8 @@ class ContestQueries:
             await upsert(connection, all_hands, [row._asdict()])
             due = await posts.outdate_about(connection, ROLL_OFF_PING, row.id)
             where = row.id, row.guild_id, row.channel_id
+            if row.over:
+                await clear_tries(connection, row.guild_id, row.id)
             if closing:
                 await _close(connection, row, closing)
                 due += await posts.claim(connection, posts.new_post(CONTEST_WINNER, *where))

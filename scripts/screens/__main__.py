@@ -11,7 +11,7 @@ from bot.i18n import ENGLISH, LANGUAGES
 from scripts.screens.album import Album
 from scripts.screens.camera import browser_page
 from scripts.screens.scenes import Scene, all_scenes
-from scripts.screens.tour import fresh_tour
+from scripts.screens.tour import Studio, fresh_tour
 
 
 async def play(scenes: dict[str, Scene], albums: dict[str, Album]) -> list[str]:
@@ -21,7 +21,7 @@ async def play(scenes: dict[str, Scene], albums: dict[str, Album]) -> list[str]:
         for language, album in albums.items():
             for name, scene in scenes.items():
                 try:
-                    async with fresh_tour(page, album, language) as tour:
+                    async with fresh_tour(language, Studio(page, album)) as tour:
                         await scene(tour)
                 except Exception:
                     traceback.print_exc()

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractContextManager, aclosing, asynccontextmanager
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import discord
@@ -23,6 +23,11 @@ from tests.support.world import BUST, LoadedDice, cargo
 MOST = 520
 
 
+class Studio(NamedTuple):
+    page: Page
+    album: Album
+
+
 class TourDice(LoadedDice):  # type: ignore[misc]
     """Loaded, until a scene that shows Verify asks for fair ones."""
 
@@ -37,7 +42,7 @@ class Tour:
     """Anne, who is an admin, acts unless `by` names someone else."""
 
     def __init__(
-        self, server: DemoServer, dice: TourDice, page: Page, album: Album, locale: str
+        self, server: DemoServer, dice: TourDice, studio: Studio | None, locale: str
     ) -> None:
         self.env, self.channel, self.anne, self.ben = server
         self.members = [self.anne, self.ben]
@@ -45,15 +50,16 @@ class Tour:
         self.us = simcord.UserHandle(self.env, self.env.backend.bot_user)
         self.dice = dice
         self.language = closest_language(locale)
-        self._album = album
-        self._camera = Camera(page, self.env, self.members, locale)
+        self._album = studio and studio.album
+        self._camera = studio and Camera(studio.page, self.env, self.members, locale)
         self._readers: dict[int, MemberActor] = {}
 
     async def shoot(self, name: str, message: ResponseMessage, most: int = MOST) -> None:
         """Photograph a message as it stands, which may be `most` pixels tall."""
-        viewer = self._readers.get(message.id, self.anne)
-        png = await self._camera.photograph(self._channel(message.channel_id), message.id, viewer)
-        self._album.add(name, png, most)
+        if self._camera and self._album:
+            viewer, channel = self._readers.get(message.id, self.anne), message.channel_id
+            png = await self._camera.photograph(self._channel(channel), message.id, viewer)
+            self._album.add(name, png, most)
 
     def member(self, name: str, **options: Any) -> MemberActor:
         self.members.append(self.env.guild.add_member(self.env.create_user(name), **options))
@@ -116,13 +122,18 @@ class Tour:
         messages = self.env.backend.messages[(channel or self.channel).id].values()
         return ResponseMessage(self.env, [m for m in messages if not m.is_ephemeral][-1])
 
+    def board_in(self, thread: ChannelHandle) -> ResponseMessage:
+        """A thread's first message."""
+        return ResponseMessage(self.env, next(iter(self.env.backend.messages[thread.id].values())))
+
     def threads(self) -> list[ChannelHandle]:
         """Oldest first."""
         channels = self.env.backend.channels.values()
         return [self._channel(channel.id) for channel in channels if channel.is_thread]
 
     async def aclose(self) -> None:
-        await self._camera.close()
+        if self._camera:
+            await self._camera.close()
 
     def _channel(self, id: int) -> ChannelHandle:
         return ChannelHandle(self.env, self.env.guild, self.env.backend.get_channel(id))
@@ -137,24 +148,25 @@ class Tour:
 
 
 @asynccontextmanager
-async def fresh_tour(page: Page, album: Album, language: str) -> AsyncIterator[Tour]:
+async def fresh_tour(language: str, studio: Studio | None = None) -> AsyncIterator[Tour]:
+    """With no studio, a scene is played and nothing is photographed."""
     locale = next(each.value for each in discord.Locale if closest_language(each.value) == language)
     dice = TourDice()
     with _clients_set_to(locale):
         async with (
             demo_server(TimeLimits(), dice) as server,
-            aclosing(Tour(server, dice, page, album, locale)) as tour,
+            aclosing(Tour(server, dice, studio, locale)) as tour,
         ):
             yield tour
 
 
 def _clients_set_to(locale: str) -> AbstractContextManager[object]:
-    """SimCord has no setting for the locales of an interaction."""
+    """SimCord has no setting for the locale of an interaction."""
     in_english = simcord.interactions.base_payload
 
     def localised(*arguments: Any, **options: Any) -> object:
         record, payload = in_english(*arguments, **options)
-        return record, payload | {"locale": locale, "guild_locale": locale}
+        return record, payload | {"locale": locale}
 
     return patch.object(simcord.interactions, "base_payload", localised)
 

@@ -19,6 +19,7 @@ THREADS_IN = {
 class Channels:
     def __init__(self, clock: Clock, gateway: Gateway, messages: Messages) -> None:
         self.places: dict[int, Place] = {}
+        self.thread_lines: set[int] = set()  # each "started a thread", which has its thread's id
         self._clock, self._gateway, self._messages = clock, gateway, messages
         self._states = gateway.states
 
@@ -108,6 +109,9 @@ class Channels:
                 return answer([payloads.message(message) for message in readable])
             case "GET", "messages", _ if not granted.read_message_history:
                 raise Refused(403, 50001)
+            case "DELETE", "messages", str(id) if int(id) in self.thread_lines:
+                self.thread_lines.remove(int(id))
+                return web.Response(status=204)
             case _, "messages", str(id):
                 message = self._messages.standing.get(int(id))
                 if message and (message.private or message.place.channel_id != place.channel_id):
@@ -149,6 +153,8 @@ class Channels:
         thread = await self.new_thread(parent, kind, body["name"], BOT_ID)
         if private:
             await self._gateway.show(thread)
+        else:
+            self.thread_lines.add(thread.channel_id)
         return answer(self._describe(thread))
 
     async def _change_thread(self, thread: Place, body: Json) -> web.Response:

@@ -25,7 +25,7 @@ class Place(NamedTuple):
     permissions: int = EVERYTHING  # the member's
     context: int = 0
     locale: str = "en-US"
-    guild_locale: str = "en-US"
+    guild_locale: str = "en-US"  # any other makes a server without the bot a Community
     kind: discord.ChannelType = discord.ChannelType.text  # in a server
     parent_id: int | None = None  # of a thread
     name: str = "games"
@@ -196,6 +196,8 @@ def interaction(
     if place.guild_id is None:
         return payload | {"user": user(user_id)}
     in_guild = {"guild_id": str(place.guild_id), "guild_locale": place.guild_locale}
+    features = [] if place.guild_locale == "en-US" else ["COMMUNITY"]
+    payload["guild"] = {"id": str(place.guild_id), "features": features}
     return payload | in_guild | {"member": member(user_id, place.permissions)}
 
 

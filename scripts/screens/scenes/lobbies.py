@@ -39,4 +39,4 @@ async def moved(tour: Tour) -> None:
     await tour.slash("ship", tour.cleo)
     await tour.press(offer, "accept", tour.ben)
     await tour.shoot("moved", offer, LOBBY)
-    await tour.shoot("in-thread", tour.latest(tour.threads()[0]), 360)
+    await tour.shoot("in-thread", tour.board_in(tour.threads()[0]), 360)

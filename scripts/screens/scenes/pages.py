@@ -40,6 +40,8 @@ async def standings(tour: Tour) -> None:
     await tour.shoot("stats", page := await tour.slash("stats", versus=tour.ben))
     for topic in list(stats.Topic)[1:]:
         await tour.shoot(f"stats-{topic}", await tour.pick(page, "stats", topic), LATER_PAGE)
+    await tour.wait(31 * 24 * 3600)
+    await tour.shoot("champions", await tour.slash("leaderboard", period="past"))
 
 
 async def how_to_play(tour: Tour) -> None:
@@ -54,4 +56,5 @@ async def settings(tour: Tour) -> None:
     for action in ("admin_void", "admin_members", "admin_reset"):
         await tour.shoot(action, await tour.press(await tour.slash("shipadmin"), action))
     await tour.shoot("privacy", page := await tour.slash("privacy"), LATER_PAGE)
+    await tour.shoot("download", await tour.press(page, "download"))
     await tour.shoot("forget", await tour.press(page, "forget"))

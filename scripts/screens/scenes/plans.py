@@ -13,7 +13,7 @@ async def planned(tour: Tour) -> None:
     await tour.shoot("call", call := tour.latest(), 320)
     await tour.wait(302)
     await tour.shoot("call-started", call, 320)
-    player = tour.mover(tour.latest(tour.threads()[0]))
+    player = tour.mover(tour.board_in(tour.threads()[0]))
     await tour.shoot("match-waiting", await tour.slash("ship", player), 320)
 
 

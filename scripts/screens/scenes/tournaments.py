@@ -14,10 +14,11 @@ async def tournament(tour: Tour) -> None:
     await tour.shoot("sign-up", bracket)
     await tour.press(bracket, "cup_start")
     await tour.shoot("bracket", bracket, BRACKET)
-    await tour.shoot("tournament-match", tour.latest(tour.threads()[0]), 360)
+    await tour.shoot("tournament-match", tour.board_in(tour.threads()[0]), 360)
+    await tour.shoot("tournament-ping", tour.latest(tour.threads()[0]), 360)
     played = 0
     while played < len(threads := tour.threads()):
-        await tour.turns(tour.latest(threads[played]), 9, 4)
+        await tour.turns(tour.board_in(threads[played]), 9, 4)
         played += 1
     await tour.shoot("finished-bracket", bracket, BRACKET)
     await tour.shoot("champion", champion := tour.latest())

@@ -48,7 +48,7 @@ async def void_bouts(tour: Tour) -> None:
     await tour.press(bracket, "cup_start")
     for number in range(3):
         await tour.wait(2)
-        await tour.turns(tour.latest(tour.threads()[number]), 9, 4)
+        await tour.turns(tour.board_in(tour.threads()[number]), 9, 4)
     await _void(tour, 1)
     await tour.shoot("void-semi-final", tour.latest(), SHORT)
     await _void(tour)

@@ -189,10 +189,13 @@ async def test_with_no_token_left_the_next_interaction_settles_an_overdue_clock(
         assert "join" in buttons(await reply_to(await command(server, 1, place, "ship")))
 
 
-async def test_boards_follow_the_server_and_private_replies_the_reader(server, bot):
-    place = server.new_place()._replace(locale="fr", guild_locale="de")
+@pytest.mark.parametrize(("guild_locale", "join"), [("de", "Beitreten"), ("en-US", "Rejoindre")])
+async def test_boards_follow_a_community_or_their_opener_and_private_replies_the_reader(
+    server, bot, guild_locale, join
+):
+    place = server.new_place(9 << 22)._replace(locale="fr", guild_locale=guild_locale)
     board = await reply_to(await command(server, 1, place, "ship"))
-    assert "Beitreten" in labels_of(board.components)
+    assert join in labels_of(board.components)
     call = await press(server, 1, board, buttons(board)["join"])
     await call.seconds()
     assert "déjà" in words(call.messages[0])

@@ -106,10 +106,10 @@ async def test_pings_are_dropped_under_a_backlog(world):
     assert world.mover(board) is world.ben
 
 
-async def test_a_board_that_pings_its_players_is_the_first_turns_ping(world):
+async def test_a_match_that_begins_by_itself_calls_both_players_once(world):
     challenge = await world.slash(world.anne, "challenge", opponent=world.ben)
     await world.slash(world.cleo, "ship")
     await world.press(world.ben, challenge, "Accept")
-    (table,) = (session.table for session in world.tables if session.table.match)
     await world.wait(31)
-    assert len(world.env.backend.messages[table.channel_id]) == 1
+    _board, ping = world.posts(*world.channel.threads)
+    assert (sorted(ping.pinged), is_plain_text(ping)) == ([world.anne.id, world.ben.id], True)

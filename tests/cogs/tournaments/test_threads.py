@@ -42,6 +42,18 @@ async def test_a_thread_is_archived_after_its_winner_is_announced(server, bot):
     assert [" wins" in each for each in shown] == [True, True]
 
 
+async def test_the_bracket_stays_in_sight_and_each_ping_keeps_its_words(server, bot):
+    duels = await start(server, server.new_place(), 2)
+
+    def pings():
+        return [each for each in server.messages.values() if each.pings]
+
+    await eventually(lambda: len(pings()) == 2 and not server.channels.thread_lines)
+    assert {ping.place for ping in pings()} == {duel.board.place for duel in duels}
+    assert sorted(int(user) for ping in pings() for user in ping.pings) == [11, 12, 13, 14]
+    assert all("has started" in ping.content for ping in pings())
+
+
 async def test_the_thread_that_a_tournament_was_held_in_is_left_open(server, bot):
     home = await server.new_thread(server.new_place(), ChannelType.public_thread)
     (duel,) = await start(server, home, 1)

@@ -39,7 +39,7 @@ async def test_a_knockout_in_threads_survives_a_restart_after_every_match(world)
     bracket, entrants = await hold(world, 6)
     assert len(live_boards(world)) == len(world.channel.threads) == 2
     posted = [r.json for r in world.env.http_requests if r.path.endswith("/messages")]
-    assert [len(body["allowed_mentions"]["users"]) for body in posted] == [2, 2]
+    assert sorted(len(body["allowed_mentions"]["users"]) for body in posted) == [0, 0, 2, 2]
     assert len(re.findall(r"Sailor \d vs Sailor \d · <#", bracket.plain)) == 2
     assert re.search(r"No opponent: Sailor \d, Sailor \d$", bracket.plain)
     assert bracket.file().startswith(b"\x89PNG")

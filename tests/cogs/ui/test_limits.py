@@ -1,17 +1,27 @@
 """Every screen, in every language, with the worst names, stays within Discord's limits."""
 
+import ast
+import gettext
+import itertools
 import json
+import re
+import sys
+import traceback
+from pathlib import Path
 
 import pytest
-import simcord.interactions
+import simcord
 
-from bot.demo import text_of, walk
-from bot.i18n import LANGUAGES, speaking
-from bot.i18n import _ as say
-from cogs.coach.views.rules import Topic as RulesTopic
-from cogs.standings.views.stats import Topic as StatsTopic
+import cogs
+from bot import i18n
+from bot.demo import walk
+from bot.platform.internals import JsonView
+from cogs.all_hands.views import MOST_PINGED
 from cogs.ui.components import size
 from cogs.ui.words import escape
+from scripts.screens.scenes import all_scenes
+from scripts.screens.tour import fresh_tour
+from tests.support.message_limits import check_requests
 from tests.support.world import cargo
 
 AWKWARD = [
@@ -25,20 +35,54 @@ AWKWARD = [
 LONG = ["*" * 30 + f"{n:02}" if n % 2 else "🦜" * 30 + f"{n:02}" for n in range(32)]
 
 
-def check(components):
-    parts, words = list(walk(components)), text_of(components)
-    assert len(parts) <= 40
-    assert size(words) <= 4000
-    assert len(words.encode()) <= 10_000
-    ids = [part["custom_id"] for part in parts if "custom_id" in part]
-    assert len(ids) == len(set(ids))
-    assert all(len(id) <= 100 for id in ids)
-    for part in parts:
-        assert size(part.get("label", "")) <= 80
-        assert size(part.get("placeholder") or "") <= 150
-        for option in part.get("options", ()):
-            assert size(option["label"]) <= 100
-            assert "…" not in option.get("description", "")
+class Longest(gettext.NullTranslations):
+    """A language in which each text is as long as it is in any."""
+
+    def __init__(self):
+        self._catalogues = [i18n.catalogue(code) for code in i18n.LANGUAGES]
+
+    def gettext(self, message):
+        return max((each.gettext(message) for each in self._catalogues), key=size)
+
+    def ngettext(self, one, many, count):
+        return max((each.ngettext(one, many, count) for each in self._catalogues), key=size)
+
+
+@pytest.fixture
+def longest(monkeypatch):
+    language = Longest()
+    monkeypatch.setattr(i18n, "catalogue", lambda code: language)
+
+
+def screens():
+    """Every function of a view module that returns a whole screen."""
+    for path in Path(cogs.__file__).parent.glob("**/*.py"):
+        if "views" in (path.stem, path.parent.name):
+            for node in ast.parse(path.read_text("utf-8")).body:
+                returns = getattr(node, "returns", None)
+                if returns and re.search(r"\b(View|Drawing)\b", ast.unparse(returns)):
+                    yield str(path), node.name
+
+
+@pytest.mark.usefixtures("longest", "restless_card", "unpaced")
+async def test_the_scenes_show_every_screen_and_each_fits_with_the_longest_words(monkeypatch):
+    drawn, names = set(), itertools.cycle(LONG)
+    new_view, new_user = JsonView.__init__, simcord.Env.create_user
+
+    def note_view(*arguments, **options):
+        codes = (frame.f_code for frame, _line in traceback.walk_stack(sys._getframe()))
+        drawn.update((code.co_filename, code.co_name) for code in codes)
+        new_view(*arguments, **options)
+
+    monkeypatch.setattr(JsonView, "__init__", note_view)
+    monkeypatch.setattr(simcord.Env, "create_user", lambda env, name: new_user(env, next(names)))
+    for scene in all_scenes().values():
+        async with fresh_tour("en") as tour:
+            await scene(tour)
+            assert check_requests(tour.env)
+    wanted = set(screens())
+    assert len(wanted) > 40
+    assert not (unseen := [name for _path, name in wanted - drawn]), f"{unseen} need a scene"
 
 
 @pytest.mark.parametrize("typed", AWKWARD)
@@ -61,18 +105,8 @@ async def test_any_name_shows_as_typed_and_pings_nobody(world, typed):
     assert json.dumps(typed.lstrip("\u202e"), ensure_ascii=False)[1:-1] in shown
 
 
-@pytest.mark.parametrize("code", LANGUAGES)
-async def test_every_screen_fits_with_ten_long_names(world, monkeypatch, code):
-    plain_payload = simcord.interactions.base_payload
-
-    def localised(*arguments, **options):
-        record, payload = plain_payload(*arguments, **options)
-        return record, payload | {
-            "locale": {"en": "en-GB", "es": "es-ES"}.get(code, code.replace("_", "-"))
-        }
-
-    monkeypatch.setattr(simcord.interactions, "base_payload", localised)
-    await world.setting("admin_language", code)
+@pytest.mark.usefixtures("longest", "restless_card")
+async def test_the_largest_table_tournament_and_tie_fit(world):
     crew = [world.member(f"m{n}", nick=name) for n, name in enumerate(LONG)]
     host = crew[0]
 
@@ -95,8 +129,7 @@ async def test_every_screen_fits_with_ten_long_names(world, monkeypatch, code):
     world.deny(view_channel=True)
     await keep_twos(board, 19)  # a roll-off of ten, under a warning
     world.deny()
-    with speaking(code):
-        assert say("Roll-off") in board
+    assert i18n._("Roll-off") in board
     world.dice.load(cargo(3))
     mover = world.mover(board)
     await press(mover, board, "roll:")
@@ -109,14 +142,7 @@ async def test_every_screen_fits_with_ten_long_names(world, monkeypatch, code):
     await press(host, board, "verify")
     await press(host, board, "rematch")
 
-    for command in ("rules", "stats", "privacy", "daily", "leaderboard"):
-        await world.slash(host, command)
-    for command, topics in (("stats", StatsTopic), ("rules", RulesTopic)):
-        page = await world.slash(crew[1], command)
-        for topic in list(topics)[1:]:
-            await world.pick(crew[1], page, command, topic.value)
-    await world.slash(host, "leaderboard", board="unluckiest")
-    await world.slash(host, "odds", cargo=7, rolls_left=1, house_rule=True, high_die=5)
+    await world.slash(host, "leaderboard")
     await world.slash(world.anne, "ship")
     for action in ("admin_end", "admin_void", "admin_members", "admin_reset"):
         await press(world.admin, await world.slash(world.admin, "shipadmin"), action)
@@ -125,11 +151,13 @@ async def test_every_screen_fits_with_ten_long_names(world, monkeypatch, code):
         await press(member, bracket, "cup_join")
     await press(host, bracket, "cup_start")
 
-    bodies = [request.json for request in world.env.http_requests if isinstance(request.json, dict)]
-    sent = [body.get("data", body).get("components") for body in bodies]
-    assert len(list(filter(None, sent))) > 100
-    for components in filter(None, sent):
-        check(components)
+    card = await world.slash(host, "allhands", turns=1)
+    for member in crew + [world.member(f"n{n}", nick=LONG[1]) for n in range(MOST_PINGED - 31)]:
+        await keep_twos(await press(member, card, "hands_turn"), 1)
+    await world.wait(181)
+    assert len(world.posts()[-1].pinged) == MOST_PINGED
+    await press(host, card, "hands_ranking")
+    assert check_requests(world.env) > 300
 
 
 async def test_command_descriptions_are_translated_and_names_are_not(world):
