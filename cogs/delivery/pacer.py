@@ -12,6 +12,8 @@ BURST = 5  # may go at once, so that a quiet bot never waits
 BACKLOG_SECONDS = 2
 LATE_SECONDS = 0.5
 
+Job = Callable[[], Coroutine[Any, Any, None]]
+
 
 class Pacer:
     """Spaces out requests made with the bot's token. Replies to interactions are exempt."""
@@ -47,19 +49,21 @@ class Lane:
         self._tasks = tasks
         self._pacer = pacer
         self._spacing = spacing
-        self._jobs: dict[Hashable, Callable[[], Coroutine[Any, Any, None]]] = {}
+        self._first: dict[Hashable, Job] = {}
+        self._rest: dict[Hashable, Job] = {}
         self.working = False
 
-    def add(self, key: Hashable, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    def add(self, key: Hashable, job: Job, *, first: bool = False) -> None:
         """Queue a job. One that is already waiting under its key keeps its place."""
-        self._jobs[key] = job
+        (self._first if first else self._rest)[key] = job
         if not self.working:
             self.working = True
             self._tasks.start(self._work())
 
     async def _work(self) -> None:
-        while self._jobs and not self._tasks.closing:
+        while (self._first or self._rest) and not self._tasks.closing:
             await self._pacer.room()
-            self._tasks.start(self._jobs.pop(next(iter(self._jobs)))())
+            jobs = self._first or self._rest
+            self._tasks.start(jobs.pop(next(iter(jobs)))())
             await asyncio.sleep(self._spacing)
         self.working = False

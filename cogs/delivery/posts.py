@@ -36,23 +36,26 @@ class Posts:
         """See to a post in the background."""
         if row.guild_id != NO_SERVER and not self._services.settings.shards.own(row.guild_id):
             return
-        if self._kinds[row.kind].rest_seconds:
-            self.context.slow_lane.add(row.key, partial(self._redraw, row))
-        elif self.context.pacer.backlog and not self[row].sender.must_follow_up():
-            self.context.backlog_lane.add(row.key, partial(self._redraw, row))  # which is lighter
+        behind = self.context.pacer.backlog and not self[row].sender.must_follow_up()
+        if behind or self._kinds[row.kind].rest_seconds:
+            self._queue(row)
         else:
             self[row].refresh()
+
+    def _queue(self, row: PostRow, *, restarted: bool = False) -> None:
+        """In a lane, where thousands take little memory. A new message waits for no edit."""
+        context, job = self.context, partial(self._redraw, row, restarted=restarted)
+        lane = context.slow_lane if self._kinds[row.kind].rest_seconds else context.backlog_lane
+        lane.add(row.key, job, first=not row.message_id)
 
     def _look_again(
         self, guild_id: int | None = None, channel_id: int | None = None, *, restarted: bool = False
     ) -> None:
         async def queue_due() -> None:
-            context, services = self.context, self._services
+            services = self._services
             for row in await services.store.posts.due(services.settings.shards, guild_id):
                 if channel_id in (None, row.channel_id):
-                    slow = self._kinds[row.kind].rest_seconds
-                    lane = context.slow_lane if slow else context.backlog_lane
-                    lane.add(row.key, partial(self._redraw, row, restarted=restarted))
+                    self._queue(row, restarted=restarted)
 
         self._services.scheduler.after((self, guild_id, channel_id, restarted), 0, queue_due)
 

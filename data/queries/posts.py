@@ -84,12 +84,12 @@ class Posts:
         return next(map(PostRow._make, await self._db.rows(GET, **_keyed(key))), None)
 
     async def due(self, shards: Shards, guild_id: int | None = None) -> list[PostRow]:
-        """What is owed in one server or in all, new messages before corrections."""
+        """What is owed in one server or in all, about the oldest subjects first."""
         query = select(*COLUMNS).where(posts.c.due > literal_column("0"))  # as the index has it
         if guild_id is not None:
             query = query.where(posts.c.guild_id == guild_id)
         rows = list(map(PostRow._make, await self._db.rows(query)))
-        rows.sort(key=lambda row: (row.message_id is not None, row.subject))
+        rows.sort(key=lambda row: row.subject)
         return [row for row in rows if shards.own(row.guild_id)]
 
     async def note(self, row: PostRow, *, settled: bool = False, **changes: Any) -> PostRow:

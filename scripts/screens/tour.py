@@ -16,6 +16,7 @@ from bot.i18n import closest_language
 from bot.rules import Faces
 from bot.rules.dice import fair_draw
 from bot.tables.time_limits import TimeLimits
+from cogs.delivery import pacer
 from scripts.screens.album import Album
 from scripts.screens.camera import Camera
 from tests.support.world import BUST, LoadedDice, cargo
@@ -140,7 +141,8 @@ class Tour:
 async def fresh_tour(page: Page, album: Album, language: str) -> AsyncIterator[Tour]:
     locale = next(each.value for each in discord.Locale if closest_language(each.value) == language)
     dice = TourDice()
-    with _clients_set_to(locale):
+    # SimCord has no rate limits, and cannot move time on while a post queues behind another.
+    with _clients_set_to(locale), patch.object(pacer, "INTERVAL", 0):
         async with (
             demo_server(TimeLimits(), dice) as server,
             aclosing(Tour(server, dice, page, album, locale)) as tour,

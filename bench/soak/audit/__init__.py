@@ -19,6 +19,9 @@ from bot.tables.table import Ending
 from tests.support.players import press, words
 from tests.support.process import Process
 
+BUSY = 20  # requests in two seconds
+LONGEST_BACKLOG = 300  # seconds
+
 
 class Audit:
     def __init__(self, scene: Scene, play: Play) -> None:
@@ -27,10 +30,17 @@ class Audit:
         self._pressed_again = False
 
     async def settle(self, seconds: float) -> set[Fault]:
-        """Give the bot a while to put all right, and return what it has not."""
-        deadline = time.monotonic() + seconds
-        while (faults := await self._faults()) and time.monotonic() < deadline:
+        """Give the bot a while to put all right, and return what it has not.
+
+        Its lives were too short for its work, so the while starts once it has caught up.
+        """
+        started = caught_up = time.monotonic()
+        requests = self._scene.server.own_token_times
+        while (faults := await self._faults()) and time.monotonic() < caught_up + seconds:
+            before = len(requests)
             await asyncio.sleep(2)
+            if len(requests) - before > BUSY and time.monotonic() < started + LONGEST_BACKLOG:
+                caught_up = time.monotonic()
         return faults
 
     async def press_again(self) -> None:

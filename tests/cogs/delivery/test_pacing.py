@@ -4,6 +4,7 @@ import time
 from cogs.delivery.pacer import BACKLOG_SECONDS, BURST, INTERVAL, LATE_SECONDS, Pacer
 from tests.support.countdowns import reach_halfway
 from tests.support.players import Duel
+from tests.support.wire import refusal
 from tests.support.world import eventually
 
 
@@ -42,3 +43,20 @@ async def test_those_who_waited_through_a_stall_do_not_all_go_at_once():
     time.sleep(20 * INTERVAL + LATE_SECONDS + 0.1)
     await waiting
     assert went[-1] - went[-20] > (20 - BURST) * INTERVAL / 2
+
+
+async def test_after_a_restart_a_winners_message_waits_for_no_board(server, bot):
+    for _ in range(30):
+        await Duel.begin(server)
+
+    async def refuse_posts(request, handler):
+        return refusal(503, 0) if "channels" in request.path else await handler(request)
+
+    server.fault = refuse_posts
+    await (await Duel.begin(server, format="single")).play_out()
+    await bot.kill()
+    server.fault = None
+    await bot.start()
+    edits = server.requests["PATCH channels"]
+    await eventually(lambda: len(server.messages) == 32)
+    assert server.requests["PATCH channels"] - edits < 25
