@@ -8,7 +8,7 @@ WORDS = {
     Reason.NOT_YOUR_TURN: N_("It is not your turn yet. The board says whose it is."),
     Reason.ALREADY_OUT: N_("You are out of this match, and the others are playing on."),
     Reason.NO_CARGO: N_("You have no cargo yet. Roll a 6, a 5 and a 4 first."),
-    Reason.CANNOT_HOLD: N_("Only a cargo die can be held, and only under the house rule."),
+    Reason.CANNOT_HOLD: N_("Only the house rule lets you reroll one cargo die alone."),
     Reason.WRONG_DICE: N_("Those are not the dice that this turn had left to roll."),
     Reason.OUTDATED: N_("The match has moved on since you saw that button."),
     Reason.HINTS_OFF: N_("Hints are off in this match. An admin can allow them with `/shipadmin`."),

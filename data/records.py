@@ -142,6 +142,7 @@ class ContestRow(NamedTuple):
     roll_off: int = 0
     pinged: int = 0  # the latest roll-off whose players have been called
     ended_at: int | None = None
+    closed_early: bool = False
 
     @property
     def over(self) -> bool:

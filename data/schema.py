@@ -71,6 +71,7 @@ members = Table(
 )
 
 no_challenges = Table("no_challenges", metadata, _key("user_id"))
+quick_rollers = Table("quick_rollers", metadata, _key("user_id"))
 
 matches = Table(
     "matches",
@@ -212,6 +213,7 @@ all_hands = Table(
     _required("roll_off", Integer),
     _required("pinged", Integer),  # the latest roll-off whose players have been called
     Column("ended_at", BigInteger),
+    _flag("closed_early"),
     Column("winner_id", BigInteger),  # the first entry of whoever won, until that is voided
     _flag("retired"),
 )

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 from bot.platform.emoji import ARTWORK
 
 SIZE, SCALE = 128, 4  # drawn large and scaled down, for smooth edges
-WHITE, GOLD, NAVY, GREY = "#f7f7f2", "#f6b92b", "#16263d", "#8a919c"
+WHITE, GOLD, SKY, NAVY, GREY = "#f7f7f2", "#f6b92b", "#8fd0ff", "#16263d", "#8a919c"
 
 CORNERS, SIDES, CENTRE = [(0, 0), (2, 2), (0, 2), (2, 0)], [(0, 1), (2, 1)], [(1, 1)]
 PIPS = {
@@ -65,6 +65,8 @@ def main() -> None:
     ARTWORK.mkdir(exist_ok=True)
     for face in PIPS:
         Die(WHITE, GREY).pips(face).save(f"die{face}")
+    for face in range(1, 7):
+        Die(SKY, "#2f7fc1").pips(face).save(f"stay{face}")
     for face in (6, 5, 4):
         Die(GOLD, "#a8720a").pips(face).save(f"held{face}")
     Die(None, GREY).shapes(SHIP).save("slot6")

@@ -93,7 +93,9 @@ class Contest(Session[ContestRow]):
         if self.overdue and not self.over:
             return None
         hands, closes_at = self.hands, None if self.over else self.row.closes_at
-        rank = hands.rank(table.players[0].id)
+        # In a roll-off, whoever has rolled is ahead only of those who have yet to.
+        undecided = not self.over and table.players[0].id in {p.id for p in self.contenders}
+        rank = None if undecided else hands.rank(table.players[0].id)
         return EntryRank(hands.best(table.roll_off or 0), rank, hands.ranked, closes_at)
 
 

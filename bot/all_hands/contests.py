@@ -62,7 +62,9 @@ class Contests(Runner[ContestRow, Contest]):
         async with contest.lock:
             if contest.over or contest.overdue or contest.row.roll_off:
                 raise Refusal(Reason.ROUND_CLOSED)
-            await self.commit(contest, contest.row._replace(closes_at=self.now()))
+            await self.commit(
+                contest, contest.row._replace(closes_at=self.now(), closed_early=True)
+            )
             contest.overdue = True
 
     async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
@@ -111,6 +113,7 @@ class Contests(Runner[ContestRow, Contest]):
                 await self._keep_time(session, uptime)
             while session.is_due:
                 session.overdue = True
+                self.on_changed(session, None)
                 nobody_came = await self.entries.finish(session)
                 await self._decide(session, at_once=nobody_came)
 

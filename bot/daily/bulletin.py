@@ -4,11 +4,9 @@ from typing import NamedTuple
 
 from bot.daily import days
 from data import periods
-from data.queries.leaderboards import Entry
+from data.queries.leaderboards import Entry, Podium
 from data.records import DAY, Server
 from data.store import Store
-
-PODIUM = 3
 
 
 class Edition(NamedTuple):
@@ -22,9 +20,8 @@ class Edition(NamedTuple):
 class Bulletin(NamedTuple):
     edition: Edition
     ends: int
-    yesterday: list[Entry]
-    today: list[Entry]
-    sailors: int  # today
+    yesterday: Podium
+    today: Podium
     streak: int  # the server's, in days
     champions: list[Entry]
 
@@ -43,14 +40,11 @@ async def bulletin(store: Store, server: Server, day: int, now: int) -> Bulletin
     streak = await store.voyages.server_streak(guild_id, shown.day, server.short_days)
     month = shown.month
     champions = (await lists.champions(guild_id, [month]))[month] if month else []
-    yesterday = await lists.daily(guild_id, shown.day - 1, 0, reader=0)
-    today = await lists.daily(guild_id, shown.day, 0, reader=0)
     return Bulletin(
         shown,
         days.end_of(server, shown.day),
-        yesterday.entries[:PODIUM],
-        today.entries[:PODIUM],
-        today.total,
+        await lists.podium(guild_id, day - 1),
+        await lists.podium(guild_id, day),
         streak,
         champions,
     )

@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 ARTWORK = Path(__file__).parent.parent / "artwork"
 STANDARD = {
     **{f"die{face}": f"{face}\ufe0f\u20e3" for face in range(1, 7)},
+    **{f"stay{face}": f"📌{face}\ufe0f\u20e3" for face in range(1, 7)},  # under the house rule
     "die0": "🎲",  # not rolled yet
     "held6": "🚢",
     "held5": "🧭",

@@ -52,6 +52,7 @@ class Turn:
 
     rolls: tuple[Faces, ...] = ()
     kept: bool = False
+    holds: tuple[tuple[int, int], ...] = ()  # a roll's index, and the cargo die that stayed for it
 
     @property
     def held(self) -> int:
@@ -93,9 +94,10 @@ class Turn:
             raise Refusal(Reason.WRONG_DICE)
         lying = SLOTS[: self.held] + (() if hold is None else (hold,))
         # Going through the cache lets all open tables share one tuple per roll.
-        return Turn((*self.rolls, lay(lying + dice).faces))
+        holds = self.holds if hold is None else (*self.holds, (len(self.rolls), hold))
+        return Turn((*self.rolls, lay(lying + dice).faces), holds=holds)
 
     def keep(self) -> "Turn":
         if self.cargo is None:
             raise Refusal(Reason.NO_CARGO)
-        return Turn(self.rolls, kept=True)
+        return Turn(self.rolls, kept=True, holds=self.holds)

@@ -31,9 +31,9 @@ def score_chances() -> tuple[float, ...]:
 
 
 def percentile(total: int, turns: int) -> float:
-    """The share of best-average voyages that score less, counting half of those level."""
+    """The share of best-average voyages that score less."""
     totals = reduce(np.convolve, [np.array(score_chances())] * turns)
-    return float(totals[:total].sum() + totals[total] / 2)
+    return float(totals[:total].sum())
 
 
 def _lowest_keep(values: Callable[[int], dict[Choice, float]]) -> int:

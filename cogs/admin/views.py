@@ -27,6 +27,7 @@ from cogs.ui.components import (
     text,
     timestamp,
 )
+from cogs.ui.names import plain_name
 from data.periods import moment
 from data.records import Player, Server, StoredMatch
 
@@ -58,7 +59,7 @@ def panel(server: Server, now: int, obstacle: Refusal | None, done: str | None =
         }.items()
     ]
     hints = _("Hints between people: on") if server.hints else _("Hints between people: off")
-    hold = _("Hold one cargo die: on") if server.house_rule else _("Hold one cargo die: off")
+    hold = _("House rule: on") if server.house_rule else _("House rule: off")
     return card(
         text("### ⚙️ " + _("Server settings"), small(_("Changes are saved at once.")), done),
         channels,
@@ -134,7 +135,7 @@ def _summary(stored: StoredMatch) -> tuple[str, str]:
     """The players and their scores, the winner first, and then when and how the match ended."""
     ended = moment(stored.row.ended_at or 0)
     when = f"{day_and_month(ended)}, {ended:%Y, %H:%M} UTC"
-    names = [words.plain_name(player) for player in stored.players]
+    names = [plain_name(player) for player in stored.players]
     try:
         table = read_table(stored)
     except Unreadable:  # its result counts all the same, so it can still be voided

@@ -66,6 +66,10 @@ class AllHandsCog(FeatureCog):
         self.services.command_limit.spend(reply.user_id)
         await self._call(reply, turns, minutes, house_rule)
 
+    @pressed("hands_play")
+    async def play(self, reply: Reply) -> None:
+        await self.again(reply, USUAL_TURNS, USUAL_MINUTES, reply.server.house_rule)
+
     @pressed("hands_turn")
     async def take_turn(self, reply: Reply, id: int) -> None:
         contest = await self._contest(reply, id)

@@ -1,7 +1,7 @@
 """A contest's screens: its card, its ranking, its messages and a member's finished entry."""
 
 from bot.all_hands.contest import Contest, EntryRank, Flaw
-from bot.all_hands.field import Ranked
+from bot.all_hands.field import ABSENT, Ranked
 from bot.i18n import _, ngettext
 from bot.tables.table import Ending, Table
 from cogs.tables.views.moments import big_moment
@@ -24,13 +24,12 @@ from cogs.ui.components import (
     text,
     timestamp,
 )
-from cogs.ui.podium import place, podium, ranked_line
+from cogs.ui.names import told_apart
+from cogs.ui.ranking import Place, as_many_as_fit, own_place, podium, rows, with_roll_offs
 from data.queries.all_hands import LEAST_FOR_A_WIN
 from data.queries.results import COUNTED_PER_DAY
-from data.records import Player
 
 PAGE = 10
-MOST_NAMED = 3  # of a roll-off's players, on the card
 MOST_PINGED = 70  # whose mentions fit into one message
 
 
@@ -46,24 +45,29 @@ def card_view(contest: Contest) -> View:
     about: list[str | None]
     if at.roll_off:
         about = [
-            _tie(contest, _some_of(contest.contenders)) + " " + _("One more turn each decides it.")
+            _tie(contest, as_many_as_fit(contest.contenders))
+            + " "
+            + _("One more turn each decides it.")
         ]
     else:
         turns = ngettext(
             "{n} turn each. Most cargo wins.", "{n} turns each. Most cargo wins.", at.turns
         )
         about = [None if hands.ranked else words.introduction(), turns.format(n=at.turns)]
+    closes = _("Closes {when}").format(when=timestamp(at.closes_at))
     buttons = [_take_turn(contest), ranking_button(at.id)]
     if not at.roll_off:
         buttons.append(button(_("Close"), "hands_close", at.id))
     return notice(
         "### ⚓ " + _("All hands"),
         *about,
-        *podium(each[:3] for each in hands.ranking()),
+        *podium(_places(contest)),
         small(count),
-        small(_("You may reroll one cargo die alone")) if at.house_rule else None,
-        small(_("Closes {when}").format(when=timestamp(at.closes_at))),
-        buttons=buttons,
+        small(words.house_rule(at.house_rule)),
+        small(
+            _("Time is up. The clock is finishing the last turns.") if contest.overdue else closes
+        ),
+        buttons=[ranking_button(at.id)] if contest.overdue else buttons,
         colour=SEA,
     )
 
@@ -82,29 +86,29 @@ def winner_view(contest: Contest) -> View:
     ranking = contest.hands.ranking()
     if contest.flaw is Flaw.VOID or not ranking:
         return notice(f"🏆 {_flaw(contest)}", buttons=buttons)
-    line = _("{name} wins all hands with {score}!").format(
-        name=words.name(ranking[0].player), score=ranking[0].score
-    )
-    notes = small(_played(contest)), small(_flaw(contest))
+    winner = ranking[0]
+    plain = winner.score and not winner.roll_offs
+    line = _("{name} wins all hands with {score}!") if plain else _("{name} wins all hands!")
+    line = line.format(name=words.name(_places(contest)[0].player), score=winner.score)
+    notes = _roll_off(ranking), *_small_print(contest)
     return notice(f"🏆 **{line}**", *notes, buttons=buttons, colour=GOLD)
 
 
 def ranking_view(contest: Contest, reader: int, page: int) -> View:
-    ranking, id = contest.hands.ranking(), contest.row.id
+    ranking, id = _places(contest), contest.row.id
     pages = max(1, -(-len(ranking) // PAGE))
     page = min(page, pages - 1)
     shown = ranking[page * PAGE :][:PAGE]
-    lines = [_ranking_line(each, reader) for each in shown]
+    lines = rows(shown, reader)
     if own := next(
         (each for each in ranking if each.player.id == reader and each not in shown), None
     ):
-        lines += ["…", _ranking_line(own, reader)]
+        lines += ["…", *rows([own], reader)]
     return card(
         text(
             "### ⚓ " + _("Ranking"),
             *(lines or [_("Nobody has finished yet.")]),
-            small(_played(contest)) if ranking else None,
-            small(_flaw(contest)),
+            *_small_print(contest),
         ),
         pager(page, pages, "hands_page", id),
         row(_again(contest) if contest.over else _take_turn(contest)),
@@ -137,10 +141,9 @@ def entry_parts(table: Table, emoji: dice.Emoji, rank: EntryRank | None) -> Solo
         return parts
     lines = [*own_turns(table, match, emoji), big_moment(table, match, None)]
     if rank and rank.rank:
-        lines.append(place(rank.rank, rank.ranked))
+        lines.append(own_place(rank.rank, rank.ranked, final=not parts.closes_at))
     if parts.closes_at:
-        so_far = _("That can change until the round closes {when}.")
-        lines.append(small(so_far.format(when=timestamp(parts.closes_at))))
+        lines.append(small(_("**Ranking** has the result once the round has closed.")))
     return parts._replace(headline=cargo_in_all(table, match), lines=lines)
 
 
@@ -153,18 +156,12 @@ def _podium(contest: Contest) -> View:
     if not ranking:
         # Not first in its row, where Take my turn was.
         buttons = [button(_("How to play"), "rules"), _again(contest)]
-        return notice(title, _flaw(contest) or _("Nobody played."), buttons=buttons)
-    winner, decided = ranking[0], None
-    if winner.roll_offs and contest.flaw is not Flaw.VOID:
-        decided = "⚔️ " + _("{name} won the roll-off with **{cargo}**.").format(
-            name=words.names([winner.player]), cargo=winner.roll_offs[-1]
-        )
+        why = _flaw(contest) or _("Nobody played.")
+        return notice(title, why, small(_early(contest)), buttons=buttons)
     return notice(
         title,
-        *podium(each[:3] for each in ranking),
-        decided,
-        small(_played(contest)),
-        small(_flaw(contest)),
+        *podium(_places(contest)),
+        *_small_print(contest),
         buttons=[ranking_button(contest.row.id), _again(contest)],
         colour=GOLD,
     )
@@ -182,10 +179,37 @@ def _flaw(contest: Contest) -> str | None:
     return None
 
 
-def _ranking_line(ranked: Ranked, reader: int) -> str:
-    roll_offs = [str(cargo) for cargo in ranked.roll_offs if cargo >= 0]
-    after = _("roll-off {cargoes}").format(cargoes=", ".join(roll_offs)) if roll_offs else None
-    return words.dotted(ranked_line(*ranked[:3]), after) + " ◂" * (ranked.player.id == reader)
+def _places(contest: Contest) -> list[Place]:
+    ranking = contest.hands.ranking()
+    players = told_apart([each.player for each in ranking])
+    return [
+        Place(rank, player, with_roll_offs(score, (c for c in roll_offs if c != ABSENT)))
+        for (rank, _player, score, roll_offs), player in zip(ranking, players, strict=True)
+    ]
+
+
+def _roll_off(ranking: list[Ranked]) -> str | None:
+    """How a tie at the top was decided."""
+    winner = ranking[0]
+    if not winner.roll_offs:
+        return None
+    *earlier, cargo = winner.roll_offs
+    rivals = (each.roll_offs for each in ranking[1:2] if each.score == winner.score)
+    beaten = [each[-1] for each in rivals if each and list(each[:-1]) == earlier]
+    if beaten:
+        line = _("A tie at **{score}** went to a roll-off, which ended **{result}**.")
+    else:
+        line = _("A tie at **{score}** went to a roll-off, which nobody else finished.")
+    return "⚔️ " + line.format(score=winner.score, result=words.score(cargo, max(beaten, default=0)))
+
+
+def _small_print(contest: Contest) -> list[str | None]:
+    played = _played(contest) if contest.hands.ranked else None
+    return [small(words.dotted(played, _early(contest))), small(_flaw(contest))]
+
+
+def _early(contest: Contest) -> str | None:
+    return _("Closed early") if contest.row.closed_early else None
 
 
 def _tie(contest: Contest, names: str) -> str:
@@ -198,12 +222,6 @@ def _tie(contest: Contest, names: str) -> str:
         else _("{names} tied at **{score}**.")
     )
     return "⚔️ " + line.format(names=names, score=max(0, score[0]))
-
-
-def _some_of(players: list[Player]) -> str:
-    if len(players) <= MOST_NAMED:
-        return words.names(players)
-    return _("{n} players").format(n=len(players))
 
 
 def _played(contest: Contest) -> str:

@@ -11,11 +11,12 @@ from bot.solver.computer import Level
 from bot.tables.seating import check_terms
 from bot.tables.table import Terms
 from cogs.core.cog import one_of
+from cogs.ui import words
 from data.records import Server
 
 FORMAT = N_("How the match is won")
 LENGTH = N_("How long: 1-20 rounds, 1-10 round wins, or a target of 10-200 cargo")
-HOUSE_RULE = N_("House rule: you may hold one cargo die and reroll the other")
+HOUSE_RULE = words.HOUSE_RULE
 
 FORMATS = [
     app_commands.Choice(name=name, value=format.value)

@@ -18,6 +18,7 @@ from bot.platform.origin import Origin, origin_of
 from bot.rules import Refusal
 from bot.services import Services
 from cogs.ui.components import RED, View, notice
+from cogs.ui.names import looks
 from cogs.ui.plain_text import as_plain_text
 from cogs.ui.refusal import refusal_view
 from data.errors import StoreError
@@ -117,8 +118,8 @@ class Reply:
 
     def seated(self, user: discord.abc.User, *, ready: bool = True) -> Player:
         # Guests' names are stored together, so one server's nickname must not go in.
-        name = (user.global_name or user.name) if self.guest else user.display_name
-        return Player(user.id, name, ready)
+        names = (None if self.guest else user.display_name, user.global_name)
+        return Player(user.id, next((n for n in names if n and looks(n)), user.name), ready)
 
     async def send_private(
         self, message: View | str, files: Sequence[discord.File] = ()

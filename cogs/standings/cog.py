@@ -8,7 +8,7 @@ from discord import app_commands
 from msgspec import Meta
 
 from bot.daily import days
-from bot.i18n import N_, speaking
+from bot.i18n import N_, day_and_month, speaking
 from bot.solver.computer import Level
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, one_of, pressed, servers_only
@@ -116,21 +116,22 @@ class StandingsCog(FeatureCog):
         }
         scope = current.get(shown.period, shown.period)
         page = await lists.page(guild_id, shown.board, scope, number, shown.reader)
-        crowned = scope in past and shown.board is not Ranking.ALL_HANDS
+        crowned = scope in past and shown.board is Ranking.WINS
         champions = (await lists.champions(guild_id, [scope]))[scope] if crowned else []
-        return boards.leaderboard_view(shown, page, past, champions)
+        dated = boards.date_of_period(shown.period, self.services.now())
+        return boards.leaderboard_view(shown, page, past, champions, dated)
 
     async def _voyages(self, reply: Reply, shown: Shown, number: int) -> View:
         lists, server = self.store.leaderboards, reply.server
         today = days.today(server, self.services.now())
+        day = today - (shown.board is Ranking.YESTERDAY)
         if shown.board is Ranking.VOYAGE_STREAK:
             page = await lists.voyage_streaks(
                 server.guild_id, today, server.short_days, number, shown.reader
             )
         else:
-            day = today - (shown.board is Ranking.YESTERDAY)
             page = await lists.daily(server.guild_id, day, number, shown.reader)
-        return boards.leaderboard_view(shown, page, [], [], days.end_of(server, today))
+        return boards.leaderboard_view(shown, page, [], [], day_and_month(days.date_of(day)))
 
     async def _named(self, reply: Reply, user: discord.abc.User) -> Player:
         """A member under their current name, which the standings use from here on."""

@@ -45,6 +45,7 @@ class Board(EventMessage[TableSession]):
             self.sender = MessageSender(self.context, session.table.channel_id, None)
         self.pings = Pings(posts, session)
         self.began_at_once = False
+        self.quick: tuple[int, ...] | None = None  # who uses Quick roll, once that has been read
         self._solos = solos
         self._replaced: int | None = None  # the message before the latest move to a new one
         self._reposts: list[int] = []  # the version at each
@@ -119,6 +120,9 @@ class Board(EventMessage[TableSession]):
                     notes = await notes_on(services.store, table)
                 elif table.kind is Kind.GROUP_REMATCH:
                     tally = await evening_tally(services.store, table)
+                elif table.match and self.quick is None:
+                    seated = [player.id or 0 for player in table.players]
+                    self.quick = await services.store.members.rolling_quickly(seated)
             now = Circumstances(
                 hints=services.store.servers[table.guild_id].hints,
                 deadline=session.deadline,
@@ -127,6 +131,7 @@ class Board(EventMessage[TableSession]):
                 notes=notes,
                 tally=tally,
                 solo=solo,
+                quick=self.quick or (),
             )
             return Drawing(board_view(table, services.dice, now))
 

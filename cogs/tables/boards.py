@@ -54,6 +54,13 @@ class Boards(EventMessages[Board]):
                 self[session].reachable = editable
         await self._tables.call_off(lost, ending)
 
+    def redraw_for(self, user_id: int) -> None:
+        """Have a member's boards take in a change to their own settings."""
+        for session in self._tables:
+            if session.table.match and session.table.has_in_play(user_id):
+                self[session].quick = None
+                self[session].refresh()
+
     def _remind(self, session: TableSession) -> None:
         connected = self._services.scheduler.uptime(session.table.guild_id) >= 0
         if connected and not self.context.backlog_lane.working:

@@ -15,7 +15,7 @@ from cogs.delivery.reply import Reply
 from cogs.tables.boards import Boards
 from cogs.tables.views.more import fair_dice_view, forfeit_question, more_view
 from cogs.tables.views.turns import turns_view
-from cogs.ui.components import notice
+from cogs.ui.components import View, notice
 from cogs.ui.refusal import refusal_view
 
 Face = Annotated[int, Meta(ge=1, le=6)]
@@ -48,11 +48,17 @@ class PlayCog(FeatureCog):
     @pressed("more")
     async def more(self, reply: Reply, session: TableSession) -> None:
         self.boards[session].pings.note_press(reply.user_id)
-        await reply.send_private(more_view(session.table, reply.user_id))
+        await reply.send_private(await self._more(reply, session))
 
     @pressed("more_page")
     async def back_to_more(self, reply: Reply, session: TableSession) -> None:
-        await reply.update(more_view(session.table, reply.user_id))
+        await reply.update(await self._more(reply, session))
+
+    @pressed("quick_switch")
+    async def switch_quick_roll(self, reply: Reply, session: TableSession, on: bool) -> None:
+        await self.store.members.switch_quick_roll(reply.user_id, on)
+        self.boards.redraw_for(reply.user_id)
+        await self.back_to_more(reply, session)
 
     @pressed("fair")
     async def fair_dice(self, reply: Reply, session: TableSession) -> None:
@@ -121,6 +127,10 @@ class PlayCog(FeatureCog):
         tables, referee = self.services.tables, self.services.referee
         await tables.change(session, lambda table: referee.forfeit(table, reply.user_id))
         await reply.update(notice(_("You have forfeited.")))
+
+    async def _more(self, reply: Reply, session: TableSession) -> View:
+        quick = await self.store.members.rolling_quickly([reply.user_id])
+        return more_view(session.table, reply.user_id, quick=bool(quick))
 
     async def _move(
         self, reply: Reply, session: TableSession, version: int, choice: Choice

@@ -69,7 +69,8 @@ def png(image: Image.Image) -> bytes:
 
 
 def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+    """With decorative letters as the plain ones that they stand for, which the font has."""
+    return " ".join(unicodedata.normalize("NFKC", name).split())
 
 
 @lru_cache(maxsize=1024)

@@ -1,46 +1,53 @@
-"""Dice as emoji, and what they came to in words."""
+"""Dice as emoji."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from bot.i18n import N_, _
-from bot.rules import Faces, PlayedTurn, Turn
-from bot.rules.turn import SLOTS, lay
+from bot.rules import Faces, Turn
+from bot.rules.turn import DICE, SLOTS, lay
 
 Emoji = Mapping[str, str]
 
-LACKING = (N_("no ship, **0**"), N_("no captain, **0**"), N_("no crew, **0**"))
 UNROLLED = (*(f"slot{face}" for face in SLOTS), "die0", "die0")
 
 
-def roll_line(emoji: Emoji, faces: Faces, between: str = "") -> str:
+def roll_line(emoji: Emoji, faces: Faces) -> str:
     """The dice that are set aside, then the free ones."""
-    _faces, held, free, _cargo = lay(faces)
-    pictures = [emoji[f"held{face}"] for face in SLOTS[:held]]
-    return between.join(pictures + [emoji[f"die{face}"] for face in free])
+    return roll_lines(emoji, Turn((faces,)))[0]
 
 
-def in_hand(emoji: Emoji, turn: Turn) -> str:
-    """The mover's dice as a heading, in which Discord enlarges them."""
+def roll_lines(emoji: Emoji, turn: Turn, between: str = "") -> list[str]:
+    """The same for each roll of a turn. A cargo die that stayed is marked, and has not moved."""
+    return [
+        between.join(
+            [emoji[f"held{face}"] for face in SLOTS[: DICE - len(free)]]
+            + [emoji[f"{'stay' if at == stayed else 'die'}{face}"] for at, face in enumerate(free)]
+        )
+        for free, stayed in free_dice(turn)
+    ]
+
+
+def free_dice(turn: Turn) -> Iterator[tuple[Faces, int | None]]:
+    """Those of each roll as they lie, with the place of any that stayed."""
+    free: Faces = ()
+    holds = dict(turn.holds)
+    for number, faces in enumerate(turn.rolls):
+        stayed = free.index(holds[number]) if number in holds else None
+        free = lay(faces).free[:: -1 if stayed else 1]
+        yield free, stayed
+
+
+def heading(emoji: Emoji, turn: Turn) -> str:
+    """A turn's latest roll as a heading, in which Discord enlarges emoji."""
     if turn.rolls:
-        return "# " + roll_line(emoji, turn.rolls[-1], " ")
+        return "# " + roll_lines(emoji, turn, " ")[-1]
     return "# " + " ".join(emoji[name] for name in UNROLLED)
 
 
 def earlier_rolls(emoji: Emoji, turn: Turn) -> str | None:
     """Every roll but the latest, on one line."""
-    return " ".join(f"{roll_line(emoji, faces)} ›" for faces in turn.rolls[:-1]) or None
+    return " ".join(f"{line} ›" for line in roll_lines(emoji, turn)[:-1]) or None
 
 
 def in_one_press(turn: Turn) -> bool:
     """Whether Quick roll could have made every roll so far, so that none has been shown."""
     return not (turn.kept or any(lay(faces).cargo for faces in turn.rolls[:-1]))
-
-
-def turn_line(emoji: Emoji, played: PlayedTurn, name: str | None) -> str:
-    """How a turn ended. The dice come first, so that several turns line up."""
-    turn = played.turn
-    came_to = (
-        _("cargo **{cargo}**").format(cargo=turn.cargo) if turn.cargo else _(LACKING[turn.held])
-    )
-    who = f"{name}: " if name else ""
-    return f"{roll_line(emoji, turn.rolls[-1])} {who}{came_to}" + " ⏰" * played.by_clock

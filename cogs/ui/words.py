@@ -9,7 +9,8 @@ from bot.i18n import N_, _, ngettext, percent
 from bot.rules import Choice, Format, Rules, Turn
 from bot.solver.computer import Level
 from bot.tables.table import Table
-from data.records import COMPUTER, Player
+from cogs.ui.names import plain_name, told_apart
+from data.records import Player
 
 MARKUP = re.compile(r"[\\*_~`|<>\[\]()#@:.+-]")
 DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -33,6 +34,7 @@ LEVEL_HELP = {
     Level.MATE: N_("Plays for the best average"),
     Level.CAPTAIN: N_("Plays perfectly"),
 }
+HOUSE_RULE = N_("House rule: you may reroll one cargo die alone")
 PERMISSION_NAMES = {
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
@@ -50,25 +52,23 @@ def escape(typed: str) -> str:
     return f"\u2068{plain}\u2069" if right_to_left else plain
 
 
-def plain_name(player: Player) -> str:
-    """A name for labels and pictures, where Discord reads no markup."""
-    if player.id == COMPUTER:
-        return _("Computer")
-    return player.name.strip() or _("Former player")
-
-
 def name(player: Player) -> str:
     return escape(plain_name(player))
 
 
 def names(players: Iterable[Player]) -> str:
     """In bold, as "Anne, Ben and Cleo"."""
-    *some, last = [f"**{name(player)}**" for player in players] or [""]
+    *some, last = [f"**{name(player)}**" for player in told_apart(list(players))] or [""]
     return _("{some} and {last}").format(some=", ".join(some), last=last) if some else last
 
 
 def seat_name(table: Table, seat: int) -> str:
-    return name(table.players[seat])
+    return name(told_apart(table.players)[seat])
+
+
+def seat_names(table: Table, seats: Iterable[int]) -> str:
+    players = told_apart(table.players)
+    return names(players[seat] for seat in seats)
 
 
 def computer_name(level: Level) -> str:
@@ -100,12 +100,12 @@ def goal(rules: Rules) -> str:
     return goal.format(n=length)
 
 
-def house_rule(rules: Rules) -> str | None:
-    return _("You may reroll one cargo die alone") if rules.house_rule else None
+def house_rule(on: bool) -> str | None:
+    return _(HOUSE_RULE) if on else None
 
 
 def rules_line(rules: Rules) -> str:
-    return dotted(goal(rules), house_rule(rules))
+    return dotted(goal(rules), house_rule(rules.house_rule))
 
 
 def choice_name(choice: Choice, turn: Turn) -> str:

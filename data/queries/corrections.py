@@ -100,7 +100,14 @@ class Corrections:
             ):
                 blank = update(column.table).where(column == user_id).values({column: None})
                 await connection.execute(blank)
-            for table in (results, tallies, voyages, members, schema.no_challenges):
+            for table in (
+                results,
+                tallies,
+                voyages,
+                members,
+                schema.no_challenges,
+                schema.quick_rollers,
+            ):
                 await connection.execute(delete(table).where(table.c.user_id == user_id))
             return due
 

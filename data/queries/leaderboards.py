@@ -22,7 +22,7 @@ from data.engine.database import Database
 from data.queries.members import is_visible, name_of
 from data.queries.results import FIGURES, figures_of
 from data.queries.voyages import last_needed
-from data.records import Figures
+from data.records import Figures, Player
 from data.schema import tallies, voyages
 
 PAGE = 10
@@ -47,11 +47,15 @@ _t = tallies.c
 SORTING: dict[Ranking, tuple[Any, Any]] = {
     # Among equal wins, fewer losses come first.
     Ranking.WINS: (cast(_t.won, Double) * 1e7 - _t.played, true()),
-    Ranking.RATE: (cast(_t.won, Double) / cast(_t.played, Double), _t.played >= MIN_MATCHES),
-    Ranking.ACCURACY: (-_t.cost / _t.stake, _t.decisions >= MIN_DECISIONS),
+    # These are rounded as they are shown, so that equal figures share a rank.
+    Ranking.RATE: (
+        func.round(100 * cast(_t.won, Double) / cast(_t.played, Double)),
+        _t.played >= MIN_MATCHES,
+    ),
+    Ranking.ACCURACY: (func.round(1000 * (1 - _t.cost / _t.stake)), _t.decisions >= MIN_DECISIONS),
     Ranking.STREAK: (_t.best_streak, _t.best_streak > 0),
-    Ranking.LUCKIEST: (_t.luck, _t.luck > 0),
-    Ranking.UNLUCKIEST: (-_t.luck, _t.luck < 0),
+    Ranking.LUCKIEST: (func.round(100 * _t.luck), _t.luck > 0.005),
+    Ranking.UNLUCKIEST: (func.round(-100 * _t.luck), _t.luck < -0.005),
     Ranking.ALL_HANDS: (_t.won, true()),
 }
 
@@ -63,6 +67,10 @@ class Entry(NamedTuple):
     value: float  # what the board sorts by
     figures: Figures
 
+    @property
+    def player(self) -> Player:
+        return Player(self.user_id, self.name)
+
 
 class Page(NamedTuple):
     entries: list[Entry]
@@ -70,6 +78,14 @@ class Page(NamedTuple):
     number: int
     pages: int
     total: int = 0  # entries on all of them
+
+
+class Podium(NamedTuple):
+    """The top of a day's board."""
+
+    entries: list[Entry]
+    unlisted: int  # who are tied with the last of those
+    total: int
 
 
 class Leaderboards:
@@ -88,6 +104,16 @@ class Leaderboards:
         v = voyages.c
         here = and_(v.guild_id == guild_id, v.day == day, v.score.is_not(None), ~v.struck)
         return await self._page(voyages, here, v.score, true(), guild_id, number, reader)
+
+    async def podium(self, guild_id: int, day: int) -> Podium:
+        page = await self.daily(guild_id, day, 0, reader=0)
+        unlisted = 0
+        if page.pages > 1:
+            v, last = voyages.c, page.entries[-1].value
+            tied = (v.guild_id == guild_id, v.day == day, v.score == last, ~v.struck)
+            count = select(func.count()).where(*tied, is_visible(guild_id, v.user_id))
+            unlisted = await self._db.scalar(count) - sum(e.value == last for e in page.entries)
+        return Podium(page.entries, unlisted, page.total)
 
     async def voyage_streaks(
         self, guild_id: int, today: int, short_days: Container[int], number: int, reader: int

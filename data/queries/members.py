@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Executable, Table, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
@@ -15,6 +15,7 @@ from data.schema import (
     matches,
     members,
     no_challenges,
+    quick_rollers,
     results,
     seats,
     tallies,
@@ -22,8 +23,9 @@ from data.schema import (
     voyages,
 )
 
-REFUSING = select(no_challenges).where(
-    no_challenges.c.user_id.in_(bindparam("ids", expanding=True))
+REFUSING, QUICK = (
+    select(table).where(table.c.user_id.in_(bindparam("ids", expanding=True)))
+    for table in (no_challenges, quick_rollers)
 )
 
 
@@ -76,16 +78,34 @@ class Members:
         return [user_id for (user_id,) in await self._db.rows(REFUSING, ids=user_ids)]
 
     async def refuse_challenges(self, user_id: int, refuse: bool) -> None:
-        if refuse:
-            await self._db.upsert(no_challenges, user_id=user_id)
+        await self._switch(no_challenges, user_id, refuse)
+
+    async def rolling_quickly(self, user_ids: Sequence[int]) -> tuple[int, ...]:
+        """Those who have switched Quick roll on."""
+        return tuple(user_id for (user_id,) in await self._db.rows(QUICK, ids=user_ids))
+
+    async def switch_quick_roll(self, user_id: int, on: bool) -> None:
+        await self._switch(quick_rollers, user_id, on)
+
+    async def _switch(self, table: Table, user_id: int, on: bool) -> None:
+        if on:
+            await self._db.upsert(table, user_id=user_id)
         else:
-            await self._db.execute(delete(no_challenges).where(no_challenges.c.user_id == user_id))
+            await self._db.execute(delete(table).where(table.c.user_id == user_id))
 
     async def everything(self, user_id: int) -> dict[str, list[dict[str, Any]]]:
         """Every row about a member, by table. Their matches come from `Matches.of_member`."""
         queries: dict[str, Executable] = {
             table.name: select(table).where(table.c.user_id == user_id)
-            for table in (members, no_challenges, results, tallies, voyages, entrants)
+            for table in (
+                members,
+                no_challenges,
+                quick_rollers,
+                results,
+                tallies,
+                voyages,
+                entrants,
+            )
         }
         m = matches.c  # without the seed, which is secret until a match ends
         seated = select(seats, m.guild_id, m.channel_id, m.message_id, m.opened_at, m.ending)

@@ -83,6 +83,12 @@ class Tour:
         by = by or self._readers.get(message.id, self.anne)
         return self._answer(by, await by.click(message, custom_id=_id(message, action)))
 
+    async def more(
+        self, board: ResponseMessage, action: str, by: MemberActor | None = None
+    ) -> ResponseMessage:
+        """Press a button on a board's More panel."""
+        return await self.press(await self.press(board, "more", by), action)
+
     async def pick(
         self, message: ResponseMessage, action: str, *values: Any, by: MemberActor | None = None
     ) -> ResponseMessage:
@@ -99,6 +105,8 @@ class Tour:
 
     async def move(self, board: ResponseMessage, action: str, *faces: int) -> ResponseMessage:
         """Press as the mover. Any faces given are the next that fall."""
+        if action in ("roll", "quick") and not self.offers(board, action):
+            await self.more(board, "quick_switch", self.mover(board))
         if faces:
             self.dice.queued.appendleft(faces)
         return await self.press(board, action, self.mover(board))
@@ -112,7 +120,7 @@ class Tour:
                 await self.move(board, "keep")
 
     async def play_out(self, board: ResponseMessage) -> None:
-        while action := next((a for a in ("keep", "roll") if self.offers(board, a)), None):
+        while action := next((a for a in ("keep", "roll", "quick") if self.offers(board, a)), None):
             await self.move(board, action)
 
     async def wait(self, seconds: float) -> None:

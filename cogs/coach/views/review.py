@@ -23,6 +23,7 @@ from cogs.ui.components import (
     small,
     text,
 )
+from cogs.ui.names import plain_name
 
 PAGE_SIZE, PAGE_ENTRIES = 3200, 4
 CHART = "win-chance.png"
@@ -130,7 +131,7 @@ def _chart(table: Table, found: Review, reader: int | None) -> tuple[list[Item |
     assert winner is not None
     own = winner if reader is None else reader
     seats = (own,) if len(table.players) == 2 else (winner, own)
-    names = {seat: words.plain_name(table.players[seat]) for seat in seats}
+    names = {seat: plain_name(table.players[seat]) for seat in seats}
     key = (
         (_("You are {number}") if seat == reader else _("{number} is {name}")).format(
             number=canvas.stand_in(seat), name=words.seat_name(table, seat)

@@ -6,35 +6,55 @@ from bot.i18n import _, day_and_month, ngettext
 from cogs.standings.views.leaderboard import champions_line, period_name
 from cogs.ui import words
 from cogs.ui.components import SUCCESS, View, button, card, row, small, text, timestamp
-from cogs.ui.podium import podium
-from data.queries.leaderboards import Entry
-from data.records import Player
+from cogs.ui.ranking import Place, as_many_as_fit, podium
+from data.queries.leaderboards import Podium
 
 
 def daily_post_view(news: Bulletin) -> View:
-    date = day_and_month(date_of(news.edition.day))
+    """It has dates and no countdown, as it stays in its channel."""
+    day, sailed = news.edition.day, news.today.total
     streak = _("This server has sailed **{n}** days in a row.").format(n=news.streak)
-    sailors = ngettext("{n} has sailed", "{n} have sailed", news.sailors).format(n=news.sailors)
-    ends = _("Closes {when}").format(when=timestamp(news.ends))
+    sailors = ngettext("{n} has sailed", "{n} have sailed", sailed).format(n=sailed)
     return card(
         text(
-            "### 🧭 " + words.dotted(_("Daily voyage"), date),
-            _month(news),
-            *_ranking(_("Yesterday"), news.yesterday),
-            f"🔥 {streak}" if news.streak > 1 else None,
+            "### 🧭 " + words.dotted(_("Daily voyage"), _date(day)),
+            *_podium(news.today)
+            or [_("Five turns of dice, one try. The most cargo wins the day.")],
+            small(words.dotted(sailors if sailed else None, _until(news.ends))),
         ),
         text(
-            *_ranking(words.dotted(_("Today"), sailors), news.today)
-            or [_("Five turns of dice, one try. The most cargo wins the day.")],
-            small(ends),
+            _winners(day - 1, news.yesterday),
+            f"🔥 {streak}" if news.streak > 1 else None,
+            _month(news),
         ),
         row(button(_("Play today's"), "voyage", style=SUCCESS)),
     )
 
 
-def _ranking(title: str, entries: list[Entry]) -> list[str | None]:
-    top = ((e.rank or 0, Player(e.user_id, e.name), int(e.value)) for e in entries)
-    return [small(title), *podium(top)] if entries else []
+def _date(day: int) -> str:
+    return day_and_month(date_of(day))
+
+
+def _until(ends: int) -> str:
+    return _("open until {when}").format(when=timestamp(ends, "f"))
+
+
+def _podium(top: Podium) -> list[str]:
+    return podium([Place(e.rank, e.player, str(int(e.value))) for e in top.entries], top.unlisted)
+
+
+def _winners(day: int, top: Podium) -> str | None:
+    winners = [entry.player for entry in top.entries if entry.rank == 1]
+    if not winners:
+        return None
+    unlisted = top.unlisted * (len(winners) == len(top.entries))
+    line = ngettext(
+        "{names} won {date} with **{cargo}**.",
+        "{names} shared {date} with **{cargo}**.",
+        len(winners),
+    )
+    names = as_many_as_fit(winners, unlisted=unlisted)
+    return line.format(names=names, date=_date(day), cargo=int(top.entries[0].value))
 
 
 def _month(news: Bulletin) -> str | None:

@@ -2,7 +2,7 @@
 
 from bot.daily.days import date_of
 from bot.daily.voyage_notes import VoyageNotes
-from bot.i18n import _, ngettext, percent
+from bot.i18n import _, day_and_month, ngettext, percent
 from bot.rules import Match
 from bot.solver.review import decisions
 from bot.solver.strategy import percentile
@@ -12,7 +12,7 @@ from cogs.tables.views.moments import big_moment
 from cogs.tables.views.solo import Solo, cargo_in_all, own_turns
 from cogs.ui import dice, words
 from cogs.ui.components import GOLD, PRIMARY, SUCCESS, View, button, notice, small, timestamp
-from cogs.ui.podium import place
+from cogs.ui.ranking import own_place
 
 
 def voyage_parts(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None) -> Solo:
@@ -39,11 +39,14 @@ def voided_voyage() -> View:
 def shared_voyage(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None) -> View:
     match = table.match
     assert match is not None and table.day is not None
-    date = date_of(table.day).isoformat()
+    date = day_and_month(date_of(table.day))
     title = _("{name}'s daily voyage: {total} cargo")
     return notice(
         "### 🧭 " + title.format(name=words.name(table.players[0]), total=match.scores[0]),
-        *(dice.turn_line(emoji, played, None) for played in match.turns),
+        *(
+            f"{dice.roll_line(emoji, played.turn.rolls[-1])} **{played.turn.score}**"
+            for played in match.turns
+        ),
         _rank_and_streak(notes),
         small(words.dotted(date, _beats(match), _accuracy(table, match))),
         buttons=[button(_("Play"), "voyage", style=SUCCESS)],
@@ -56,7 +59,7 @@ def _rank_and_streak(notes: VoyageNotes | None) -> str | None:
         return None
     days = notes.streak
     return words.dotted(
-        notes.rank and place(*notes.rank),
+        notes.rank and own_place(*notes.rank, final=notes.next_voyage is None),
         ngettext("Streak: {n} day", "Streak: {n} days", days).format(n=days) if days else None,
     )
 
@@ -64,10 +67,12 @@ def _rank_and_streak(notes: VoyageNotes | None) -> str | None:
 def _next(notes: VoyageNotes) -> str:
     if notes.next_voyage is None:
         return _("Sail today's with `/daily`.")
-    return _("Next voyage {when}").format(when=timestamp(notes.next_voyage))
+    return _("Next voyage {when}").format(when=timestamp(notes.next_voyage, "f"))
 
 
-def _beats(match: Match) -> str:
+def _beats(match: Match) -> str | None:
+    if not match.scores[0]:
+        return None
     share = words.chance(percentile(match.scores[0], match.rules.length))
     return _("Beats {share} of a good player's voyages").format(share=share)
 

@@ -1,8 +1,9 @@
 """A page of a leaderboard, with the menus that switch it."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
-from bot.i18n import N_, _, decimal, month_and_year, ngettext, percent
+from bot.i18n import N_, _, day_and_month, decimal, month_and_year, ngettext, percent
 from cogs.ui import words
 from cogs.ui.components import (
     GOLD,
@@ -17,17 +18,15 @@ from cogs.ui.components import (
     row,
     small,
     text,
-    timestamp,
 )
+from cogs.ui.ranking import Place, as_many_as_fit, rows
 from data import periods
 from data.queries.all_hands import LEAST_FOR_A_WIN
 from data.queries.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
 from data.queries.results import COUNTED_PER_DAY
-from data.records import Player
 
 MONTH, WEEK, ALL_TIME, PAST = "month", "week", "all", "past"
 MONTHS_A_PAGE = 6
-MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 BOARDS = {
     Ranking.WINS: N_("Wins"),
@@ -41,6 +40,7 @@ BOARDS = {
     Ranking.YESTERDAY: N_("Yesterday's voyage"),
     Ranking.VOYAGE_STREAK: N_("Voyage streaks"),
 }
+BY_WINS = (Ranking.WINS, Ranking.RATE)
 OF_VOYAGES = (Ranking.DAILY, Ranking.YESTERDAY, Ranking.VOYAGE_STREAK)  # which have no period
 PERIODS = {
     MONTH: N_("This month"),
@@ -62,23 +62,30 @@ class Shown(NamedTuple):
 
 
 def leaderboard_view(
-    shown: Shown, page: Page, past: list[str], champions: list[Entry], next_voyage: int = 0
+    shown: Shown, page: Page, past: list[str], champions: list[Entry], dated: str
 ) -> View:
-    lines = [_line(shown, entry) for entry in page.entries]
-    missing = not page.own and all(entry.user_id != shown.reader for entry in page.entries)
+    """`dated` names the period or the day, in words that stay true in the channel."""
+    entries, board = [*page.entries, *filter(None, [page.own])], shown.board
+    places = [_place(board, entry) for entry in entries]
+    # Nobody earns a medal with no win.
+    winless = {e.user_id for e in entries if board in BY_WINS and not e.figures.won}
+    lines = rows(places, shown.reader, no_medal=winless)
+    missing = all(entry.user_id != shown.reader for entry in entries)
     if page.own:
-        lines += ["…", _line(shown, page.own)]
-    elif missing and lines and shown.board is not Ranking.YESTERDAY:
-        lines += ["…", _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")]
-    when = None if shown.board in OF_VOYAGES else period_name(shown.period)
+        lines.insert(-1, "…")
+    elif missing and lines and board is not Ranking.YESTERDAY:
+        lines.append(
+            "-# " + _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")
+        )
+    title = _("Daily voyage") if board in (Ranking.DAILY, Ranking.YESTERDAY) else _(BOARDS[board])
     return card(
         text(
-            "### 🏆 " + words.dotted(_(BOARDS[shown.board]), when),
+            "### 🏆 " + words.dotted(title, dated),
             f"👑 {champions_line(champions)}" if champions else None,
-            *(lines or [_empty(shown.board)]),
-            small(_footnote(shown.board, next_voyage)),
+            *(lines or [_empty(board)]),
+            small(_footnote(board)),
         ),
-        _way_in(shown.board) if missing else None,
+        _way_in(board) if missing else None,
         *_controls(shown, page.number, page.pages, past),
         colour=GOLD,
     )
@@ -102,11 +109,13 @@ def champions_view(
 
 def _empty(board: Ranking) -> str:
     if board is Ranking.YESTERDAY:
-        return _("Nobody sailed yesterday.")
+        return _("Nobody sailed that day.")
     return _("Nobody is on this board yet.")
 
 
 def _way_in(board: Ranking) -> Item | None:
+    if board is Ranking.ALL_HANDS:
+        return row(button(_("Play"), "hands_play", style=SUCCESS))
     return row(button(_("Play"), "voyage" if board in OF_VOYAGES else "play", style=SUCCESS))
 
 
@@ -126,53 +135,49 @@ def period_name(period: str) -> str:
     return month_and_year(periods.month_start(period))
 
 
+def date_of_period(period: str, now: int) -> str:
+    """A period by its dates, and not as "this month"."""
+    if period == WEEK:
+        today = periods.moment(now)
+        return _("Week of {date}").format(date=day_and_month(today - timedelta(today.weekday())))
+    return period_name(periods.month(now) if period == MONTH else period)
+
+
 def champions_line(entries: list[Entry]) -> str:
-    shown = words.names(Player(entry.user_id, entry.name) for entry in entries[:3])
-    return words.dotted(shown + " …" * (len(entries) > 3), _wins(entries[0].figures.won))
+    names = as_many_as_fit([entry.player for entry in entries])
+    return words.dotted(names, _wins(entries[0].figures.won))
 
 
-def _line(shown: Shown, entry: Entry) -> str:
-    name = words.name(Player(entry.user_id, entry.name))
-    if entry.rank is None:
-        return words.dotted(f"**{name}**", _record(entry), _("not ranked here")) + " ◂"
-    earned = entry.figures.won or shown.board not in (Ranking.WINS, Ranking.RATE)
-    rank = (earned and MEDALS.get(entry.rank)) or f"`{entry.rank}.`"
-    line = words.dotted(f"**{name}**", _measure(shown.board, entry))
-    return f"{rank} {line}" + " ◂" * (entry.user_id == shown.reader)
+def _place(board: Ranking, entry: Entry) -> Place:
+    figure = _("not ranked here") if entry.rank is None else _measure(board, entry)
+    return Place(entry.rank, entry.player, figure)
 
 
 def _measure(board: Ranking, entry: Entry) -> str:
-    figures = entry.figures
+    figures, value = entry.figures, int(entry.value)
     match board:
         case Ranking.WINS:
-            played = _("{n} played").format(n=figures.played)
-            return words.dotted(_wins(figures.won), played, percent(figures.won / figures.played))
+            return words.score(figures.won, figures.lost)
         case Ranking.RATE:
-            rate = _("{share} won").format(share=percent(figures.won / figures.played))
-            return words.dotted(rate, _record(entry))
+            return percent(value / 100)
         case Ranking.ACCURACY:
-            count = ngettext("{n} choice", "{n} choices", figures.decisions)
-            return words.dotted(
-                percent(figures.accuracy or 0, 1), count.format(n=figures.decisions)
-            )
+            return percent(value / 1000, 1)
         case Ranking.ALL_HANDS:
             return _wins(figures.won)
         case Ranking.STREAK:
             return _("{n} in a row").format(n=figures.best_streak)
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
-            luck = _("luck {amount}").format(amount=decimal(figures.luck, 2, signed=True))
-            return words.dotted(luck, _record(entry))
+            return decimal(value / (100 if board is Ranking.LUCKIEST else -100), 2, signed=True)
         case Ranking.DAILY | Ranking.YESTERDAY:
-            return _("cargo **{cargo}**").format(cargo=int(entry.value))
+            return str(value)
         case Ranking.VOYAGE_STREAK:
-            days = int(entry.value)
-            return ngettext("**{n}** day", "**{n}** days", days).format(n=days)
+            return ngettext("{n} day", "{n} days", value).format(n=value)
 
 
-def _footnote(board: Ranking, next_voyage: int) -> str:
+def _footnote(board: Ranking) -> str:
     match board:
         case Ranking.RATE:
-            return _("It takes {n} matches to be ranked.").format(n=MIN_MATCHES)
+            return _("The share of matches won. It takes {n} to be ranked.").format(n=MIN_MATCHES)
         case Ranking.ACCURACY:
             return f"{_(ACCURACY)} " + _("It takes {n} choices to be ranked.").format(
                 n=MIN_DECISIONS
@@ -182,14 +187,14 @@ def _footnote(board: Ranking, next_voyage: int) -> str:
             return counted.format(least=LEAST_FOR_A_WIN, most=COUNTED_PER_DAY)
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
             return _("A luck of +1 means that the dice were worth one extra win.")
-        case Ranking.DAILY | Ranking.YESTERDAY | Ranking.VOYAGE_STREAK:
-            return _("Next voyage {when}").format(when=timestamp(next_voyage))
+        case Ranking.DAILY | Ranking.YESTERDAY:
+            return _("The cargo of five turns.")
+        case Ranking.VOYAGE_STREAK:
+            return _("Days in a row with a finished voyage.")
+        case Ranking.WINS:
+            return _("Won–lost, between people. Dates are in UTC.")
     return _("Only matches between people count. Dates are in UTC.")
 
 
 def _wins(count: int) -> str:
-    return ngettext("**{n}** win", "**{n}** wins", count).format(n=count)
-
-
-def _record(entry: Entry) -> str | None:
-    return f"{entry.figures.won}–{entry.figures.lost}" if entry.figures.played else None
+    return ngettext("{n} win", "{n} wins", count).format(n=count)

@@ -26,7 +26,9 @@ from cogs.ui.components import (
     text,
     timestamp,
 )
+from cogs.ui.names import told_apart
 from data.periods import ALL_TIME, EVERY_MATCH, among_all_hands
+from data.queries.results import COUNTED_PER_DAY
 from data.queries.stats import Recent, VoyageSummary
 from data.records import Figures, Player
 
@@ -98,6 +100,7 @@ def _start() -> Item | None:
 
 def _record(profile: Profile) -> list[Item | None]:
     titles = ngettext("{n} tournament title", "{n} tournament titles", profile.titles)
+    played = profile.totals[EVERY_MATCH].played
     hands = profile.totals[among_all_hands(ALL_TIME)].won
     honours = words.dotted(
         titles.format(n=profile.titles) if profile.titles else None,
@@ -109,28 +112,40 @@ def _record(profile: Profile) -> list[Item | None]:
         text(
             honours and f"🏆 {honours}",
             _head_to_head(profile.player, profile.rivalry) if profile.rivalry else None,
-            None if hands or profile.totals[EVERY_MATCH].played else _("No matches here yet."),
+            None if honours or played or profile.voyages else _("No matches here yet."),
         ),
-        _against_people(profile.totals[ALL_TIME]),
+        _against_people(profile),
         _against_computer(profile),
         _voyages(profile.voyages, profile.own) if profile.voyages else None,
     ]
 
 
 def _head_to_head(player: Player, rivalry: Rivalry) -> str:
+    one, other = map(words.name, told_apart([player, rivalry.rival]))
     return "⚔️ " + _("Head to head: {one} **{won}–{lost}** {other}").format(
-        one=words.name(player), won=rivalry.won, lost=rivalry.lost, other=words.name(rivalry.rival)
+        one=one, won=rivalry.won, lost=rivalry.lost, other=other
     )
 
 
-def _against_people(figures: Figures) -> Item | None:
-    if not figures.played:
+def _against_people(profile: Profile) -> Item | None:
+    totals, figures = profile.totals, profile.totals[ALL_TIME]
+    everyone = totals[EVERY_MATCH].played - sum(totals[level].played for level in Level)
+    if not everyone:
         return None
+    uncounted = everyone - figures.played
+    why = ngettext(
+        "{n} more match counts only head to head: the record takes {most} a day among the same "
+        "players.",
+        "{n} more matches count only head to head: the record takes {most} a day among the same "
+        "players.",
+        uncounted,
+    )
     streak = _("Wins in a row: {now} now · {best} at best")
     return text(
         "**" + _("Against people") + "**",
         _("Won **{won}** · lost **{lost}**").format(won=figures.won, lost=figures.lost),
         small(streak.format(now=figures.streak, best=figures.best_streak)) if figures.won else None,
+        small(why.format(n=uncounted, most=COUNTED_PER_DAY)) if uncounted else None,
     )
 
 

@@ -1,6 +1,6 @@
 """A table's board, whatever its stage: before, during or after the match."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from bot.i18n import _
@@ -31,6 +31,7 @@ class Circumstances(NamedTuple):
     notes: ResultNotes | None
     tally: Mapping[int, int]  # the evening's wins
     solo: Solo
+    quick: Container[int] = ()  # the members who use Quick roll
 
 
 def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
@@ -39,12 +40,14 @@ def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
         body = result(table, match, emoji, now.notes, now.solo) if match else closed(table)
         return card(*body, colour=GOLD if table.ending is Ending.WON else GREY)
     if match:
-        body = in_play(table, emoji, now.deadline, table.mode.allows_hints(now.hints), now.solo)
+        hints = table.mode.allows_hints(now.hints)
+        body = in_play(table, emoji, now.deadline, hints, now.quick, now.solo)
     else:
         body = lobby(table, now.deadline, now.tally)
     warning, seal = _warning(now.obstacle) if now.obstacle else None, None
     if not match or ((now.began_at_once or table.mode.assigned) and not _anyone_rolled(table)):
-        seal = f"🔒 {commitment(table.seed)[:SEAL_DIGITS]}"
+        digits = commitment(table.seed)[:SEAL_DIGITS]
+        seal = "🔒 " + _("Fair dice, sealed in advance: {digits}").format(digits=digits)
     return card(*body, text(small(warning), small(seal)))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bot.i18n import _, ngettext
 from bot.tables.modes import Kind
 from bot.tables.table import THE_COMPUTER, Table, Terms
+from cogs.tables.views.moves import more_button
 from cogs.tables.views.terms import pack
 from cogs.ui import words
 from cogs.ui.components import (
@@ -72,7 +73,7 @@ def _open_table(table: Table, closes: str | None) -> list[Item | None]:
     if len(table.players) == 1:
         who = _("{name} is looking for a game.").format(name=words.names(table.players))
         about = _formats_on_offer(table)
-        begin = button(_("Play the computer"), "computer", table.id, style=PRIMARY)
+        begin: Item | None = button(_("Play the computer"), "computer", table.id, style=PRIMARY)
     else:
         who, about, begin = _seated(table), [words.rules_line(table.rules), closes], _start(table)
         if len(table.players) >= CROWD and not table.guest:
@@ -93,7 +94,7 @@ def _formats_on_offer(table: Table) -> list[str | None]:
     both = _("First to win {wins} rounds against a friend, or {rounds} rounds against the computer")
     return [
         both.format(wins=with_friend.length, rounds=with_computer.length),
-        words.house_rule(with_friend),
+        words.house_rule(with_friend.house_rule),
     ]
 
 
@@ -158,22 +159,19 @@ def _invitation(table: Table, closes: str | None) -> list[Item | None]:
             button(_("Accept"), "accept", table.id, style=SUCCESS),
             button(_("Decline"), "decline", table.id, style=DANGER),
         ),
-        row(button(_("More"), "more", table.id), button(_("Withdraw"), "withdraw", table.id)),
+        row(more_button(table), button(_("Withdraw"), "withdraw", table.id)),
     ]
 
 
-def _join(table: Table) -> Item:
-    return button(_("Join"), "join", table.id, style=SUCCESS)
+def _join(table: Table) -> Item | None:
+    room = table.invited or len(table.players) < table.mode.seats
+    return button(_("Join"), "join", table.id, style=SUCCESS) if room else None
 
 
-def _start(table: Table) -> Item:
+def _start(table: Table) -> Item | None:
     enough = sum(player.ready for player in table.players) > 1
-    return button(_("Start"), "start", table.id, style=PRIMARY, enabled=enough)
+    return button(_("Start"), "start", table.id, style=PRIMARY) if enough else None
 
 
 def _host_row(table: Table) -> Item | None:
-    return row(
-        button(_("Settings"), "settings", table.id),
-        button(_("Leave"), "leave", table.id),
-        button(_("More"), "more", table.id),
-    )
+    return row(button(_("Leave"), "leave", table.id), more_button(table))

@@ -7,21 +7,30 @@ from cogs.ui import words
 from cogs.ui.components import DANGER, View, button, card, notice, row, small, text
 
 
-def more_view(table: Table, user_id: int) -> View:
-    id, playing = table.id, table.has_in_play(user_id) and not table.ending
+def more_view(table: Table, user_id: int, *, quick: bool) -> View:
+    id, match = table.id, table.match
+    playing = table.has_in_play(user_id) and not table.ending
     in_public = playing and not table.mode.private
+    hosting = in_public and not match and table.mode.host_starts and table.seat_of(user_id) == 0
     computer = words.computer_name(table.level) if table.level else None
+    switch = _("Quick roll: on") if quick else _("Quick roll: off")
+    explained = _("**Quick roll** rolls on until you have a choice or your turn ends.")
+    check = button(_("Verify"), "verify", id) if match and table.ending else None
     return card(
         text(
             words.introduction(),
-            small(words.dotted(words.rules_line(table.rules), computer)) if table.match else None,
-            small(_("**Quick roll** rolls on until you have a choice or your turn ends.")),
+            small(words.dotted(words.rules_line(table.rules), computer)) if match else None,
+            small(explained) if playing else None,
         ),
-        row(button(_("How to play"), "rules"), button(_("Fair dice"), "fair", id)),
-        row(button(_("Every turn so far"), "turns", id, 0) if table.match else None),
-        row(button(_("Bring the board down"), "down", id) if in_public else None),
+        row(button(_("How to play"), "rules"), check or button(_("Fair dice"), "fair", id)),
         row(
-            button(_("Forfeit"), "give_up", id, style=DANGER) if in_public and table.match else None
+            button(_("Settings"), "settings", id) if hosting else None,
+            button(switch, "quick_switch", id, int(not quick)) if playing else None,
+        ),
+        row(button(_("Every turn so far"), "turns", id, 0) if match else None),
+        row(
+            button(_("Bring the board down"), "down", id) if in_public else None,
+            button(_("Forfeit"), "give_up", id, style=DANGER) if in_public and match else None,
         ),
     )
 
@@ -36,7 +45,10 @@ def fair_dice_view(table: Table) -> View:
         ),
         f"`{commitment(table.seed)}`",
         anchor.format(id=f"`{table.anchor_id}`"),
-        _("Afterwards, **Verify** reveals the secret, so anyone can check that I changed nothing."),
+        _(
+            "Afterwards, **Verify** under **More** reveals the secret, so anyone can check "
+            "that I changed nothing."
+        ),
         buttons=[button(_("Back"), "more_page", table.id)],
     )
 

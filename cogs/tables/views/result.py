@@ -4,28 +4,16 @@ from bot.i18n import _, ngettext
 from bot.rules import Forfeit, Format, Match
 from bot.tables.result_notes import ResultNotes
 from bot.tables.table import Ending, Table
+from cogs.tables.views import news
 from cogs.tables.views.closed import NO_RESULT
-from cogs.tables.views.match import roll_off_news
 from cogs.tables.views.moments import big_moment
+from cogs.tables.views.moves import result_row
+from cogs.tables.views.scorecard import and_more, forfeits, roll_offs, score_line
 from cogs.tables.views.solo import Solo
-from cogs.tables.views.turns import since_last_press, turn_lines, was_unseen
 from cogs.ui import dice, words
-from cogs.ui.components import (
-    GOLD,
-    PRIMARY,
-    Item,
-    View,
-    button,
-    link,
-    notice,
-    row,
-    small,
-    text,
-)
-from cogs.ui.podium import MEDALS
+from cogs.ui.components import GOLD, PRIMARY, Item, View, button, link, notice, small, text
+from cogs.ui.ranking import MEDALS, Place, podium, with_roll_offs
 from data.queries.results import COUNTED_PER_DAY
-
-ROOMY_SEATS = 5  # at most, for a result to have a line to spare on a phone
 
 
 def result(
@@ -44,21 +32,16 @@ def result(
     else:
         headline = "🏆 " + _wins(table, match)
         lines = [
-            *_deciding(table, match, emoji),
+            *_scores(table, match),
+            *([] if match.won_by_forfeit else news.latest(table, match, emoji, quick=())),
+            _forfeit(table, match),
             big_moment(table, match, notes.old_best if notes else None),
-            _ranking(table, match),
-            small(words.dotted(_tied_rounds(match), notes and _record(table, notes))),
-            small(notes and _not_counted(table, match, notes)),
+            small(notes and (_not_counted(table, match, notes) or _record(table, notes))),
         ]
-    buttons: list[Item | None] = [
-        button(_("Review"), "review", table.id),
-        button(_("Verify"), "verify", table.id),
-    ]
-    # Never where the last move's button was, as a second tap must not start another match.
-    buttons.insert(1 if _ended_on_reroll(table, match) else 2, solo.button or _rematch(table))
+    last = news.last_played_by_hand(table, match)
     return [
         text(f"### {headline}", *lines),
-        row(*buttons),
+        result_row(table, last, solo.button or _rematch(table)),
     ]
 
 
@@ -66,6 +49,7 @@ def announcement(table: Table, url: str) -> View:
     assert table.match is not None
     return notice(
         f"🏆 **{_wins(table, table.match)}**",
+        news.roll_off_news(table, table.match) if table.match.roll_off else None,
         _forfeit(table, table.match),
         buttons=[link(_("See the board"), url), _rematch(table)],
         colour=GOLD,
@@ -80,11 +64,6 @@ def voided(url: str | None) -> View:
 
 def _rematch(table: Table) -> Item | None:
     return button(_("Rematch"), "rematch", table.id, style=PRIMARY) if table.mode.rematch else None
-
-
-def _ended_on_reroll(table: Table, match: Match) -> bool:
-    last = next(iter(since_last_press(table, match)), None)
-    return bool(last and not last.turn.kept and not dice.in_one_press(last.turn))
 
 
 def _wins(table: Table, match: Match) -> str:
@@ -106,9 +85,7 @@ def _ranked(match: Match) -> list[int]:
 
 def _merit(match: Match, seat: int) -> tuple[bool, int, list[int]]:
     """What ranks a player: staying to the end, their score, and then each roll-off."""
-    last_round = match.round - match.roll_off
-    roll_offs = [p.turn.score for p in match.turns if p.seat == seat and p.round > last_round]
-    return seat not in match.forfeited, match.scores[seat], roll_offs
+    return seat not in match.forfeited, match.scores[seat], roll_offs(match, seat)
 
 
 def _forfeit(table: Table, match: Match) -> str | None:
@@ -119,53 +96,29 @@ def _forfeit(table: Table, match: Match) -> str | None:
     return line.format(name=words.seat_name(table, last.seat))
 
 
-def _deciding(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
-    """The last round's dice of the winner, the last to roll and, given room, the runner-up."""
-    if match.won_by_forfeit:
-        if match.roll_off:
-            return [roll_off_news(table, match), _forfeit(table, match)]
-        return [_forfeit(table, match), _score(table, match) if match.seats == 2 else None]
-    last = next(iter(since_last_press(table, match)))
-    winner, runner_up = _ranked(match)[:2]
-    seats = {winner, last.seat}
-    if len(seats) == 1 or (match.round == 1 and match.seats <= ROOMY_SEATS):
-        seats.add(runner_up)
-    lines = [_before_dice(table, match)]
-    for played in match.turns[-match.seats :]:
-        if played.round == match.round and played.seat in seats:
-            unseen = played is last and was_unseen(table, played)
-            lines += turn_lines(table, emoji, played, every_roll=unseen)
-    return lines
-
-
-def _before_dice(table: Table, match: Match) -> str | None:
-    if match.roll_off:
-        return roll_off_news(table, match)
-    room = match.seats <= ROOMY_SEATS
-    return small(_("The last round:")) if match.round > 1 and room else None
-
-
 def _score(table: Table, match: Match) -> str | None:
     """How things stood in a match that was cut short."""
     scores = (f"{words.seat_name(table, s)} {n}" for s, n in enumerate(match.standings))
     return small(words.dotted(*scores)) if any(match.standings) else None
 
 
-def _ranking(table: Table, match: Match) -> str | None:
+def _scores(table: Table, match: Match) -> list[str | None]:
+    """A duel's scorecard, or a group's podium."""
+    ranked = _ranked(match)
     if match.seats == 2:
-        return None
+        return [*(score_line(table, match, seat) for seat in ranked), small(_tied_rounds(match))]
     merits = [_merit(match, seat) for seat in range(match.seats)]
-    entries = []
-    for seat in _ranked(match):
-        name, place = words.seat_name(table, seat), sum(other > merits[seat] for other in merits)
-        if seat in match.forfeited:
-            entries.append(_("{name} forfeited").format(name=name))
-        else:
-            medal = [MEDALS[place + 1]] if len(entries) < len(MEDALS) else []
-            entries.append("\N{NO-BREAK SPACE}".join((*medal, name, str(match.scores[seat]))))
-    medals = min(len(MEDALS), match.seats - len(match.forfeited))
-    top, rest = entries[:medals], entries[medals:]
-    return "\n".join(filter(None, [" ".join(top), small(words.dotted(*rest))]))
+    places = [
+        Place(
+            1 + sum(other > merits[seat] for other in merits),
+            table.players[seat],
+            with_roll_offs(match.scores[seat], roll_offs(match, seat)),
+        )
+        for seat in ranked
+        if seat not in match.forfeited
+    ]
+    rest = and_more(sum(place.rank not in MEDALS for place in places))
+    return [*podium(places), small(words.dotted(rest, *forfeits(table, match)))]
 
 
 def _tied_rounds(match: Match) -> str | None:

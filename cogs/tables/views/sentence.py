@@ -6,6 +6,7 @@ from bot.i18n import N_, _
 from bot.rules import Format, Match, Turn
 from bot.rules.turn import CARGOES, SLOTS
 from bot.solver.coach import cargo_to_beat
+from cogs.ui.dice import free_dice
 
 SO_FAR = (
     N_("{player}, no ship yet: **roll a 6**."),
@@ -58,7 +59,10 @@ def sentence(match: Match, player: str, to_beat: int | None = None) -> str:
     else:
         said = _("{player}, all aboard! Your cargo is {dice} = **{cargo}**.")
         then = _("Keep it, or reroll?") if match.rules.house_rule else _("Keep it, or reroll both?")
-    dice = "+".join(map(str, turn.free))
+    free, stayed = [((), None), *free_dice(turn)][-1]
+    if stayed is not None:
+        said += " " + _("The {face} stayed.").format(face=free[stayed])
+    dice = "+".join(map(str, free))
     said = said.format(player=player, dice=dice, cargo=turn.cargo, round=match.round)
     return f"{said} {then}" if then else said
 

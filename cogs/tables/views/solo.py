@@ -6,9 +6,10 @@ from typing import NamedTuple
 from bot.i18n import _
 from bot.rules import Match
 from bot.tables.table import Table
-from cogs.tables.views.turns import turn_lines, was_unseen
-from cogs.ui import dice
-from cogs.ui.components import Item, small
+from cogs.tables.views import news
+from cogs.tables.views.scorecard import sum_of_turns
+from cogs.ui import dice, words
+from cogs.ui.components import Item
 
 
 class Solo(NamedTuple):
@@ -23,10 +24,14 @@ def cargo_in_all(table: Table, match: Match) -> str:
     return f"{table.mode.icon} " + _("{total} cargo in all").format(total=match.scores[0])
 
 
+def own_total(match: Match) -> str:
+    total = _("**Total {total}**").format(total=match.standings[0])
+    return words.dotted(total, sum_of_turns(match, 0))
+
+
 def own_turns(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
-    """The sum of the turns, and the dice of the last."""
-    last, cargoes = match.turns[-1], " + ".join(str(played.turn.score) for played in match.turns)
+    """The sum of a finished table's turns, and the dice of the last."""
     return [
-        small(_("Your turns: {cargoes}").format(cargoes=cargoes)) if match.round > 1 else None,
-        *turn_lines(table, emoji, last, every_roll=was_unseen(table, last)),
+        sum_of_turns(match, 0) if match.round > 1 else None,
+        *news.latest(table, match, emoji, quick=()),
     ]

@@ -42,9 +42,10 @@ def settings_view(table: Table) -> View:
             for level in Level
         )
         menus.append(menu(levels, "level", table.id))
-    state = _("Hold one cargo die: on") if terms.house_rule else _("Hold one cargo die: off")
+    state = _("House rule: on") if terms.house_rule else _("House rule: off")
     return card(
         text("### ⚙️ " + _("Settings"), small(_("Changes are saved at once."))),
         *menus,
+        text(small(_(words.HOUSE_RULE))),
         row(button(state, "house_rule", table.id, int(not terms.house_rule))),
     )

@@ -38,6 +38,7 @@ from cogs.ui.components import (
     text,
     timestamp,
 )
+from cogs.ui.names import plain_name
 
 CHART = "bracket.png"
 ROOM = 3500  # of the 4,000 characters in a message
@@ -181,7 +182,7 @@ def _both_absent(tournament: Tournament, bout: Bout) -> bool:
 def _rounds(tournament: Tournament, by_number: set[int], longest_name: int) -> str:
     """The latest round first. What is over is in small print."""
     names = [
-        words.escape(clip(words.plain_name(entrant), longest_name))
+        words.escape(clip(plain_name(entrant), longest_name))
         + (f" ({stand_in(slot)})" if slot in by_number else "")
         for slot, entrant in enumerate(tournament.entrants)
     ]

@@ -7,8 +7,9 @@ from PIL import ImageDraw
 
 from bot.i18n import _
 from bot.tournaments.tournament import FINAL, Bout, Tournament
-from cogs.ui import canvas, words
+from cogs.ui import canvas
 from cogs.ui.canvas import MARGIN, WIDTH
+from cogs.ui.names import plain_name
 
 TREE = 8  # the most players in a tree
 ROW, PADDING, GAP = 48, 12, 14
@@ -31,8 +32,7 @@ def numbered(tournament: Tournament) -> set[int]:
     return {
         slot
         for slot in shown
-        if slot is not None
-        and not canvas.can_write(words.plain_name(tournament.entrants[slot]), width)
+        if slot is not None and not canvas.can_write(plain_name(tournament.entrants[slot]), width)
     }
 
 
@@ -121,6 +121,6 @@ def _name(
     colour: str,
 ) -> None:
     x, y = corner
-    name = words.plain_name(tournament.entrants[slot])
+    name = plain_name(tournament.entrants[slot])
     letters, font = canvas.label(slot, name, width - 2 * PADDING)
     draw.text((x + PADDING, y + ROW / 2), letters, colour, font, "lm")

@@ -2,7 +2,7 @@
 
 from scripts.screens.tour import Tour
 
-CARD, BOARD, RESULT = 360, 380, 320  # a private board also says who can see it
+CARD, BOARD, RESULT = 340, 300, 300
 
 
 async def all_hands(tour: Tour) -> None:
@@ -10,7 +10,7 @@ async def all_hands(tour: Tour) -> None:
     await tour.shoot("hands-card", card, CARD)
     for member, scores in ((tour.ben, (9, 8)), (tour.cleo, (3, 4)), (tour.dev, (0, 11))):
         await tour.turns(await tour.press(card, "hands_turn", member), *scores)
-    await tour.shoot("hands-first-roll", board := await tour.press(card, "hands_turn"), 440)
+    await tour.shoot("hands-first-roll", board := await tour.press(card, "hands_turn"), CARD)
     await tour.turns(board, 10)
     await tour.move(board, "roll", 6, 5, 4, 3, 4)
     await tour.shoot("hands-board", board, BOARD)

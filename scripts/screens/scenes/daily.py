@@ -3,7 +3,7 @@
 from scripts.screens.scenes.pages import LATER_PAGE
 from scripts.screens.tour import Tour
 
-RESULT, POST = 320, 440
+RESULT, POST = 300, 340
 
 
 async def habit(tour: Tour) -> None:
@@ -11,7 +11,7 @@ async def habit(tour: Tour) -> None:
     await tour.pick(panel, "admin_language", tour.language)
     await tour.pick(panel, "admin_daily", tour.channel)
     await tour.shoot("daily-admin", panel, LATER_PAGE)
-    await tour.shoot("daily-post-new", tour.latest(), RESULT)
+    await tour.shoot("daily-post-new", tour.latest(), POST)
     for cargo in (6, 9):
         await tour.wait(24 * 3600)
         post = tour.latest()
@@ -31,5 +31,5 @@ async def habit(tour: Tour) -> None:
 async def quick_last_turn(tour: Tour) -> None:
     await tour.turns(board := await tour.slash("daily"), 8, 3, 7, 11)
     tour.dice.load((6, 1, 1, 2, 2), (5, 1, 1, 2), (4, 6, 6))
-    await tour.press(board, "quick")
+    await tour.move(board, "quick")
     await tour.shoot("voyage-quick", board, RESULT)

@@ -9,8 +9,8 @@ async def table(tour: Tour) -> None:
     board = await tour.slash("ship")
     await tour.shoot("new-table", board, LOBBY)
     await tour.shoot("channel-taken", await tour.slash("ship", tour.ben))
-    await tour.shoot("refusal", await tour.press(board, "settings", tour.ben))
-    settings = await tour.press(board, "settings")
+    await tour.shoot("refusal", await tour.press(board, "computer", tour.ben))
+    settings = await tour.more(board, "settings")
     await tour.shoot("settings", await tour.pick(settings, "format", "target"))
     await tour.press(settings, "house_rule")
     await tour.shoot("table-with-settings", board, LOBBY)
@@ -31,7 +31,7 @@ async def challenge(tour: Tour) -> None:
     await tour.shoot("ping", tour.latest(), LOBBY)
     await tour.wait(61)
     await tour.wait(61)
-    await tour.shoot("no-result", board, 320)
+    await tour.shoot("no-result", board, 300)
 
 
 async def moved(tour: Tour) -> None:
@@ -39,4 +39,4 @@ async def moved(tour: Tour) -> None:
     await tour.slash("ship", tour.cleo)
     await tour.press(offer, "accept", tour.ben)
     await tour.shoot("moved", offer, LOBBY)
-    await tour.shoot("in-thread", tour.board_in(tour.threads()[0]), 360)
+    await tour.shoot("in-thread", tour.board_in(tour.threads()[0]), 340)

@@ -2,7 +2,7 @@
 
 from scripts.screens.tour import Tour
 
-DUEL, COMPUTER, FIVE, TEN, RESULT = 360, 440, 440, 520, 320
+DUEL, COMPUTER, FIVE, TEN, RESULT = 300, 380, 380, 440, 300
 
 
 async def readme(tour: Tour) -> None:
@@ -39,9 +39,7 @@ async def story(tour: Tour) -> None:
     ):
         tour.dice.load(*rolls)
         await tour.move(board, action)
-        await tour.shoot(
-            f"story-after-{action}", board, DUEL if tour.offers(board, "more") else RESULT
-        )
+        await tour.shoot(f"story-after-{action}", board, DUEL)
     await tour.shoot("winner", tour.latest(), RESULT)
 
 
@@ -50,7 +48,7 @@ async def verify(tour: Tour) -> None:
     board = await tour.slash("ship", format="single")
     await tour.press(board, "computer")
     await tour.play_out(board)
-    await tour.shoot("verify", await tour.press(board, "verify"))
+    await tour.shoot("verify", await tour.more(board, "verify"))
 
 
 async def roll_off(tour: Tour) -> None:
@@ -99,6 +97,11 @@ async def computer(tour: Tour) -> None:
     await tour.move(board, "roll", 6, 5, 4, 6, 1)
     await tour.shoot("computer-choice", board, COMPUTER)
     await tour.shoot("hint", await tour.press(board, "hint"))
+    await tour.move(board, "hold", 3)
+    await tour.shoot("die-stayed", board, COMPUTER)
+    tour.dice.load((6, 5, 4, 1, 5), (2,), (4,))
+    await tour.move(board, "keep")
+    await tour.shoot("computer-rerolled", board, COMPUTER)
     await tour.play_out(board)
     await tour.shoot("computer-result", board, RESULT)
     await tour.shoot("computer-rematch", await tour.press(board, "rematch"), COMPUTER)
@@ -152,9 +155,18 @@ async def ten(tour: Tour) -> None:
 
 async def voyage(tour: Tour) -> None:
     board = await tour.slash("daily")
-    await tour.shoot("voyage-start", board, COMPUTER)
+    await tour.shoot("voyage-start", board, 340)
     await tour.turns(board, 8, 0)
     await tour.shoot("voyage", board, DUEL)
     await tour.turns(board, 7, 11, 0)
     await tour.shoot("voyage-result", board, RESULT)
-    await tour.shoot("voyage-shared", await tour.press(board, "share"), DUEL)
+    await tour.shoot("voyage-shared", await tour.press(board, "share"), 340)
+
+
+async def long_match(tour: Tour) -> None:
+    """The latest rounds of many, between two members who are hard to tell apart."""
+    one, other = tour.member("Sam"), tour.member("Sam")
+    board = await tour.slash("challenge", one, opponent=other, format="total", length=20)
+    await tour.press(board, "accept", other)
+    await tour.turns(board, *[11, 0, 7, 10] * 4, 12)
+    await tour.shoot("long-match", board, DUEL)

@@ -14,7 +14,7 @@ async def tournament(tour: Tour) -> None:
     await tour.shoot("sign-up", bracket)
     await tour.press(bracket, "cup_start")
     await tour.shoot("bracket", bracket, BRACKET)
-    await tour.shoot("tournament-match", tour.board_in(tour.threads()[0]), 360)
+    await tour.shoot("tournament-match", tour.board_in(tour.threads()[0]), 340)
     await tour.shoot("tournament-ping", tour.latest(tour.threads()[0]), 360)
     played = 0
     while played < len(threads := tour.threads()):

@@ -1,0 +1,78 @@
+"""The scorecard: a line for each player, which adds up."""
+
+from bot.i18n import _
+from bot.rules import Format, Match
+from bot.tables.table import Table
+from cogs.ui import words
+from cogs.ui.components import small
+from cogs.ui.names import shortened, told_apart, width
+from cogs.ui.ranking import ROW, with_roll_offs
+
+TERMS = 5  # of a sum, at most
+ROWS = 5  # a more crowded table shows its leaders and the mover
+LINE = ROW + 3  # as there is no medal
+
+
+def scorecard(table: Table, match: Match) -> list[str | None]:
+    """A duel's players keep their lines, and a group's leader comes first."""
+    seats, standings, cargoes = list(match.playing), match.standings, match.cargoes
+    if match.seats > 2:
+        seats.sort(key=lambda seat: (-standings[seat], -cargoes.get(seat, -1)))
+    shown = seats[:ROWS]
+    if match.mover not in shown:
+        shown[-1] = match.mover
+    rest = len(seats) - len(shown)
+    return [
+        *(score_line(table, match, seat) for seat in shown),
+        small(words.dotted(and_more(rest), *forfeits(table, match))),
+    ]
+
+
+def score_line(table: Table, match: Match, seat: int) -> str:
+    """As "Anne 19 · 9 + 10", or "Ben ●●○ · cargo 8 this round"."""
+    rules, total, detail = match.rules, "", None
+    cargo = match.cargoes.get(seat)
+    if rules.format is Format.WINS:
+        won = match.scores[seat]
+        figure = " " + "●" * won + "○" * (rules.length - won)
+        if cargo is not None and not match.over:
+            detail = _("cargo **{cargo}** this round").format(cargo=cargo)
+    elif match.roll_off:
+        total = f" {match.scores[seat]}"
+        figure, detail = "", with_roll_offs("", roll_offs(match, seat))
+    elif rules.format is Format.SINGLE:
+        figure = ""
+        detail = None if cargo is None else _("cargo **{cargo}**").format(cargo=cargo)
+    else:
+        total, figure, detail = f" {match.standings[seat]}", "", sum_of_turns(match, seat)
+    after = figure + (f" · {detail}" if detail else "")
+    room = max(8, LINE - width((total + after).replace("*", "")) - 0.8 * len(figure))
+    name = words.name(shortened(told_apart(table.players)[seat], room))
+    return f"**{name}{total}**{after}"
+
+
+def sum_of_turns(match: Match, seat: int) -> str:
+    """The latest terms of a player's total."""
+    terms, last_round = [], match.round - match.roll_off
+    for played in reversed(match.turns):
+        if played.seat == seat and played.round <= last_round:
+            terms.append(str(played.turn.score))
+            if len(terms) > TERMS:
+                terms[TERMS - 1 :] = ["…"]
+                break
+    return " + ".join(reversed(terms))
+
+
+def roll_offs(match: Match, seat: int) -> list[int]:
+    last_round = match.round - match.roll_off
+    return [p.turn.score for p in match.turns if p.seat == seat and p.round > last_round]
+
+
+def forfeits(table: Table, match: Match) -> list[str]:
+    if len(match.forfeited) > 2:
+        return [_("{n} forfeited").format(n=len(match.forfeited))]
+    return [_("{name} forfeited").format(name=words.seat_name(table, s)) for s in match.forfeited]
+
+
+def and_more(count: int) -> str | None:
+    return _("and {n} more").format(n=count) if count else None
