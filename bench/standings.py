@@ -19,6 +19,7 @@ from data.queries.leaderboards import Ranking
 from data.queries.results import add_up, lineup_of
 from data.records import DAY, Figures, Shards
 from data.store import Store
+from tests.support.history import RIVALRIES
 from tests.support.loopback import Loopback
 from tests.support.players import Duel, command, press, reply_to
 from tests.support.process import Process
@@ -37,6 +38,7 @@ async def measure(folder: Path) -> None:
     with closing(sqlite3.connect(folder / "bot.db")) as database, database:
         for guild_id, sizes in SERVERS.items():
             _fill(database, guild_id, *sizes)
+        database.execute(RIVALRIES)
 
     async with Loopback(list(SERVERS)) as server, Process(server, folder) as bot:
         duels = [await Duel.begin(server, format="total", length=20) for _ in range(50)]
@@ -100,7 +102,7 @@ def _fill(database: sqlite3.Connection, guild_id: int, count: int, people: int) 
         ((r.match_id, r.figures.won, r.user_id) for r in results),
     )
     database.executemany(
-        "INSERT INTO results VALUES (?, ?, ?, ?, NULL, ?, 1, ?, ?)",
+        "INSERT INTO results VALUES (?, ?, ?, ?, NULL, ?, 1, ?, ?, NULL, NULL)",
         (
             (
                 r.match_id,

@@ -68,6 +68,9 @@ class Services:
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)
         self.command_limit.enabled = self.challenge_limit.enabled = time_limits is not None
+        store.corrections.on_cut_short.subscribe(
+            lambda: scheduler.retry(store.corrections, self._finish_corrections)
+        )
         self.metrics.open_tables.set_function(lambda: len(tables))
 
     async def restore(self) -> None:
@@ -82,10 +85,19 @@ class Services:
         """Start the time of everything that was restored, now that Discord can be reached."""
         for runner in (*self.runners, self.daily_posts):
             runner.resume()
+        self.scheduler.after(self.store.corrections, 0, self._finish_corrections)
 
     async def close(self) -> None:
         self.scheduler.close()
         await self.store.database.close()
+
+    async def _finish_corrections(self) -> None:
+        """Take up each forgetting, void and Reset that a kill or a failure has cut short."""
+        corrections = self.store.corrections
+        for user_id in await corrections.half_forgotten():
+            await self.forgetting.forget(user_id)
+        for guild_id in await corrections.unfinished(self.settings.shards):
+            await corrections.finish(guild_id)
 
 
 def _usable(server: Server) -> Server:

@@ -105,6 +105,7 @@ class Outcome(NamedTuple):
     figures: dict[int, Figures]  # by user id
     lineup: tuple[int | None, ...]
     level: str | None  # the computer's, if it played, or `periods.ALL_HANDS`
+    totals: dict[int, int] | None = None  # by user id, if the match was for the highest total
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ servers = Table(
     Column("short_days", JSON),
     Column("daily_channel", BigInteger),
     Column("daily_since", Integer),
+    Column("reset_below", BigInteger),  # a Reset has yet to clear the matches with lower ids
 )
 
 members = Table(
@@ -117,6 +118,7 @@ matches = Table(
         "group_id",
         sqlite_where=text("group_id IS NOT NULL"),
     ),
+    Index("bouts_by_end", "ended_at", sqlite_where=text("tournament_id IS NOT NULL")),
 )
 
 seats = Table(
@@ -126,7 +128,7 @@ seats = Table(
     _key("seat", Integer),
     Column("user_id", BigInteger),
     _flag("ready"),
-    Index("seats_by_user", "user_id"),
+    Index("seats_by_user", "user_id", "match_id"),
     sqlite_with_rowid=False,
 )
 
@@ -155,8 +157,29 @@ results = Table(
     _flag("counted"),
     _required("won", Integer),
     _required("figures", JSON),
+    # Of a match for the highest total: its rounds, and the member's cargo without any roll-off.
+    Column("length", Integer),
+    Column("total", Integer),
     Index("results_by_member", "user_id", "guild_id", "ended_at", "match_id"),
     Index("results_by_lineup", "guild_id", "lineup", "user_id", "ended_at", "won"),
+    Index(
+        "results_by_total",
+        *("user_id", "guild_id", "length", "total"),
+        sqlite_where=text("total IS NOT NULL"),
+    ),
+)
+
+# Running totals of the results between people that have a lineup, for a head-to-head.
+rivalries = Table(
+    "rivalries",
+    metadata,
+    _key("guild_id"),
+    _key("lineup"),
+    _key("user_id"),
+    _required("played", Integer),
+    _required("won", Integer),
+    Index("rivalries_by_member", "user_id", "guild_id", "lineup"),
+    sqlite_with_rowid=False,
 )
 
 # Running totals of `results`, so that a leaderboard reads one row per member.
@@ -177,6 +200,11 @@ tallies = Table(
     sqlite_with_rowid=False,
 )
 
+# The members whose tallies a correction has outdated. Each correction draws a new ticket.
+recounts = Table(
+    "recounts", metadata, _key("guild_id"), _key("user_id"), _required("ticket", Integer)
+)
+
 voyages = Table(
     "voyages",
     metadata,
@@ -189,6 +217,7 @@ voyages = Table(
     # The member's, as of this day, so that its board reads no history. 0 if unfinished or void.
     Column("streak", Integer, nullable=False, server_default="0"),
     Index("voyages_by_member", "user_id", "guild_id", "day"),
+    Index("voyages_by_score", "user_id", "guild_id", "score"),
 )
 
 all_hands = Table(
@@ -209,6 +238,9 @@ all_hands = Table(
     Column("ended_at", BigInteger),
     Column("winner_id", BigInteger),  # the first entry of whoever won, until that is voided
     _flag("retired"),
+    Index("all_hands_by_server", "guild_id"),
+    Index("all_hands_by_host", "host_id"),
+    Index("all_hands_on_show", "retired"),
 )
 
 tournaments = Table(
@@ -230,7 +262,10 @@ tournaments = Table(
     _flag("called"),
     _flag("call_due"),
     Column("put_off_from", BigInteger),
-    Index("tournaments_by_champion", "guild_id", "champion_id"),
+    Index("tournaments_by_server", "guild_id"),
+    Index("tournaments_by_champion", "champion_id", "guild_id"),
+    Index("tournaments_by_organiser", "organiser_id"),
+    Index("tournaments_on_show", "retired"),
 )
 
 entrants = Table(

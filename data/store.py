@@ -11,6 +11,7 @@ from data.queries.history import History
 from data.queries.leaderboards import Leaderboards
 from data.queries.matches import Matches
 from data.queries.members import Members
+from data.queries.personal_data import PersonalData
 from data.queries.posts import Posts
 from data.queries.servers import Servers
 from data.queries.stats import Stats
@@ -32,6 +33,7 @@ class Store:
         self.stats = Stats(database)
         self.history = History(database)
         self.members = Members(database)
+        self.personal_data = PersonalData(database)
         self.tournaments = TournamentQueries(database, posts)
         self.all_hands = ContestQueries(database, posts)
         self.voyages = Voyages(database, posts)

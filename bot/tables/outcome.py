@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import takewhile
 
-from bot.rules import Forfeit, Hint, Match, Roll
+from bot.rules import Forfeit, Format, Hint, Match, Roll
 from bot.rules.turn import FACES
 from bot.solver.review import Decision, decisions, is_reviewable, luck
 from bot.solver.turns import SCORES
@@ -27,7 +27,10 @@ def outcome(table: Table) -> Outcome | None:
         if user_id
     }
     level = table.level and table.level.value
-    return Outcome(figures, tuple(seated.values()), level) if figures else None
+    totals = None
+    if match.rules.format is Format.TOTAL:
+        totals = {user_id: match.scores[seat] for seat, user_id in seated.items() if user_id}
+    return Outcome(figures, tuple(seated.values()), level, totals) if figures else None
 
 
 def accuracy_figures(table: Table, made: list[Decision], seat: int) -> Figures:

@@ -1,11 +1,10 @@
 """Looks up where a finished match leaves its players, for its board to show."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from bot.rules import Format
 from bot.runtime.sequencer import SERIAL_BITS
-from bot.tables.rows import Unreadable, match_row, read_table
+from bot.tables.rows import match_row
 from bot.tables.table import Ending, Table
 from data.store import Store
 
@@ -53,19 +52,5 @@ async def beaten_best(store: Store, table: Table) -> int | None:
     if table.day is not None:
         best = await store.history.best_voyage(table.guild_id, winner, table.day)
     else:
-        best = await _best_total(store, table, winner)
+        best = await store.history.best_total(winner, match_row(table))
     return best if best is not None and total > best else None
-
-
-async def _best_total(store: Store, table: Table, user_id: int) -> int | None:
-    """A member's highest score in an earlier match like this, which leaves out roll-offs."""
-    totals: list[int] = []
-    for cargo, turns, match_id in await store.history.hauls(user_id, match_row(table)):
-        if turns <= table.rules.length:
-            return max([cargo, *totals])
-        if stored := await store.matches.get(match_id):
-            with suppress(Unreadable):
-                earlier = read_table(stored)
-                if earlier.match and (seat := earlier.seat_of(user_id)) is not None:
-                    totals.append(earlier.match.scores[seat])
-    return max(totals, default=None)

@@ -1,6 +1,7 @@
 """/shipadmin: a server's settings, and corrections to its tables and standings."""
 
 import asyncio
+from contextlib import suppress
 from typing import Annotated, Any
 
 import discord
@@ -28,6 +29,7 @@ from cogs.delivery.reply import Interaction, Reply
 from cogs.tables.views.terms import USUAL
 from cogs.ui import words
 from cogs.ui.components import View
+from data.errors import StoreError
 from data.records import StoredMatch
 
 Channels = Annotated[list[Number], Meta(max_length=MENU_SIZE)]
@@ -180,6 +182,8 @@ class AdminCog(FeatureCog):
                 await self.store.corrections.void(reply.guild_id, id)
             else:
                 await self.services.tables.void(session)
+        with suppress(StoreError):  # it is void all the same, and this is tried again
+            await self.store.corrections.finish(reply.guild_id)
         await self._done(reply, _("The match is void."))
 
     @pressed("admin_members")

@@ -1,5 +1,9 @@
 """The screens of /privacy."""
 
+from io import BufferedIOBase
+
+import discord
+
 from bot.i18n import _
 from cogs.ui.components import (
     DANGER,
@@ -7,7 +11,6 @@ from cogs.ui.components import (
     RED,
     Drawing,
     View,
-    attachment,
     button,
     card,
     download,
@@ -43,9 +46,12 @@ def privacy_view(refusing: bool, policy_url: str | None) -> View:
     )
 
 
-def download_view(content: bytes, filename: str) -> Drawing:
-    view = card(text(_("Here is everything stored about you.")), download(filename))
-    return Drawing(view, [attachment(content, filename)])
+def download_view(file: BufferedIOBase, filename: str, number: int, count: int) -> Drawing:
+    words = text(
+        _("Here is everything stored about you.") if number == 1 else None,
+        _("File {number} of {count}").format(number=number, count=count) if count > 1 else None,
+    )
+    return Drawing(card(words, download(filename)), [discord.File(file, filename)])
 
 
 def forget_question() -> View:

@@ -1,42 +1,76 @@
 """Changes to what is past. Each makes due the messages that it has made untrue."""
 
-from sqlalchemy import delete, select, update
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods, schema
 from data.engine.database import Database, upsert
+from data.errors import StoreError
 from data.queries import posts
 from data.queries.all_hands import outdate_contests, review_win
 from data.queries.matches import BOARD, ROW, WINNER
-from data.queries.results import recount, strike
+from data.queries.recounts import Recounts, outdate_all_totals, outdate_totals
+from data.queries.results import count_next, delete_results, drop_lineups
 from data.queries.tournaments import outdate_tournament
 from data.queries.voyages import SHARE, count_streaks, outdate_days
-from data.records import DAY, VOID, PostRow
-from data.schema import all_hands, matches, members, results, seats, tallies, tournaments, voyages
+from data.records import DAY, VOID, PostRow, Shards
+from data.schema import (
+    all_hands,
+    matches,
+    members,
+    notes,
+    recounts,
+    results,
+    rivalries,
+    seats,
+    servers,
+    tallies,
+    tournaments,
+    voyages,
+)
+from data.signals import Signal
 
 RENAMED_FOR = 7 * DAY  # a forgotten member's name leaves the cards of contests this recent
+STEP = 100  # matches in one commit, few enough not to hold up a press
+FORGETTING = "forgetting:"  # and an id: the key of a note that lasts while that takes more steps
+
+_m, _v = matches.c, voyages.c
+MATCHES = select(_m.id, _m.guild_id, _m.day)
 
 
 class Corrections:
-    """An admin's corrections, and the forgetting of a member."""
+    """An admin's corrections, and the forgetting of a member.
+
+    Each goes in short steps, and its first commit stores what is left to do. After a kill, or
+    when `on_cut_short` tells of a failure, `unfinished` and `half_forgotten` find that again.
+    """
 
     def __init__(self, database: Database, owed: posts.Posts) -> None:
+        self.on_cut_short: Signal[[], None] = Signal()
         self._db = database
         self._posts = owed
+        self._recounts = Recounts(database, owed)
 
     async def void(self, guild_id: int, match_id: int) -> None:
-        """Take a finished match out of the standings, with whatever rests on it."""
+        """Strike a finished match, with whatever rests on it. `finish` then mends the totals."""
 
         async def work(connection: AsyncConnection) -> list[PostRow]:
-            this = matches.c.id == match_id
-            await connection.execute(update(matches).where(this).values(ending=VOID))
-            contest_id = await connection.scalar(select(matches.c.group_id).where(this))
+            voided = update(matches).where(_m.id == match_id).values(ending=VOID)
+            contest_id, day = (
+                await connection.execute(voided.returning(_m.group_id, _m.day))
+            ).one()
             fallen = await review_win(connection, match_id, contest_id) if contest_id else match_id
-            counts_now = fallen and await strike(connection, guild_id, fallen)
-            sailed = (voyages.c.guild_id == guild_id) & (voyages.c.match_id == match_id)
-            await connection.execute(update(voyages).where(sailed).values(struck=True))
+            gone = await delete_results(connection, results.c.match_id == fallen) if fallen else []
+            counts_now = await count_next(connection, gone[0]) if gone else None
+            await outdate_totals(connection, guild_id, [result.user_id for result in gone])
+            sailed = (_v.guild_id == guild_id, _v.day == day, _v.match_id == match_id)
+            await connection.execute(update(voyages).where(*sailed).values(struck=True))
             await count_streaks(connection, guild_id, match_id)
-            due = await outdate_days(connection, guild_id)  # they may name a month's champion
+            due = await outdate_days(connection, guild_id)
             for id in filter(None, (match_id, counts_now)):
                 due += await _outdate_match(connection, id)
             return due
@@ -59,56 +93,121 @@ class Corrections:
 
     async def reset(self, guild_id: int) -> None:
         """Clear the results between people and the voyage board. The rest stays."""
-        here = results.c.guild_id == guild_id
-        between_people = results.c.level.is_(None) | (results.c.level == periods.ALL_HANDS)
-        await self._db.drain(results, here, between_people)
-        widest = (periods.EVERY_MATCH, periods.among_all_hands(periods.ALL_TIME))
-        everyone = select(tallies.c.user_id).where(
-            tallies.c.guild_id == guild_id, tallies.c.scope.in_(widest)
-        )
-        for (user_id,) in await self._db.rows(everyone.distinct()):
-            await self._recount(guild_id, user_id)
+        top = select(func.max(_m.id) + 1).where(_m.guild_id == guild_id).scalar_subquery()
+        await self._db.write(lambda connection: _leave_to_reset(connection, guild_id, top))
+        await self.finish(guild_id)
 
-        async def strike_voyages(connection: AsyncConnection) -> list[PostRow]:
-            v = voyages.c
-            listed = (v.guild_id == guild_id, v.score.is_not(None), ~v.struck)
-            await connection.execute(update(voyages).where(*listed).values(struck=True))
-            return await outdate_days(connection, guild_id)
+    async def finish(self, guild_id: int) -> None:
+        """Do what voids and Resets have left to do in a server."""
+        with self._watched():
+            while await self._db.scalar(_reset_below(guild_id)) is not None:
+                await self._posts.commit(lambda connection: _reset_some(connection, guild_id))
+            await self._recounts.finish(guild_id)
 
-        await self._posts.commit(strike_voyages)
+    async def unfinished(self, shards: Shards) -> list[int]:
+        """The servers in which `finish` has something to do."""
+        resetting = select(servers.c.guild_id).where(servers.c.reset_below.is_not(None))
+        found = await self._db.rows(resetting.union(select(recounts.c.guild_id)))
+        return [guild_id for (guild_id,) in found if shards.own(guild_id)]
 
     async def forget(self, user_id: int, now: int) -> None:
         """Seats stay, with nobody in them, so the others' matches and totals are whole."""
+        note, done = f"{FORGETTING}{user_id}", False
 
-        async def work(connection: AsyncConnection) -> list[PostRow]:
-            theirs = select(seats.c.match_id).where(seats.c.user_id == user_id)
-            m = matches.c
-            lately = (m.id.in_(theirs), m.ranked_as.is_not(None), m.ended_at > now - RENAMED_FOR)
-            due = await outdate_contests(connection, select(m.group_id).where(*lately))
-            their_servers = select(members.c.guild_id).where(members.c.user_id == user_id)
-            for guild_id in (await connection.scalars(their_servers)).all():
-                due += await outdate_days(connection, guild_id)
-            await connection.execute(
-                update(results).where(results.c.match_id.in_(theirs)).values(lineup=None)
-            )
-            for column in (
-                seats.c.user_id,
-                schema.entrants.c.user_id,
-                tournaments.c.organiser_id,
-                tournaments.c.champion_id,
-                all_hands.c.host_id,
-            ):
-                blank = update(column.table).where(column == user_id).values({column: None})
-                await connection.execute(blank)
-            for table in (results, tallies, voyages, members, schema.no_challenges):
-                await connection.execute(delete(table).where(table.c.user_id == user_id))
+        async def step(connection: AsyncConnection) -> list[PostRow]:
+            nonlocal done
+            theirs = MATCHES.join(seats).where(seats.c.user_id == user_id).limit(STEP)
+            some = (await connection.execute(theirs)).all()
+            due = await _unseat(connection, user_id, some, now)
+            if done := len(some) < STEP:
+                await connection.execute(delete(notes).where(notes.c.key == note))
+                return due + await _forget_the_rest(connection, user_id)
+            await upsert(connection, notes, [{"key": note, "value": ""}])
             return due
 
-        await self._posts.commit(work)
+        with self._watched():
+            while not done:
+                await self._posts.commit(step)
         await self._db.backend.scrub()
 
-    async def _recount(self, guild_id: int, user_id: int) -> None:
-        await self._db.write(lambda connection: recount(connection, guild_id, [user_id]))
+    async def half_forgotten(self) -> list[int]:
+        """The members whose forgetting has begun and not ended."""
+        keys = await self._db.rows(select(notes.c.key).where(notes.c.key.startswith(FORGETTING)))
+        return [int(key.removeprefix(FORGETTING)) for (key,) in keys]
+
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        try:
+            yield
+        except StoreError:
+            self.on_cut_short()
+            raise
+
+
+def _reset_below(guild_id: int) -> Any:
+    return select(servers.c.reset_below).where(servers.c.guild_id == guild_id)
+
+
+async def _leave_to_reset(connection: AsyncConnection, guild_id: int, below: Any) -> None:
+    this = servers.c.guild_id == guild_id
+    await connection.execute(update(servers).where(this).values(reset_below=below))
+
+
+async def _reset_some(connection: AsyncConnection, guild_id: int) -> list[PostRow]:
+    """Clear the newest matches that are left, so that what is played from now on stays."""
+    below = _reset_below(guild_id).scalar_subquery()
+    left = MATCHES.where(_m.guild_id == guild_id, _m.id < below).order_by(_m.id.desc())
+    some = (await connection.execute(left.limit(STEP))).all()
+    ids, days = [each.id for each in some], {each.day for each in some} - {None}
+    between_people = results.c.level.is_(None) | (results.c.level == periods.ALL_HANDS)
+    await delete_results(connection, results.c.match_id.in_(ids), between_people)
+    sailed = (_v.guild_id == guild_id, _v.day.in_(days), _v.match_id.in_(ids))
+    listed = update(voyages).where(*sailed, _v.score.is_not(None))
+    await connection.execute(listed.values(struck=True))
+    if len(some) == STEP:
+        await _leave_to_reset(connection, guild_id, ids[-1])
+        return []
+    await _leave_to_reset(connection, guild_id, None)
+    await outdate_all_totals(connection, guild_id)
+    return await outdate_days(connection, guild_id)
+
+
+async def _unseat(
+    connection: AsyncConnection, user_id: int, some: Sequence[Any], now: int
+) -> list[PostRow]:
+    """Take a member out of some of their matches."""
+    ids = [each.id for each in some]
+    lately = (_m.id.in_(ids), _m.ranked_as.is_not(None), _m.ended_at > now - RENAMED_FOR)
+    due = await outdate_contests(connection, select(_m.group_id).where(*lately))
+    await drop_lineups(connection, ids)
+    taken = (seats.c.match_id.in_(ids), seats.c.user_id == user_id)
+    await connection.execute(update(seats).where(*taken).values(user_id=None))
+    await delete_results(connection, results.c.match_id.in_(ids), results.c.user_id == user_id)
+    sailed = (
+        _v.guild_id.in_({each.guild_id for each in some}),
+        _v.day.in_({each.day for each in some} - {None}),
+    )
+    await connection.execute(delete(voyages).where(_v.user_id == user_id, *sailed))
+    return due
+
+
+async def _forget_the_rest(connection: AsyncConnection, user_id: int) -> list[PostRow]:
+    due = []
+    their_servers = select(members.c.guild_id).where(members.c.user_id == user_id)
+    for guild_id in (await connection.scalars(their_servers)).all():
+        due += await outdate_days(connection, guild_id)
+    for column in (
+        schema.entrants.c.user_id,
+        tournaments.c.organiser_id,
+        tournaments.c.champion_id,
+        all_hands.c.host_id,
+    ):
+        blank = update(column.table).where(column == user_id).values({column: None})
+        await connection.execute(blank)
+    # In this order, a void or a recount in another process cannot write their totals back.
+    for table in (results, recounts, tallies, rivalries, voyages, members, schema.no_challenges):
+        await connection.execute(delete(table).where(table.c.user_id == user_id))
+    return due
 
 
 async def _outdate_match(connection: AsyncConnection, match_id: int) -> list[PostRow]:

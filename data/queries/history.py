@@ -1,58 +1,43 @@
 """Reads what came before a match, for its board to compare it with."""
 
-from typing import NamedTuple
-
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, literal_column, select
 
 from data.engine.database import Database
-from data.queries.results import figures_of
 from data.records import MatchRow
 from data.schema import matches, results, voyages
 
 _m, _r, _v = matches.c, results.c, voyages.c
-EARLIER = (
-    select(_r.match_id, _r.figures)
-    .join(matches)
+# A bare time or day would lead SQLite to the index by member, and through all of their history.
+_ended_at, _day = _r.ended_at + literal_column("0"), _v.day + literal_column("0")
+BEST_TOTAL = (
+    select(_r.total)
     .where(
         _r.user_id == bindparam("user"),
         _r.guild_id == bindparam("guild"),
-        _r.ended_at < bindparam("ended_at"),
-        _m.group_id.is_(None),
-        _m.format == bindparam("format"),
-        _m.length == bindparam("length"),
+        _r.length == bindparam("length"),
+        _r.total.is_not(None),
+        _ended_at < bindparam("ended_at"),
     )
+    .order_by(_r.total.desc())
+    .limit(1)
 )
-
-
-class Haul(NamedTuple):
-    """All of a member's turns in one match, with any roll-off."""
-
-    cargo: int
-    turns: int
-    match_id: int
 
 
 class History:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    async def hauls(self, user_id: int, before: MatchRow) -> list[Haul]:
-        """A member's earlier matches of this format and length, the one with most cargo first."""
-        rows = await self._db.rows(
-            EARLIER,
-            user=user_id,
-            guild=before.guild_id,
-            ended_at=before.ended_at,
-            format=before.format,
-            length=before.length,
-        )
-        counts = ((id, figures_of(figures).scores) for id, figures in rows)
-        hauls = (Haul(sum(s * n for s, n in enumerate(each)), sum(each), id) for id, each in counts)
-        return sorted(hauls, reverse=True)
+    async def best_total(self, user_id: int, before: MatchRow) -> int | None:
+        """A member's highest total in an earlier match of this length."""
+        like = {"guild": before.guild_id, "length": before.length, "ended_at": before.ended_at}
+        rows = await self._db.rows(BEST_TOTAL, user=user_id, **like)
+        return rows[0].total if rows else None
 
     async def best_voyage(self, guild_id: int, user_id: int, before_day: int) -> int | None:
-        theirs = (_v.user_id == user_id, _v.guild_id == guild_id, _v.day < before_day)
-        best: int | None = await self._db.scalar(select(func.max(_v.score)).where(*theirs))
+        """Of those that were finished and are not void."""
+        theirs = (_v.user_id == user_id, _v.guild_id == guild_id, _day < before_day)
+        query = select(_v.score).where(*theirs, _v.streak > 0).order_by(_v.score.desc())
+        best: int | None = await self._db.scalar(query.limit(1))
         return best
 
     async def wins_in_channel(

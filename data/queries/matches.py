@@ -12,6 +12,7 @@ from data.engine.database import Database, upsert
 from data.errors import StoreError
 from data.queries import posts
 from data.queries.members import name_of, store_names
+from data.queries.pages import pages
 from data.queries.results import add_outcome
 from data.queries.servers import Servers
 from data.queries.voyages import count_streaks, outdate_days
@@ -20,6 +21,7 @@ from data.schema import events, matches, seats, voyages
 
 BOARD, SPARE_BOARDS, TURN_PING, WINNER = "board", "spare", "turn_ping", "winner"  # kinds of post
 PAGE = 500
+SHORT_PAGE = 20  # for reading beside live play
 RECENT = 50_000  # the last match to end is among this many of the last to open
 ROW = select(*(matches.c[name] for name in MatchRow._fields))
 # A stale copy of a table must never reopen or overwrite a finished match.
@@ -120,9 +122,14 @@ class Matches:
     def ended(self) -> AsyncIterator[StoredMatch]:
         return self._pages(matches.c.ending.is_not(None), Shards())
 
-    def of_member(self, user_id: int) -> AsyncIterator[StoredMatch]:
+    async def of_member(self, user_id: int) -> AsyncIterator[StoredMatch]:
         seated = select(seats.c.match_id).where(seats.c.user_id == user_id)
-        return self._pages(matches.c.id.in_(seated), Shards())
+        async for page in pages(self._db, seated, [seats.c.match_id], SHORT_PAGE):
+            query = ROW.where(matches.c.id.in_([id for (id,) in page])).order_by(matches.c.id)
+            async with self._db.read() as connection:
+                found = await _complete(connection, (await connection.execute(query)).all())
+            for stored in found:
+                yield stored
 
     async def latest(self, guild_id: int, ending: str, count: int) -> list[StoredMatch]:
         """Newest first. Entries that lead no round come last, as one round may have hundreds."""
@@ -152,17 +159,11 @@ class Matches:
         await self._db.write(lambda db: db.execute(UPDATE, values | {"match": match_id}))
 
     async def _pages(self, where: Any, shards: Shards) -> AsyncIterator[StoredMatch]:
-        after = -1
-        while True:
-            query = ROW.where(where, matches.c.id > after).order_by(matches.c.id).limit(PAGE)
+        async for rows in pages(self._db, ROW.where(where), [matches.c.id], PAGE):
             async with self._db.read() as connection:
-                rows = (await connection.execute(query)).all()
                 page = await _complete(connection, [r for r in rows if shards.own(r.guild_id)])
             for stored in page:
                 yield stored
-            if len(rows) < PAGE:
-                return
-            after = rows[-1].id
 
 
 async def _insert(connection: AsyncConnection, row: MatchRow, players: Sequence[Player]) -> None:

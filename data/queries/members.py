@@ -3,24 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
 from data.records import Player
-from data.schema import (
-    all_hands,
-    entrants,
-    events,
-    matches,
-    members,
-    no_challenges,
-    results,
-    seats,
-    tallies,
-    tournaments,
-    voyages,
-)
+from data.schema import members, no_challenges
 
 REFUSING = select(no_challenges).where(
     no_challenges.c.user_id.in_(bindparam("ids", expanding=True))
@@ -80,29 +68,3 @@ class Members:
             await self._db.upsert(no_challenges, user_id=user_id)
         else:
             await self._db.execute(delete(no_challenges).where(no_challenges.c.user_id == user_id))
-
-    async def everything(self, user_id: int) -> dict[str, list[dict[str, Any]]]:
-        """Every row about a member, by table. Their matches come from `Matches.of_member`."""
-        queries: dict[str, Executable] = {
-            table.name: select(table).where(table.c.user_id == user_id)
-            for table in (members, no_challenges, results, tallies, voyages, entrants)
-        }
-        m = matches.c  # without the seed, which is secret until a match ends
-        seated = select(seats, m.guild_id, m.channel_id, m.message_id, m.opened_at, m.ending)
-        queries["seats"] = seated.join(matches).where(seats.c.user_id == user_id)
-        live = (
-            select(seats.c.match_id)
-            .join(matches)
-            .where(seats.c.user_id == user_id, m.ending.is_(None))
-        )
-        queries["moves_in_live_matches"] = select(events).where(events.c.match_id.in_(live))
-        queries["tournaments"] = select(tournaments.c.id, tournaments.c.guild_id).where(
-            (tournaments.c.organiser_id == user_id) | (tournaments.c.champion_id == user_id)
-        )
-        queries["all_hands"] = select(all_hands.c.id, all_hands.c.guild_id).where(
-            all_hands.c.host_id == user_id
-        )
-        return {
-            name: [row._asdict() for row in await self._db.rows(query)]
-            for name, query in queries.items()
-        }

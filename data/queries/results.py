@@ -1,18 +1,16 @@
 """Writes the standings: one result per member and match, and the running totals of those."""
 
-import asyncio
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import bindparam, delete, func, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods
 from data.engine.database import upsert
 from data.records import DAY, NO_SERVER, Figures, MatchRow, Outcome
-from data.schema import results, tallies
+from data.schema import results, rivalries, tallies
 
 COUNTED_PER_DAY = 5  # matches among the same players, and each member's wins among all hands
 
@@ -30,6 +28,17 @@ COUNTED_SINCE = select(func.count()).where(
     results.c.ended_at >= bindparam("since"),
     results.c.counted,
 )
+ADD_TO_RIVALRY = text("""
+INSERT INTO rivalries (guild_id, lineup, user_id, played, won)
+VALUES (:guild_id, :lineup, :user_id, :played, :won)
+ON CONFLICT (guild_id, lineup, user_id)
+DO UPDATE SET played = rivalries.played + excluded.played, won = rivalries.won + excluded.won
+""")
+DROP_EMPTY_RIVALRY = delete(rivalries).where(
+    *(column == bindparam(column.name) for column in rivalries.primary_key), rivalries.c.played <= 0
+)
+# What the rest of a correction needs to know of a result that it takes away.
+TAKEN = [column for column in results.c if column is not results.c.figures]
 
 Totals = dict[tuple[str, int], Figures]  # by scope and user id
 
@@ -59,11 +68,14 @@ async def add_outcome(connection: AsyncConnection, match: MatchRow, outcome: Out
 
     shared = {"match_id": match.id, "guild_id": match.guild_id, "ended_at": match.ended_at}
     shared_too = {"level": outcome.level, "lineup": lineup, "counted": counted}
-    rows = [
+    rows: list[dict[str, Any]] = [
         {**shared, **shared_too, "user_id": user_id, "won": figures.won, "figures": figures}
+        | ({"length": match.length, "total": outcome.totals[user_id]} if outcome.totals else {})
         for user_id, figures in outcome.figures.items()
     ]
     await connection.execute(results.insert(), rows)
+    if meetings := _meetings(rows, 1):
+        await connection.execute(ADD_TO_RIVALRY, meetings)
 
     scopes = periods.scopes(match.ended_at, outcome.level, counted)
     wanted = {"guild_id": match.guild_id, "scopes": scopes, "user_ids": user_ids}
@@ -84,32 +96,40 @@ async def store_totals(connection: AsyncConnection, guild_id: int, totals: Total
     await upsert(connection, tallies, rows)
 
 
-def add_up(rows: Iterable[Any]) -> Totals:
-    """The totals of some rows of `results`, oldest first."""
-    totals: Totals = defaultdict(Figures)
+def add_up(rows: Iterable[Any], before: Totals | None = None) -> Totals:
+    """The totals of some rows of `results`, oldest first, on top of those `before`."""
+    totals, nothing = dict(before or {}), Figures()
     for row in rows:
         figures = figures_of(row.figures)
         for scope in periods.scopes(row.ended_at, row.level, row.counted):
-            totals[scope, row.user_id] = totals[scope, row.user_id].then(figures)
+            totals[scope, row.user_id] = totals.get((scope, row.user_id), nothing).then(figures)
     return totals
 
 
-async def strike(connection: AsyncConnection, guild_id: int, match_id: int) -> int | None:
-    """Take a match's results out of the totals. Return the match that counts in its place."""
-    struck = delete(results).where(results.c.match_id == match_id)
-    gone = (await connection.execute(struck.returning(results))).all()
-    freed = gone and gone[0].counted and gone[0].lineup is not None
-    successor = await _count_next(connection, gone[0]) if freed else None
-    await recount(connection, guild_id, [result.user_id for result in gone])
-    return successor
+async def delete_results(connection: AsyncConnection, *where: Any) -> Sequence[Any]:
+    """Return what was deleted. The tallies are left for a recount."""
+    gone = (await connection.execute(delete(results).where(*where).returning(*TAKEN))).all()
+    await _leave_rivalries(connection, gone)
+    return gone
 
 
-async def _count_next(connection: AsyncConnection, voided: Any) -> int | None:
-    """A void match frees its place among the day's first few."""
+async def drop_lineups(connection: AsyncConnection, match_ids: Sequence[int]) -> None:
+    """Take from some matches' results the number that tells who played them."""
+    these = results.c.match_id.in_(match_ids)
+    await _leave_rivalries(
+        connection, (await connection.execute(select(*TAKEN).where(these))).all()
+    )
+    await connection.execute(update(results).where(these).values(lineup=None))
+
+
+async def count_next(connection: AsyncConnection, voided: Any) -> int | None:
+    """A void match frees its place among the day's first few. Return the match that takes it."""
+    if not voided.counted or voided.lineup is None:
+        return None
     r, midnight = results.c, voided.ended_at - voided.ended_at % DAY
-    same = (r.guild_id == voided.guild_id) & (r.lineup == voided.lineup)
+    same = (r.guild_id == voided.guild_id, r.lineup == voided.lineup, r.user_id == voided.user_id)
     waiting = select(r.match_id).where(
-        same, r.ended_at.between(midnight, midnight + DAY - 1), ~r.counted
+        *same, r.ended_at.between(midnight, midnight + DAY - 1), ~r.counted
     )
     first: int | None = await connection.scalar(waiting.order_by(r.ended_at, r.match_id).limit(1))
     if first:
@@ -117,12 +137,17 @@ async def _count_next(connection: AsyncConnection, voided: Any) -> int | None:
     return first
 
 
-async def recount(connection: AsyncConnection, guild_id: int, user_ids: Sequence[int]) -> None:
-    """A streak cannot be subtracted from, so add these members' results up again."""
-    theirs = select(results).where(results.c.guild_id == guild_id, results.c.user_id.in_(user_ids))
-    rows = await connection.execute(theirs.order_by(results.c.ended_at, results.c.match_id))
-    totals = await asyncio.to_thread(add_up, rows.all())
-    await connection.execute(
-        delete(tallies).where(tallies.c.guild_id == guild_id, tallies.c.user_id.in_(user_ids))
-    )
-    await store_totals(connection, guild_id, totals)
+async def _leave_rivalries(connection: AsyncConnection, rows: Sequence[Any]) -> None:
+    if meetings := _meetings((row._mapping for row in rows), -1):
+        await connection.execute(ADD_TO_RIVALRY, meetings)
+        await connection.execute(DROP_EMPTY_RIVALRY, meetings)
+
+
+def _meetings(rows: Iterable[Mapping[str, Any]], sign: int) -> list[dict[str, int]]:
+    """What some results add to the rivalries, or with a `sign` of -1 take from them."""
+    return [
+        {column.name: row[column.name] for column in rivalries.primary_key}
+        | {"played": sign, "won": sign * row["won"]}
+        for row in rows
+        if row["level"] is None and row["lineup"] is not None
+    ]

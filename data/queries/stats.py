@@ -1,7 +1,6 @@
 """Reads one member's record in one server."""
 
 from collections.abc import Container, Sequence
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, func, select
@@ -12,17 +11,19 @@ from data.queries.members import name_of
 from data.queries.results import FIGURES, figures_of, lineup_of
 from data.queries.voyages import last_needed
 from data.records import VOID, Figures, Player
-from data.schema import matches, results, seats, tallies, tournaments, voyages
+from data.schema import matches, results, rivalries, seats, tallies, tournaments, voyages
 
-_r, _this = results.c, results.alias().c
+RIVALRY = select(rivalries.c.played, rivalries.c.won).where(
+    rivalries.c.guild_id == bindparam("guild"),
+    rivalries.c.lineup == bindparam("lineup"),
+    rivalries.c.user_id == bindparam("user"),
+)
 VERDICT = select(
-    func.count(),
-    func.coalesce(func.sum(_r.won), 0),
-    select(_this.counted).where(_this.match_id == bindparam("match")).limit(1).scalar_subquery(),
-).where(
-    _r.guild_id == bindparam("guild"),
-    _r.lineup == bindparam("lineup"),
-    _r.user_id == bindparam("user"),
+    *(RIVALRY.with_only_columns(column).scalar_subquery() for column in RIVALRY.selected_columns),
+    select(results.c.counted)
+    .where(results.c.match_id == bindparam("match"))
+    .limit(1)
+    .scalar_subquery(),
 )
 
 
@@ -70,7 +71,7 @@ class Stats:
         ((played, won, counted),) = await self._db.rows(
             VERDICT, guild=guild_id, lineup=lineup_of(lineup), user=lineup[0], match=match_id
         )
-        return int(won), played - int(won), bool(counted)
+        return won or 0, (played or 0) - (won or 0), bool(counted)
 
     async def recent(self, guild_id: int, user_id: int, count: int) -> list[Recent]:
         r = results.c
@@ -111,8 +112,9 @@ class Stats:
 
     async def unfinished_voyage(self, guild_id: int, user_id: int) -> int | None:
         """The match id of a member's oldest voyage that is still under way."""
-        query = _voyages_of(guild_id, user_id).where(matches.c.ending.is_(None))
-        match_id: int | None = await self._db.scalar(query.order_by(voyages.c.day).limit(1))
+        unscored = _voyages_of(guild_id, user_id).where(voyages.c.score.is_(None))
+        live = await self._db.rows(unscored.where(matches.c.ending.is_(None)))
+        match_id: int | None = min(live, key=lambda row: row.day).match_id if live else None
         return match_id
 
     async def voyage_streak(self, guild_id: int, user_id: int, day: int) -> int:
@@ -123,14 +125,17 @@ class Stats:
     async def voyages(
         self, guild_id: int, user_id: int, today: int, short_days: Container[int]
     ) -> VoyageSummary | None:
-        rows = await self._db.rows(_voyages_of(guild_id, user_id).where(voyages.c.streak > 0))
-        if not rows:
-            return None
-        since = last_needed(today, short_days)
-        streak = max((row.streak for row in rows if since <= row.day <= today), default=0)
-        scores = {row.day: row.score for row in rows}
-        cargoes = scores.values()
-        return VoyageSummary(len(scores), max(cargoes), fmean(cargoes), streak, scores.get(today))
+        v = voyages.c
+        running = v.day.between(last_needed(today, short_days), today)
+        query = select(
+            func.count(),
+            func.max(v.score),
+            func.sum(v.score),
+            func.max(v.streak).filter(running),
+            func.max(v.score).filter(v.day == today),
+        ).where(v.guild_id == guild_id, v.user_id == user_id, v.streak > 0)
+        ((sailed, best, cargo, streak, todays),) = await self._db.rows(query)
+        return VoyageSummary(sailed, best, cargo / sailed, streak or 0, todays) if sailed else None
 
 
 def _voyages_of(guild_id: int, user_id: int) -> Any:

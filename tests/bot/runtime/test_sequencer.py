@@ -12,6 +12,7 @@ from bot.tournaments.tournament import Stage, State
 from data.records import DAY, Player, Shards
 from tests.bot.conftest import CHANNEL, GUILD, Game
 from tests.bot.tournaments.test_tournaments import bouts, hold
+from tests.support.history import everything
 
 HOUR = 3_600_000
 
@@ -89,8 +90,9 @@ async def test_results_keep_their_order(host, restart):
     spare, lost = await play(host.game, 12, 2), await play(host.game, 2, 12)
     game = await host.step(-HOUR, restart)
     won = await play(game, 12, 2)
-    await game.tables.void(spare)  # which adds the results up again
-    stored = await game.store.members.everything(1)
+    await game.tables.void(spare)
+    await game.store.corrections.finish(GUILD)  # which adds the results up again
+    stored = await everything(game.store, 1)
     assert {row["streak"] for row in stored["tallies"]} == {1}
     assert lost.table.ended_at < won.table.ended_at
 

@@ -221,3 +221,19 @@ async def test_a_reset_or_a_forgetting_that_is_cut_short_says_so_and_can_be_fini
         await run("DROP TRIGGER no")
         await world.press(member, question, yes)
     assert "Nobody is on this board" in await world.slash(world.ben, "leaderboard")
+
+
+async def test_a_void_match_or_voyage_is_nobodys_personal_best(world):
+    await sail(world)
+    await world.wait(86400)
+    await world.turns(await world.slash(world.anne, "daily"), *[12] * 5)
+    await void_latest(world)
+    await world.wait(86400)
+    await world.turns(voyage := await world.slash(world.anne, "daily"), *[9] * 5)
+    assert "It was 40" in voyage
+
+    for total in (7, 11, 9):
+        await world.turns(board := await world.duel(format="total", length=1), total, 2)
+        if total == 11:
+            await void_latest(world)
+    assert "It was 7" in board

@@ -17,6 +17,7 @@ from data.records import Player, Shards
 from data.schema import notes
 from data.store import Store
 from tests.bot.conftest import CHANNEL, GUILD, Game
+from tests.support.history import everything
 from tests.support.players import Duel, buttons, press, reply_to, words
 from tests.support.world import cargo, eventually
 
@@ -115,7 +116,7 @@ async def play_to_the_last_move(game, session):
 
 
 async def wins(game, user_id):
-    stored = await game.store.members.everything(user_id)
+    stored = await everything(game.store, user_id)
     return sum(row["won"] for row in stored["results"])
 
 
@@ -174,7 +175,7 @@ async def test_forgetting(game, unanswered, monkeypatch):
     await game.tables.change(session, lambda table: seating.join(table, sailor(2)))
     assert await unanswered(game.forgetting.forget(2)) >= 2
     assert session.table.players == (sailor(1),)
-    assert not any((await game.store.members.everything(2)).values())
+    assert not any((await everything(game.store, 2)).values())
 
 
 async def test_the_board_ends_when_the_last_move_goes_unanswered(cluster, server, bot):
@@ -261,7 +262,7 @@ async def test_members_forget_at_once_in_several_processes(new_game):
         await game.settle()
         assert game.metrics.errors.labels("database")._value.get() == 0
     for id in members:
-        assert not any((await games[0].store.members.everything(id)).values())
+        assert not any((await everything(games[0].store, id)).values())
 
 
 async def test_a_forgetting_reaches_a_process_that_reconnects_later(
@@ -275,7 +276,7 @@ async def test_a_forgetting_reaches_a_process_that_reconnects_later(
         line.up = False
     forgetting = asyncio.create_task(here.forgetting.forget(2))
     await eventually(lambda: "Connected to" in caplog.text)
-    while any((await here.store.members.everything(2)).values()):
+    while any((await everything(here.store, 2)).values()):
         await asyncio.sleep(0.01)
     line.up = True
     await forgetting
