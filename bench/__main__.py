@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import all_hands, cpu, load, memory, soak, solver, standings, tuning
+from bench import all_hands, cpu, history, load, memory, soak, solver, standings, tuning
 from bench.report import missed, report, yardsticks
 from bench.yardstick import press_seconds
 
@@ -18,6 +18,7 @@ PARTS = {
     "leaks": load.measure_leaks,
     "allhands": all_hands.measure,
     "standings": standings.measure,
+    "history": history.measure,
     "tuning": tuning.measure,
     "soak": soak.measure,
 }
