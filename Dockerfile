@@ -8,7 +8,7 @@ RUN python -m venv --without-pip /app \
     && pip --python /app/bin/python install --no-cache-dir -c constraints.txt ".[postgres]"
 
 FROM python:3.13-slim
-RUN useradd --uid 10001 --home-dir /data --create-home shipbot
+RUN useradd --uid 10001 --home-dir /data --create-home shipbot && chmod 700 /data
 COPY --from=build /app /app
 ENV PATH=/app/bin:$PATH DATABASE_URL=sqlite:////data/shipbot.db HEALTH_PORT=8080
 USER 10001

@@ -1,9 +1,7 @@
-"""The Discord client: it connects, loads the cogs and knows which shards and servers are up."""
+"""The Discord client: it opens the database, loads the cogs and connects."""
 
 import asyncio
 import logging
-import math
-import time
 from contextlib import suppress
 from typing import Any
 
@@ -13,17 +11,18 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.i18n import LANGUAGES, catalogue
-from bot.platform import internals
-from bot.platform.emoji import upload_dice
-from bot.platform.failures import DISCORD_FAILURES
+from bot.platform import fresh_start, internals
+from bot.platform.publisher import Publisher
 from bot.platform.registration import Registration, Translator, invite_link
+from bot.platform.uptime import Uptime
 from bot.rules import Format, Rules
 from bot.rules.dice import Draw, fair_draw
 from bot.services import Services
 from bot.settings import Settings
 from bot.tables.time_limits import TimeLimits
-from data.errors import reason
-from data.records import NO_SERVER, shard_of
+from data.engine.sqlite import SQLite
+from data.errors import StoreError, Unusable, reason
+from data.records import NO_SERVER
 
 log = logging.getLogger(__name__)
 
@@ -73,20 +72,47 @@ class ShipBot(commands.AutoShardedBot):
         )
         internals.shield_requests(self)
         internals.return_before_buckets_refill()
+        internals.keep_web_pages_out()
         self.shard_count = settings.shard_count or 1
         self.shard_ids = list(settings.shard_ids) if settings.shard_ids else None
         self.settings = settings
-        self.services = Services(settings, time_limits, draw, self.uptime)
-        # Since when, by time.monotonic.
-        self._shards_up: dict[int, float] = {}
-        self._guilds_up: dict[int, float] = {}
+        self.uptime = Uptime(self)
+        self.services = services = Services(settings, time_limits, draw, self.uptime)
+        self.publisher = Publisher(
+            self,
+            services.scheduler,
+            services.tasks,
+            services.dice,
+            leads=0 in (settings.shard_ids or [0]),
+            replace=settings.replace_commands,
+        )
         self.has_store = False
-        self.services.metrics.gateway_latency.set_function(lambda: self.latency)
+        services.metrics.gateway_latency.set_function(lambda: self.latency)
 
     async def open_store(self) -> None:
-        if not self.has_store:
-            await self.services.store.database.open(self.settings.shards)
-            self.has_store = True
+        """Open the database. Before the login this makes no SQLite file, as Discord has a say."""
+        if self.has_store:
+            return
+        database = self.services.store.database
+        new = await database.check(to_write=True) is None
+        if new and isinstance(database.backend, SQLite):
+            if self.application is None:
+                return
+            await self._allow_new_file()
+        await database.open(self.settings.shards)
+        self.has_store = True
+        log.info("Using the %s database %s", "new" if new else "existing", database.backend.name)
+
+    async def _allow_new_file(self) -> None:
+        """A start that is refused must leave no file, or the next would take it for the data."""
+        settings, path = self.settings, self.services.store.database.backend.name
+        code = await fresh_start.code_needed(
+            self, settings.dev_guild_id, path, settings.start_afresh
+        )
+        if code:
+            await fresh_start.use_up(self, code)
+        elif not settings.replace_commands:  # the token may be another bot's, by mistake
+            await self.registration().refuse_others()
 
     async def load_commands(self) -> None:
         await self.tree.set_translator(Translator())
@@ -102,13 +128,7 @@ class ShipBot(commands.AutoShardedBot):
         await self.services.tables.solving.ready(Rules.of(Format.SINGLE))  # as most screens use it
         for language in LANGUAGES:
             catalogue(language)
-        async with self.services.store.database.backend.alone():
-            try:
-                await self.registration().update(replace=self.settings.replace_commands)
-            except DISCORD_FAILURES as error:
-                why = reason(error)
-                log.warning("Could not register the commands (`shipbot doctor` helps): %s", why)
-            self.services.dice.update(await upload_dice(self))
+        await self.publisher.start(self.registration(), self.settings.start_afresh)
         log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
@@ -116,38 +136,18 @@ class ShipBot(commands.AutoShardedBot):
             await super().before_identify_hook(shard_id, initial=initial)
             return
         # Other processes log in too. Each waits out the gap, as their hosts' clocks may differ.
-        async with self.services.store.database.backend.alone():
+        backend = self.services.store.database.backend
+        outages: tuple[type[Exception], ...] = (StoreError, Unusable, *backend.outages)
+        try:
+            async with backend.alone():
+                await asyncio.sleep(IDENTIFY_SECONDS)
+        except outages as error:  # if two logins meet, Discord has one of them try again
+            log.warning("Shard %s logs in without the database: %s", shard_id, reason(error))
             await asyncio.sleep(IDENTIFY_SECONDS)
-
-    def uptime(self, guild_id: int) -> float:
-        """The seconds for which a press in a server could always reach us. Negative if none can."""
-        if (guild := self.get_guild(guild_id)) and guild.unavailable:
-            return -math.inf
-        count = self.shard_count or 1
-        shards = (
-            [shard_of(guild_id, count)] if guild_id != NO_SERVER else self.shard_ids or range(count)
-        )
-        up = max(self._shards_up.get(shard, math.inf) for shard in shards)
-        return time.monotonic() - max(up, self._guilds_up.get(guild_id, up))
 
     @property
     def all_connected(self) -> bool:
         return self.uptime(NO_SERVER) >= 0
-
-    async def on_shard_connect(self, shard_id: int) -> None:
-        self._shards_up[shard_id] = time.monotonic()
-
-    async def on_shard_resumed(self, shard_id: int) -> None:
-        self._shards_up[shard_id] = time.monotonic()
-
-    async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._shards_up.pop(shard_id, None)
-
-    async def on_guild_available(self, guild: discord.Guild) -> None:
-        self._guilds_up[guild.id] = time.monotonic()
-
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._guilds_up.pop(guild.id, None)
 
     async def on_ready(self) -> None:
         log.info(

@@ -1,7 +1,6 @@
 """Everything that the cogs are given, put together in one place."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
 import discord
@@ -16,7 +15,7 @@ from bot.platform.failures import DISCORD_FAILURES
 from bot.privacy.forgetting import Forgetting
 from bot.rules import Format
 from bot.rules.dice import Draw
-from bot.runtime.scheduler import Scheduler
+from bot.runtime.scheduler import Scheduler, Uptime
 from bot.runtime.tasks import BackgroundTasks
 from bot.runtime.throttle import Throttle
 from bot.settings import Settings
@@ -48,7 +47,7 @@ class Services:
         settings: Settings,
         time_limits: TimeLimits | None,
         draw: Draw,
-        uptime: Callable[[int], float],
+        uptime: Uptime,
     ) -> None:
         self.settings = settings
         self.now = now

@@ -2,19 +2,17 @@
 
 import difflib
 import io
-import logging
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from dotenv import dotenv_values
+from dotenv.parser import Binding, parse_stream
 from platformdirs import user_data_path
 
 from bot.encoding import BOM, encoding_of
@@ -32,7 +30,13 @@ class BadSettings(Exception):
 
 
 def default_database() -> str:
-    folder = user_data_path("ship-captain-crew", appauthor=False)
+    try:
+        folder = user_data_path("ship-captain-crew", appauthor=False).expanduser()
+    except RuntimeError:
+        raise BadSettings(
+            "This user has no home folder to keep the database in. "
+            "Set DATABASE_URL, such as sqlite:///shipbot.db for a file in this folder."
+        ) from None
     return f"sqlite:///{folder / 'shipbot.db'}"
 
 
@@ -52,6 +56,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     privacy_policy_url: str | None = None
     discord_proxy_url: str | None = None
     replace_commands: bool = False
+    start_afresh: str | None = None
 
     def __repr__(self) -> str:
         return "Settings(...)"  # the token is a secret, and any address may hold one
@@ -80,6 +85,8 @@ def _database(url: str) -> str:
 
     if url.startswith(tuple(pair[0] for pair in QUOTES)):
         raise ValueError("it starts with a quote and does not end with one")
+    if url.endswith(tuple(pair[1] for pair in QUOTES)) and url[-1] not in url[:-1]:
+        raise ValueError("it ends with a quote and does not start with one")
     try:
         backend_for(url)
     except Unusable as error:
@@ -143,8 +150,10 @@ READERS: dict[str, Callable[[str], Any]] = {
     "PRIVACY_POLICY_URL": _address,
     "DISCORD_PROXY_URL": _proxy,
     "REPLACE_COMMANDS": _switch,
+    "START_AFRESH": str.lower,
 }
 NAMES = [name.upper() for name in Settings.__struct_fields__]
+ASSIGNMENT = re.compile(rf"({'|'.join(NAMES)})\s*=")
 
 
 def load_settings(
@@ -152,14 +161,17 @@ def load_settings(
 ) -> tuple[Settings, list[str]]:
     """The settings, with warnings about what looks like a slip. The environment wins."""
     from_file, warnings = _read_file(file)
-    warnings += _misspelt(from_file, file.name, ALIASES, 0.8)
-    warnings += _misspelt(environment, "the environment", {}, 0.88)
     given = {
         name: bare
         for source in (from_file, environment)
         for name, value in source.items()
         if name in NAMES and (bare := _bare(value))
     }
+    for meant, slip in _misspelt(from_file, file.name, ALIASES, 0.8):
+        if meant == "DATABASE_URL" and meant not in given:  # the default would take its place
+            raise BadSettings(f"{slip} Rename it, or take it out to use the default database.")
+        warnings.append(slip)
+    warnings += [slip for _, slip in _misspelt(environment, "the environment", {}, 0.88)]
     return _read_settings(given), warnings
 
 
@@ -171,15 +183,14 @@ def _read_settings(given: Mapping[str, str]) -> Settings:
             values[name.lower()] = READERS[name](given[name])
         except ValueError as error:
             faults.append(f"{name} is not usable: {error}.")
-    settings = Settings(**values)
-    count, ids = settings.shard_count, settings.shard_ids
+    count, ids = values.get("shard_count"), values.get("shard_ids")
     if "SHARD_IDS" in given and "SHARD_COUNT" not in given:
         faults.append("SHARD_IDS needs SHARD_COUNT too.")
     if ids and count and ids[-1] >= count:
         faults.append("SHARD_IDS must be below SHARD_COUNT.")
     if faults:
         raise BadSettings(" ".join(faults))
-    return settings
+    return Settings(**values)
 
 
 def _bare(value: str) -> str:
@@ -191,63 +202,54 @@ def _bare(value: str) -> str:
 
 
 def _read_file(file: Path) -> tuple[dict[str, str], list[str]]:
-    if not file.is_file():
-        notepad = file.with_name(f"{file.name}.txt")
-        return {}, [f"Found {notepad.name}. Rename it to {file.name}."] * notepad.is_file()
     try:
         content = file.read_bytes()
     except OSError as error:
-        raise BadSettings(f"Cannot read {file.resolve()}: {error.strerror}.") from None
+        there = os.path.lexists(file)  # as is a link to a file that has gone
+        if there and not file.is_dir():  # a folder of this name is a virtual environment
+            raise BadSettings(f"Cannot read {file.absolute()}: {error.strerror}.") from None
+        notepad = file.with_name(f"{file.name}.txt")
+        return {}, [f"Found {notepad.name}. Rename it to {file.name}."] * os.path.lexists(notepad)
     if not (encoding := encoding_of(content)):
         raise BadSettings(f"{file.name} has an old or mixed encoding. Save it as UTF-8.")
-    text = content.decode(encoding).removeprefix(BOM)
-    values, warnings = _parse(text, file.name)
-    _refuse_misreadings(values, text, file.name)
-    return {name.upper(): value for name, value in values.items() if value is not None}, warnings
+    values = {}
+    # `dotenv_values` would skip the lines that it cannot read.
+    for entry in parse_stream(io.StringIO(content.decode(encoding).removeprefix(BOM), None)):
+        if fault := _fault_in(entry):
+            text, number = entry.original  # with the blank lines before it
+            number += text.removesuffix(text.lstrip()).count("\n")
+            raise BadSettings(f"Line {number} of {file.name} cannot be read: {fault}")
+        if entry.key and entry.value and _bare(entry.value):  # a blank undoes no earlier line
+            values[entry.key.upper()] = entry.value
+    return values, []
 
 
-def _parse(text: str, where: str) -> tuple[dict[str, str | None], list[str]]:
-    """The names with their values, and a warning for each line that sets nothing."""
-    log, skipped = logging.getLogger("dotenv"), BufferingHandler(capacity=len(text) + 1)
-    log.addHandler(skipped)  # the library tells of a line that it skips only in its log
-    try:
-        values = dotenv_values(stream=io.StringIO(text, newline=None), interpolate=False)
-    finally:
-        log.removeHandler(skipped)
-    warnings = [f"In {where}, {record.getMessage()}." for record in skipped.buffer]
-    # A name alone may be a token, so it is pointed out by its line.
-    alone = {name for name, value in values.items() if value is None}
-    for number, line in enumerate(text.splitlines(), 1):
-        if alone.intersection(line.partition("#")[0].split()):
-            warnings.append(f"Line {number} of {where} is not NAME=value.")
-    return values, warnings
-
-
-def _refuse_misreadings(values: Mapping[str, str | None], text: str, where: str) -> None:
-    """Raise `BadSettings` where a setting may not be what its writer saw on the screen."""
-    for number, line in enumerate(text.splitlines(), 1):
-        if "\0" in line or re.match(r"[^=#]*[^\s!-~]", line):
-            raise BadSettings(
-                f"Line {number} of {where} has a special or invisible character in its name, or "
-                "the file has an old or mixed encoding, as after PowerShell's >>. "
-                "Type the line again, and save the file as UTF-8."
-            )
-    for name, value in values.items():
-        if not value or name.upper() not in NAMES:
-            continue
-        unusable = f"{name} in {where} is not usable"
-        if value not in text:
-            raise BadSettings(f"{unusable}: in quotes, a backslash is an escape. Leave them out.")
-        if any(unicodedata.category(each) in ("Cc", "Cf") for each in value.strip()):
-            raise BadSettings(f"{unusable}: it has an invisible character. Type it again.")
+def _fault_in(entry: Binding) -> str | None:
+    """Why a line may not mean what its writer saw. It may hold a secret, so it is not quoted."""
+    name, value, text = entry.key or "", entry.value, entry.original.string
+    if "\0" in text or re.match(r"[^=#]*[^\s!-~]", text):
+        return (
+            "its name has a special or invisible character, or the file has an old or mixed "
+            "encoding, as after PowerShell's >>. Type the line again, and save the file as UTF-8."
+        )
+    if entry.error or (name and (value is None or not re.fullmatch(r"[\w.-]+", name))):
+        return "write NAME=value on one line, and close any quote. A comment starts with #."
+    if value and ASSIGNMENT.search(value):
+        return "it runs into another setting. Close any quote, and give each its own line."
+    if not value or name.upper() not in NAMES:
+        return None
+    if value not in text:
+        return "in quotes, a backslash is an escape. Leave the quotes out."
+    if any(unicodedata.category(each) in ("Cc", "Cf") for each in value.strip()):
+        return "its value has a line break or an invisible character. Type it again."
+    return None
 
 
 def _misspelt(
     given: Mapping[str, str], where: str, aliases: Mapping[str, str], likeness: float
-) -> list[str]:
-    warnings = []
+) -> Iterator[tuple[str, str]]:
+    """Each setting that seems to have been meant, with words that say so."""
     for name in sorted(given.keys() - NAMES):
         close = difflib.get_close_matches(name.upper(), NAMES, 1, likeness)
-        if meant := aliases.get(name) or (close and close[0]):
-            warnings.append(f"{name} in {where} is not a setting. Did you mean {meant}?")
-    return warnings
+        if meant := aliases.get(name) or next(iter(close), None):
+            yield meant, f"{name} in {where} is not a setting. Did you mean {meant}?"

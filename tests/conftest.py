@@ -152,12 +152,17 @@ async def bot(new_process, database_url):
 
 
 @pytest.fixture
-async def bot_in_process(server, migrated_url, monkeypatch, caplog):
-    """The real bot on the loopback server, inside the test, which can shorten its clock."""
+def loopback_routes(server, monkeypatch):
+    """Points any bot inside the test at the loopback server."""
     monkeypatch.setattr(Route, "BASE", server.environment["DISCORD_API_URL"])
     monkeypatch.setattr(
         DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(server.environment["DISCORD_GATEWAY_URL"])
     )
+
+
+@pytest.fixture
+async def bot_in_process(loopback_routes, migrated_url, caplog):
+    """The real bot on the loopback server, inside the test, which can shorten its clock."""
     async with ShipBot(Settings(database_url=migrated_url)) as bot:
         running = asyncio.create_task(bot.start(TOKEN))
         await eventually(lambda: bot.all_connected)

@@ -105,16 +105,16 @@ class Contests(Runner[ContestRow, Contest]):
             return None
         return 0 if session.is_due else (_next_step_at(session) - self.now()) / 1000
 
-    async def advance(self, session: Contest, uptime: float) -> None:
+    async def advance(self, session: Contest) -> None:
         async with session.lock:
             if not (session.over or session.is_due) and self.now() >= _next_step_at(session):
-                await self._keep_time(session, uptime)
+                await self._keep_time(session)
             while session.is_due:
                 session.overdue = True
                 nobody_came = await self.entries.finish(session)
                 await self._decide(session, at_once=nobody_came)
 
-    async def _keep_time(self, contest: Contest, uptime: float) -> None:
+    async def _keep_time(self, contest: Contest) -> None:
         """A roll-off starts afresh while its ping is being tried, or if players could not press."""
         row = contest.row
         afresh = row._replace(closes_at=self.now() + contest.roll_off_seconds * 1000)
@@ -122,7 +122,7 @@ class Contests(Runner[ContestRow, Contest]):
             ping = await self._store.posts.get((ROLL_OFF_PING, row.id, row.roll_off))
             late = self.now() >= row.closes_at or (ping and ping.due and ping.in_doubt)
             await self.commit(contest, afresh if late else row._replace(pinged=row.roll_off))
-        elif row.roll_off and uptime < contest.roll_off_seconds:
+        elif row.roll_off and await self.uptime(contest) < contest.roll_off_seconds:
             await self.commit(contest, afresh)
         else:
             contest.overdue = True

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from bot.cli.shared import BAD_INPUT, FAILED, Progress, complete, fail, say, settings
-from bot.hosting.logs import hide_secrets
+from bot.hosting.logs import hide_secrets, hide_secrets_in
 from bot.settings import BadSettings, load_settings
 
 DEMO_NEEDS = ("simcord", "av", "linkify_it", "markdown_it", "regex")
@@ -89,8 +89,7 @@ def doctor() -> None:
         return failed
 
     with suppress(BadSettings):  # which the report tells of
-        chosen, _ = load_settings()
-        hide_secrets(chosen.database_url, token=chosen.discord_token)
+        hide_secrets_in(load_settings()[0])
     if complete(report()):
         sys.exit(FAILED)
 

@@ -12,7 +12,7 @@ import yarl
 
 from bot.client import ShipBot, proxy_options
 from bot.platform import internals
-from bot.platform.failures import DISCORD_FAILURES, with_timeout
+from bot.platform.failures import BLOCKING, DISCORD_FAILURES, Blocked, with_timeout, words_for_block
 from bot.platform.registration import ForeignCommands
 from bot.settings import Settings
 from data.errors import reason
@@ -58,6 +58,12 @@ def explaining_failures(settings: Settings) -> Iterator[None]:
 
 
 def _out_of_reach(what: str, url: str, error: Exception, settings: Settings) -> CannotConnect:
+    if isinstance(error, discord.GatewayNotFound) and isinstance(error.__cause__, Exception):
+        error = error.__cause__
+    if isinstance(error, Blocked):
+        return CannotConnect(str(error))
+    if isinstance(error, aiohttp.WSServerHandshakeError) and error.status in BLOCKING:
+        return CannotConnect(words_for_block(error.status, error.headers or {}))
     why, way, suspects = reason(error)[:200].rstrip("."), "", "this machine's network"
     if proxy := settings.proxy:
         way, suspects = f" through the proxy at {proxy.address}", "DISCORD_PROXY_URL"
@@ -65,6 +71,8 @@ def _out_of_reach(what: str, url: str, error: Exception, settings: Settings) -> 
             why = "the proxy wants a user name and password that it knows"
     if url == settings.discord_gateway_url:
         suspects += " and DISCORD_GATEWAY_URL"
+    elif url == (settings.discord_api_url or "").rstrip("/"):
+        suspects += " and DISCORD_API_URL"
     host = yarl.URL(url).host
     return CannotConnect(f"Cannot reach {what} at {host}{way}: {why}. Check {suspects}.")
 

@@ -10,17 +10,19 @@ from bot.client import ShipBot
 from bot.hosting.connection import (
     NO_TOKEN,
     PORTAL,
+    WRONG_TOKEN,
     CannotConnect,
     check_gateway,
     choose_api,
     explaining_failures,
 )
-from bot.platform import internals
-from bot.platform.emoji import STANDARD
+from bot.platform import fresh_start, internals
+from bot.platform.emoji import STANDARD, uploaded_dice
 from bot.platform.permissions import PERMISSIONS
 from bot.platform.registration import KEEP_OR_REPLACE, invite_link, lacks_user_install
 from bot.settings import BadSettings, load_settings
 from data import migrations
+from data.engine.sqlite import SQLite
 from data.errors import Unusable
 from data.store import Store
 
@@ -52,12 +54,13 @@ async def examine() -> AsyncIterator[Finding]:
     if settings.health_port:
         yield await _health_port(settings.health_host, settings.health_port)
 
-    current = False
+    current = no_file = False
     try:
         async with Store(settings.database_url) as store:
             revision = await store.database.check(to_write=True, thorough=True)
             current, name = revision == migrations.head(), store.database.backend.name
-        todo = "" if current else f" (`shipbot run` will {'upgrade' if revision else 'create'} it)"
+            no_file = not revision and isinstance(store.database.backend, SQLite)
+        todo = "" if current else " (`shipbot run` will upgrade it)" if revision else " (none yet)"
         yield Finding(OK, "database", name + todo)
     except Unusable as error:
         yield Finding(FAILED, "database", str(error))
@@ -70,10 +73,25 @@ async def examine() -> AsyncIterator[Finding]:
         try:
             with explaining_failures(settings):
                 await bot.login(settings.discord_token)
+                if no_file:
+                    yield await _new_file(bot)
                 async for finding in _application(bot, has_notes=current):
                     yield finding
         except CannotConnect as error:
-            yield Finding(FAILED, "token" if bot.user is None else "discord", str(error))
+            yield Finding(FAILED, "token" if str(error) == WRONG_TOKEN else "discord", str(error))
+
+
+async def _new_file(bot: ShipBot) -> Finding:
+    settings, path = bot.settings, bot.services.store.database.backend.name
+    try:
+        code = await fresh_start.code_needed(
+            bot, settings.dev_guild_id, path, settings.start_afresh
+        )
+    except Unusable as error:
+        return Finding(FAILED, "data", str(error))
+    if code:
+        return Finding(NOTE, "data", "With START_AFRESH, the next start makes an empty database.")
+    return Finding(OK, "data", "none is missing, and `shipbot run` will make the database")
 
 
 async def _health_port(host: str, port: int) -> Finding:
@@ -100,7 +118,7 @@ async def _application(bot: ShipBot, *, has_notes: bool) -> AsyncIterator[Findin
 
     async for finding in _commands(bot, has_notes=has_notes):
         yield finding
-    missing = STANDARD.keys() - {emoji.name for emoji in await bot.fetch_application_emojis()}
+    missing = STANDARD.keys() - (await uploaded_dice(bot)).keys()
     if missing:
         yield Finding(NOTE, "emoji", f"{len(missing)} missing. `shipbot run` uploads them.")
     else:

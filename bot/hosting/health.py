@@ -1,7 +1,7 @@
 """The optional HTTP port: /healthz and Prometheus /metrics."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
@@ -19,11 +19,11 @@ async def health_port(bot: ShipBot) -> AsyncIterator[None]:
     from aiohttp import web  # 2 MB that most hosts can do without
 
     async def healthz(request: web.Request) -> web.Response:
-        try:
-            await bot.services.store.note("health")
-            database = True
-        except StoreError:
-            database = False
+        database = False
+        if bot.has_store:  # a read would make the file that a start has yet to allow
+            with suppress(StoreError):
+                await bot.services.store.note("health")
+                database = True
         checks = {"gateway": bot.is_ready() and bot.all_connected, "database": database}
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 

@@ -33,9 +33,13 @@ def hide_secrets(*urls: str, token: str | None = None, password: str = "") -> No
     sys.excepthook = lambda *crash: logging.critical("Stopped by a fault", exc_info=crash)
 
 
-def start_logging(settings: Settings) -> None:
+def hide_secrets_in(settings: Settings) -> None:
     url, proxy = settings.database_url, settings.proxy
     hide_secrets(url, token=settings.discord_token, password=proxy.password if proxy else "")
+
+
+def start_logging(settings: Settings) -> None:
+    hide_secrets_in(settings)
     for ours in ("bot", "cogs", "data"):
         logging.getLogger(ours).setLevel(settings.log_level)
     if settings.log_level == "DEBUG":  # the library's own DEBUG would log interaction tokens

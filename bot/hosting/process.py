@@ -6,7 +6,7 @@ import signal
 import sys
 
 from bot.client import ShipBot
-from bot.hosting.connection import choose_api, choose_gateway, explaining_failures
+from bot.hosting.connection import CannotConnect, choose_api, choose_gateway, explaining_failures
 from bot.hosting.health import health_port
 from bot.platform import footprint, internals
 from bot.settings import Settings
@@ -15,8 +15,16 @@ from data.errors import Unusable
 log = logging.getLogger(__name__)
 
 
+class HostedBot(ShipBot):
+    """Makes sure of the gateway first, so that no upload's rate limit stands in the way of that."""
+
+    async def setup_hook(self) -> None:
+        await choose_gateway(self)
+        await super().setup_hook()
+
+
 async def run(settings: Settings, token: str) -> None:
-    """Play until a signal comes, or another bot takes over the database."""
+    """Play until a signal comes, or it turns out that this bot must not go on."""
     footprint.keep_heap_small()
     internals.use_fast_json()
     choose_api(settings)
@@ -26,18 +34,24 @@ async def run(settings: Settings, token: str) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):  # the loop's own handlers are Unix-only
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
 
-    bot, lost_claim = ShipBot(settings), asyncio.Event()
-    bot.services.store.database.backend.on_claim_lost.subscribe(lost_claim.set)
-    playing = asyncio.create_task(_play(bot, token))
-    reasons = [asyncio.create_task(event.wait()) for event in (stop, lost_claim)]
-    await asyncio.wait([playing, *reasons], return_when=asyncio.FIRST_COMPLETED)
+    bot, faults = HostedBot(settings), list[Exception]()
+
+    def give_up(fault: Exception) -> None:
+        faults.append(fault)
+        stop.set()
+
+    taken_over = Unusable("Another bot took over these shards while the database was away.")
+    bot.services.store.database.backend.on_claim_lost.subscribe(lambda: give_up(taken_over))
+    bot.publisher.on_refused.subscribe(lambda error: give_up(CannotConnect(str(error))))
+    playing, stopping = asyncio.create_task(_play(bot, token)), asyncio.create_task(stop.wait())
+    await asyncio.wait([playing, stopping], return_when=asyncio.FIRST_COMPLETED)
     if playing.done():
         return playing.result()
     log.info("Stopping")
     playing.cancel()
     await asyncio.wait([playing])
-    if lost_claim.is_set():
-        raise Unusable("Another bot took over these shards while the database was away.")
+    if faults:
+        raise faults[0]
     return None
 
 
@@ -47,6 +61,5 @@ async def _play(bot: ShipBot, token: str) -> None:
         async with health_port(bot):
             with explaining_failures(bot.settings):
                 await bot.login(token)
-                await choose_gateway(bot)
                 internals.collect_fully_once_an_hour()
                 await bot.connect()

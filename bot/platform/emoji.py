@@ -1,14 +1,8 @@
 """Our dice artwork as application emoji, with standard characters to fall back on."""
 
-import logging
 from pathlib import Path
 
 import discord
-
-from bot.platform.failures import DISCORD_FAILURES
-from data.errors import reason
-
-log = logging.getLogger(__name__)
 
 ARTWORK = Path(__file__).parent.parent / "artwork"
 STANDARD = {
@@ -21,14 +15,13 @@ STANDARD = {
 }
 
 
-async def upload_dice(client: discord.Client) -> dict[str, str]:
-    """Upload what is missing, and return the markup for each name."""
-    try:
-        emoji = {each.name: str(each) for each in await client.fetch_application_emojis()}
-        for name in sorted(STANDARD.keys() - emoji.keys()):
-            image = (ARTWORK / f"{name}.png").read_bytes()
-            emoji[name] = str(await client.create_application_emoji(name=name, image=image))
-    except DISCORD_FAILURES as error:
-        log.warning("Could not upload the dice, so standard characters are used: %s", reason(error))
-        return STANDARD
-    return {name: emoji[name] for name in STANDARD}
+async def uploaded_dice(client: discord.Client) -> dict[str, str]:
+    """The markup of each die that Discord has, by name."""
+    emoji = await client.fetch_application_emojis()
+    return {each.name: str(each) for each in emoji if each.name in STANDARD}
+
+
+async def upload(client: discord.Client, name: str, picture: str) -> str:
+    """Make an emoji from one of the dice's pictures, and return its markup."""
+    image = (ARTWORK / f"{picture}.png").read_bytes()
+    return str(await client.create_application_emoji(name=name, image=image))

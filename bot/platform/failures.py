@@ -1,8 +1,10 @@
 """The ways in which a request to Discord fails."""
 
 import asyncio
+import math
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 import aiohttp
@@ -22,6 +24,27 @@ UNKNOWN_GUILD, MISSING_ACCESS, MISSING_PERMISSIONS = 10004, 50001, 50013
 OUT_OF_REACH = (UNKNOWN_CHANNEL, UNKNOWN_GUILD, MISSING_ACCESS, MISSING_PERMISSIONS, *THREAD_CLOSED)
 DEAD_TOKEN = (10015, 10062, 50027)  # unknown webhook, unknown interaction, invalid token
 AUTOMOD = (200000, 200001)  # it blocked a message, or a title
+BLOCKING = (403, 429)  # the statuses with which Discord's edge turns an address away
+
+
+class Blocked(discord.HTTPException):
+    """Discord's edge has turned this machine's address away, whatever was asked."""
+
+    def __init__(self, response: aiohttp.ClientResponse) -> None:
+        super().__init__(response, None)
+        self.args = (words_for_block(response.status, response.headers),)
+
+
+def words_for_block(status: int, headers: Mapping[str, str]) -> str:
+    length = "and does not say for how long"
+    with suppress(KeyError, ValueError, OverflowError):
+        if (minutes := math.ceil(float(headers["Retry-After"]) / 60)) > 0:
+            length = f"for {minutes} more minute{'s' * (minutes > 1)}"
+    return (
+        f"Discord has blocked the bot's IP address (HTTP {status}) {length}. Other bots at a "
+        "shared address can cause this. Wait, ask the host for another address, or set "
+        "DISCORD_PROXY_URL."
+    )
 
 
 async def with_timeout(request: Awaitable[T]) -> T:
@@ -36,6 +59,7 @@ def is_final(error: Exception) -> bool:
         isinstance(error, discord.HTTPException)
         and 400 <= error.status < 500
         and error.status != 429
+        and not isinstance(error, Blocked)
     )
 
 

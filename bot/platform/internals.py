@@ -14,10 +14,13 @@ import aiohttp
 import discord
 import msgspec
 import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Ratelimit, Route
+from discord.gateway import DiscordWebSocket, KeepAliveHandler
+from discord.http import Ratelimit, Route, json_or_text
 from discord.webhook.async_ import AsyncDeferredLock, async_context
 
+from bot.platform.failures import BLOCKING, Blocked
+
+ENTRY_POINT = 4  # the type of the command that launches an app's Activity
 YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
 NEVER = 1 << 30
 FULL_SECONDS = 3600
@@ -47,6 +50,26 @@ def use_gateway(url: str) -> None:
 async def gateway_advice(client: discord.Client) -> tuple[int, str, Any]:
     """Ask Discord for the number of shards, the gateway's address, and the logins left today."""
     return await client.http.get_bot_gateway()
+
+
+async def entry_points(client: discord.Client) -> list[Any]:
+    """The app's Entry Point commands as Discord's JSON. The library's model drops the handler."""
+    route = Route("GET", "/applications/{id}/commands", id=client.application_id)
+    listed = await client.http.request(route, params={"with_localizations": "true"})
+    return [each for each in listed if each.get("type") == ENTRY_POINT]
+
+
+async def overwrite_commands(
+    client: discord.Client, guild: discord.Object | None, commands: list[Any]
+) -> list[discord.app_commands.AppCommand]:
+    """As `CommandTree.sync`, which can send only what the library has a class for."""
+    http, id = client.http, client.application_id or 0
+    listed = await (
+        http.bulk_upsert_guild_commands(id, guild.id, commands)
+        if guild
+        else http.bulk_upsert_global_commands(id, commands)
+    )
+    return [discord.app_commands.AppCommand(data=each, state=client._connection) for each in listed]
 
 
 def has_user_install(interaction: discord.Interaction[Any]) -> bool:
@@ -86,6 +109,53 @@ async def _raise_for_5xx(response: aiohttp.ClientResponse) -> None:
     if response.status >= 500:
         response.release()
         raise aiohttp.ClientError(f"{response.status} {response.reason}")  # the URL is a secret
+
+
+def keep_web_pages_out() -> None:
+    """The library takes a web page for Discord's answer, and quotes it whole in its errors."""
+    discord.http.json_or_text = _answer_in
+    discord.webhook.async_.json_or_text = _answer_in  # type: ignore[attr-defined]
+
+
+async def _answer_in(response: aiohttp.ClientResponse) -> dict[str, Any] | str:
+    try:
+        answer = await json_or_text(response)
+    except UnicodeDecodeError:
+        answer = ""
+    status, is_page = response.status, isinstance(answer, str)
+    # The edge can answer in JSON too, but only Discord's own limits come with a Via.
+    if (is_page and status in BLOCKING) or (status == 429 and "Via" not in response.headers):
+        raise Blocked(response)
+    if is_page and status == 200 and response.content_type == "text/html":
+        raise aiohttp.ClientError("a web page came in place of Discord's answer")
+    return "" if is_page else answer
+
+
+# What finds out whether a gateway connection is alive.
+
+
+def dispatch_heartbeat_acks() -> None:
+    """Have each answer to a heartbeat dispatched as `on_heartbeat_ack(shard_id)`."""
+    discord.gateway.KeepAliveHandler = _KeepAlive  # type: ignore[misc]
+
+
+class _KeepAlive(KeepAliveHandler):
+    def ack(self) -> None:
+        super().ack()
+        self.ws._dispatch("heartbeat_ack", self.shard_id)
+
+
+def has_heartbeats(client: discord.AutoShardedClient, shard_id: int) -> bool:
+    """Whether a shard is on a real connection, which SimCord's are not."""
+    return isinstance(client._get_websocket(shard_id=shard_id), DiscordWebSocket)
+
+
+async def send_heartbeat(client: discord.AutoShardedClient, shard_id: int) -> None:
+    """Send one ahead of its time. On a connection that is closing, nothing is sent."""
+    socket = client._get_websocket(shard_id=shard_id)
+    if socket._keep_alive:
+        with suppress(OSError, aiohttp.ClientError, discord.ConnectionClosed):
+            await socket.send_heartbeat(socket._keep_alive.beat())
 
 
 # What makes it safe to put a time limit on a request.

@@ -126,12 +126,19 @@ class Runner(ABC, Generic[State, S]):
         await self.mark_retired(session.state)
         self._drop(session)
 
+    async def uptime(self, session: S) -> float:
+        """The uptime of an event's server, once a probe bears it out. Presses arrive meanwhile."""
+        uptime, guild_id = self._scheduler.uptime, session.state.guild_id
+        believed = uptime(guild_id)
+        await uptime.probe(guild_id)
+        return min(believed, uptime(guild_id))
+
     async def _advance(self, session: S) -> None:
         if session not in self:
             return
         woken, session.woken = session.woken, False
         try:
-            await self.advance(session, self._scheduler.uptime(session.state.guild_id))
+            await self.advance(session)
         except Exception:
             session.woken |= woken
             raise
@@ -162,8 +169,9 @@ class Runner(ABC, Generic[State, S]):
         """The seconds until something is due, or None if only a press can move the event on."""
 
     @abstractmethod
-    async def advance(self, session: S, uptime: float) -> None:
+    async def advance(self, session: S) -> None:
         """Do whatever is due by now, which may be nothing.
 
-        `uptime` is the scheduler's. What to do about lost time is each feature's own rule.
+        Ask `uptime` before holding a deadline against anyone. Each feature has its own rule for
+        lost time.
         """

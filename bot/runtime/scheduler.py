@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass
+from typing import Protocol
 
 from bot.runtime.tasks import BackgroundTasks
 
@@ -10,6 +11,17 @@ RETRY_SECONDS = (10, 20, 40, 80, 160, 300)  # the pause after each failure in a 
 LONGEST_SLEEP = 3600  # of a wait for a time of day: no timer follows the host's clock being set
 
 Work = Callable[[], Awaitable[object]]
+
+
+class Uptime(Protocol):
+    def __call__(self, guild_id: int, /) -> float:
+        """The seconds for which every press in a server could have reached the bot.
+
+        It is negative while none can. A connection that has stalled counts as up until a probe.
+        """
+
+    async def probe(self, guild_id: int, /) -> None:
+        """Find out whether a server's connection is alive, which can take a few seconds."""
 
 
 class NotYet(Exception):
@@ -29,13 +41,10 @@ class Scheduler:
     """Keyed timers. Setting a key replaces its timer, and a key's work never overlaps itself.
 
     Work that raises is reported and tried again, so it must be safe to repeat.
-    `now` is the time of day in epoch milliseconds. `uptime` gives the seconds for which every
-    press in a server could have reached the bot, and is negative while none can.
+    `now` is the time of day in epoch milliseconds.
     """
 
-    def __init__(
-        self, tasks: BackgroundTasks, now: Callable[[], int], uptime: Callable[[int], float]
-    ) -> None:
+    def __init__(self, tasks: BackgroundTasks, now: Callable[[], int], uptime: Uptime) -> None:
         self.now = now
         self.uptime = uptime
         self._tasks = tasks

@@ -177,7 +177,7 @@ class Tables(Runner[Table, TableSession]):
     def next_wake(self, session: TableSession) -> float | None:
         return self.clock.next_wake(session)
 
-    async def advance(self, session: TableSession, uptime: float) -> None:
+    async def advance(self, session: TableSession) -> None:
         """Remind the mover, play their turn, or expire the table."""
         countdown, paused = session.countdown, session.paused
         self.clock.remind_if_due(session)
@@ -190,6 +190,9 @@ class Tables(Runner[Table, TableSession]):
             return table.call_off(Ending.EXPIRED) if paused else self._referee.time_out(table)
 
         if not paused:
+            uptime = await self.uptime(session)
+            if session.countdown is not countdown:
+                return
             # A voyage waits a day, and hardly any day passes without a reconnection.
             if interrupted := uptime < (countdown.seconds if session.table.mode.timed else 0):
                 self.clock.restart(session)

@@ -137,11 +137,11 @@ class Tournaments(Runner[Tournament, TournamentSession]):
         signing_up = session.tournament.stage is Stage.SIGN_UP
         return session.sign_up.until() if signing_up and session.sign_up else None
 
-    async def advance(self, session: TournamentSession, uptime: float) -> None:
+    async def advance(self, session: TournamentSession) -> None:
         if session.tournament.planned_for:
-            await self._follow_plan(session, uptime)
+            await self._follow_plan(session)
         elif session.tournament.stage is Stage.SIGN_UP:
-            await self._close_sign_up(session, uptime)
+            await self._close_sign_up(session)
         elif session.tournament.stage is Stage.RUNNING:
             await self._take_in_matches(session)
             for number in session.tournament.bracket():
@@ -157,21 +157,21 @@ class Tournaments(Runner[Tournament, TournamentSession]):
             session.sign_up = Countdown.start(seconds, self.now())
         return session
 
-    async def _follow_plan(self, session: TournamentSession, uptime: float) -> None:
+    async def _follow_plan(self, session: TournamentSession) -> None:
         tournament = session.tournament
         if self.now() < plan.next_step_at(tournament):
             return
-        if uptime < 0:
+        if await self.uptime(session) < 0:
             raise NotYet
         call = await self._posts.get((CALL, tournament.id, tournament.row.starts_at or 0))
         # One that Discord refused, or that someone deleted, would fare no better next time.
         is_out = bool(call and (call.message_id or not (call.due or call.in_doubt)))
         await self.change(session, lambda each: plan.step(each, self.now(), call_is_out=is_out))
 
-    async def _close_sign_up(self, session: TournamentSession, uptime: float) -> None:
+    async def _close_sign_up(self, session: TournamentSession) -> None:
         if not session.sign_up or session.sign_up.until():
             return
-        if uptime >= LAST_CALL_SECONDS:
+        if await self.uptime(session) >= LAST_CALL_SECONDS:
             await self.change(
                 session, lambda t: t.end(Stage.EXPIRED) if t.stage is Stage.SIGN_UP else t
             )

@@ -13,7 +13,7 @@ from bot.services import Services
 from bot.tables.table import Ending, Table
 from cogs.tables.boards import Boards
 from data.queries.servers import KEEP_DAYS
-from data.records import DAY
+from data.records import DAY, NO_SERVER
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +65,7 @@ class UpkeepCog(commands.Cog):
 
     async def _sweep(self) -> None:
         """Note removals and returns that happened while the bot was off, and erase old data."""
+        await self.services.scheduler.uptime.probe(NO_SERVER)
         servers, commands_only = self.store.servers, self.services.commands_only
         for guild_id in filter(self._hears, commands_only):
             unused = commands_only.is_unused(guild_id, self.services.now())

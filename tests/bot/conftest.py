@@ -18,6 +18,17 @@ from tests.support.world import LoadedDice, cargo, eventually
 GUILD, CHANNEL = 1 << 22, 7
 
 
+class Connection:
+    def __init__(self, game):
+        self._game = game
+
+    def __call__(self, guild_id):
+        return math.inf if self._game.connected else -math.inf
+
+    async def probe(self, guild_id):
+        pass
+
+
 class Game(Services):
     """Does what delivery would: it gives each table a message, and retires it at its end."""
 
@@ -25,11 +36,8 @@ class Game(Services):
         self.loaded = LoadedDice()
         self.connected = True
         settings = Settings(database_url=database_url)
-        super().__init__(settings, TimeLimits(), self.loaded, self._uptime)
+        super().__init__(settings, TimeLimits(), self.loaded, Connection(self))
         self.tables.on_changed.subscribe(self._show)
-
-    def _uptime(self, guild_id):
-        return math.inf if self.connected else -math.inf
 
     def _show(self, session, before):
         if before is None:

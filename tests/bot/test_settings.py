@@ -59,10 +59,9 @@ def test_the_environment_wins_unless_it_is_empty(load):
 
 
 def test_slips_are_pointed_out_without_their_values(load):
-    content = f"DISCROD_TOKEN={TOKEN}\nTOKEN={TOKEN}\n{TOKEN}\nEDITOR=vi".encode()
+    content = f"DISCROD_TOKEN={TOKEN}\nTOKEN={TOKEN}\nEDITOR=vi".encode()
     _, warnings = load(content, DATABASE_ULR="x", HTTP_PROXY="x", DISCORD_WEBHOOK="x")
     assert warnings == [
-        "Line 3 of .env is not NAME=value.",
         "DISCROD_TOKEN in .env is not a setting. Did you mean DISCORD_TOKEN?",
         "TOKEN in .env is not a setting. Did you mean DISCORD_TOKEN?",
         "DATABASE_ULR in the environment is not a setting. Did you mean DATABASE_URL?",
@@ -75,6 +74,7 @@ def test_slips_are_pointed_out_without_their_values(load):
         ({"DISCORD_TOKEN": "two halves"}, "DISCORD_TOKEN is not usable: a token has no spaces"),
         ({"DATABASE_URL": "bot.db"}, "DATABASE_URL is not usable: A database URL must look like"),
         ({"DATABASE_URL": "sqlite:///~nobody-at-all/bot.db"}, "DATABASE_URL is not usable"),
+        ({"DATABASE_URL": 'sqlite:///bot.db"'}, "ends with a quote"),
         ({"HEALTH_PORT": "eighty"}, "HEALTH_PORT is not usable"),
         ({"HEALTH_PORT": "eighty", "LOG_LEVEL": "loud"}, "^HEALTH_PORT is not .* LOG_LEVEL is not"),
         ({"DISCORD_API_URL": "localhost"}, "starts with https://"),
@@ -96,7 +96,8 @@ def test_a_bad_setting_is_named(load, environment, message):
 def test_every_bad_setting_is_named_at_once_and_none_is_quoted(load):
     with pytest.raises(BadSettings) as error:
         load(**dict.fromkeys(NAMES, "two halves"))
-    assert [name for name in NAMES if f"{name} is not" not in str(error.value)] == ["HEALTH_HOST"]
+    unnamed = [name for name in NAMES if f"{name} is not" not in str(error.value)]
+    assert unnamed == ["HEALTH_HOST", "START_AFRESH"]
     assert "halves" not in str(error.value)
 
 
@@ -173,8 +174,49 @@ def test_a_value_that_could_be_misread_is_refused(load, content, cause):
         load(content)
 
 
-def test_a_line_that_cannot_be_parsed_is_pointed_out(load):
-    settings, (warning,) = load(f'HEALTH_PORT=1\nDISCORD_TOKEN="{TOKEN}\nSHARD_COUNT=2'.encode())
-    assert (settings.health_port, settings.shard_count) == (1, 2)
-    assert "line 2" in warning
-    assert TOKEN not in warning
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("lines", "number"),
+    [
+        ("DATABASE_URL=\npostgres://me:Rope@host/db", 5),
+        ("DATABASE_URL=\n\n  postgres://me:Rope@host/db?sslmode=require", 6),
+        ('DATABASE_URL="sqlite:///Rope.db', 4),
+        ("DATABASE_URL='sqlite:///Rope.db\nLOG_LEVEL='INFO'", 4),
+        ('DATABASE_URL="sqlite:///Rope\n.db"', 4),
+        ('OTHER="Rope\nDATABASE_URL=sqlite:///bot.db\nLAST=b"', 4),
+        ("OTHER=RopeDATABASE_URL=sqlite:///bot.db", 4),  # as >> leaves it after an unended line
+        ("DATABASE_URL=sqlite:///Rope.db LOG_LEVEL=INFO", 4),
+        ("DATABASE_URL: sqlite:///Rope.db", 4),
+        ("set DATABASE_URL=sqlite:///Rope.db", 4),
+        ("$env:DATABASE_URL='sqlite:///Rope.db'", 4),
+        ("DATABASE_URL", 4),
+        ("Rope", 4),
+    ],
+)
+def test_a_line_that_cannot_be_read_is_refused_by_its_number(load, lines, number, newline):
+    text = f"# Mine\nHEALTH_PORT=1\n\n{lines}\nSHARD_COUNT=2\n"
+    with pytest.raises(BadSettings, match=f"^Line {number} of .env cannot be read") as error:
+        load(text.replace("\n", newline).encode())
+    assert "Rope" not in str(error.value)
+
+
+def test_what_cannot_be_misread_is_let_through(load):
+    content = b'KEY="two\nlines"\nmy.app-name=x\nDATABASE_URL=sqlite:///a.db\nDATABASE_URL=\n \n'
+    settings, warnings = load(content)
+    assert (settings.database_url, warnings) == ("sqlite:///a.db", [])
+
+
+@pytest.mark.parametrize("name", ["DB_URL", "DATABASE_ULR", "DATABASE_URI"])
+def test_the_default_never_stands_in_for_a_misspelt_database(load, name):
+    content = f"{name}=sqlite:///a.db".encode()
+    with pytest.raises(BadSettings, match="Did you mean DATABASE_URL"):
+        load(content)
+    assert len(load(content, DATABASE_URL="sqlite:///b.db")[1]) == 1
+
+
+def test_a_link_to_nowhere_is_refused_and_a_folder_is_passed_over(tmp_path):
+    (tmp_path / ".env").symlink_to(tmp_path / "gone")
+    with pytest.raises(BadSettings, match="Cannot read"):
+        load_settings({}, tmp_path / ".env")
+    (tmp_path / "gone").mkdir()
+    assert load_settings({}, tmp_path / ".env") == (Settings(), [])

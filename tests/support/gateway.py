@@ -1,5 +1,6 @@
 """The loopback server's gateway: its shards, and the servers and channels that it tells of."""
 
+import asyncio
 import json
 from collections import defaultdict
 from contextlib import suppress
@@ -16,7 +17,9 @@ class Gateway:
     def __init__(self, guilds: list[int]) -> None:
         self.guilds = set(guilds)  # those with a bot member
         self.unavailable: set[int] = set()
-        self.shards, self.identifies = 1, 0
+        self.shards, self.identifies, self.heartbeats = 1, 0, 0
+        self.flowing = asyncio.Event()  # clear it, and the connections stall with no close
+        self.flowing.set()
         self.sockets: dict[int, web.WebSocketResponse] = {}
         self.states: dict[int, ChannelState] = defaultdict(ChannelState)  # by channel
         self._channels: dict[int, dict[int, Place]] = defaultdict(dict)  # by server
@@ -63,6 +66,7 @@ class Gateway:
 
     async def dispatch(self, guild_id: int | None, event: str, data: Json) -> None:
         """Send a server's event. It is lost in an outage, or if the shard is not connected."""
+        await self.flowing.wait()
         socket = self.sockets.get(self._shard_of(guild_id or 0))
         if socket is not None and not socket.closed and guild_id not in self.unavailable:
             await _send(socket, event, data)
@@ -73,7 +77,9 @@ class Gateway:
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
         async for frame in socket:
             sent: Any = json.loads(frame.data) if isinstance(frame.data, str) else {"op": None}
+            await self.flowing.wait()
             if sent["op"] == 1:
+                self.heartbeats += 1
                 await socket.send_json({"op": 11})
             elif sent["op"] == 2:
                 self.identifies += 1

@@ -29,6 +29,7 @@ from tests.support.wire import (
 
 TOKEN = "loopback.only.token"
 GUEST_FOLLOW_UPS = 5
+ENTRY_POINT = 4
 
 Fault = Callable[[web.Request, Handler], Awaitable[web.StreamResponse]]
 
@@ -169,6 +170,11 @@ class Loopback:
         named = {str(kind) for each in commands for kind in each.get("integration_types") or ()}
         if named - self.application["integration_types_config"].keys():
             return refusal(400, 50035)
+        kinds = [
+            {each.get("type") for each in of} for of in (self.commands.get(path, []), commands)
+        ]
+        if ENTRY_POINT in kinds[0] - kinds[1]:
+            return refusal(400, 50240)
         ids = {"id": "1", "application_id": str(BOT_ID), "description": ""}
         self.commands[path] = [ids | each for each in commands]
         return answer(self.commands[path])

@@ -1,17 +1,16 @@
 import pytest
 
+from bot.client import ShipBot
+from bot.hosting.connection import explaining_failures
 from bot.hosting.doctor import examine
-from bot.platform import internals
-from bot.settings import NAMES
+from bot.settings import NAMES, load_settings
+from tests.support.loopback import TOKEN
 
 
 @pytest.fixture
-def configure(server, database_url, tmp_path, monkeypatch):
+def configure(server, loopback_routes, database_url, tmp_path, monkeypatch):
     """Sets this process's environment to the loopback server's, with these settings added."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(internals.Route, "BASE", server.environment["DISCORD_API_URL"])
-    gateway = internals.yarl.URL(server.environment["DISCORD_GATEWAY_URL"])
-    monkeypatch.setattr(internals.DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
 
     def configure(**settings):
         for name in NAMES:
@@ -20,6 +19,21 @@ def configure(server, database_url, tmp_path, monkeypatch):
             monkeypatch.setenv(name, str(value))
 
     return configure
+
+
+@pytest.fixture
+def start(configure):
+    """Takes the bot as far as the gateway, and stops it."""
+
+    async def start(**given):
+        configure(**given)
+        settings, _ = load_settings()
+        async with ShipBot(settings) as bot:
+            await bot.open_store()
+            with explaining_failures(settings):
+                await bot.login(TOKEN)
+
+    return start
 
 
 @pytest.fixture
