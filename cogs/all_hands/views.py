@@ -5,7 +5,7 @@ from bot.all_hands.field import ABSENT, Ranked
 from bot.i18n import _, ngettext
 from bot.tables.table import Ending, Table
 from cogs.tables.views.moments import big_moment
-from cogs.tables.views.solo import Solo, cargo_in_all, own_turns
+from cogs.tables.views.solo import Solo, cargo_in_all, last_roll
 from cogs.ui import dice, words
 from cogs.ui.components import (
     DANGER,
@@ -139,7 +139,7 @@ def entry_parts(table: Table, emoji: dice.Emoji, rank: EntryRank | None) -> Solo
         return parts._replace(headline="⚓ " + _("Not ranked"), lines=[why])
     if not match or table.ending is not Ending.WON:
         return parts
-    lines = [*own_turns(table, match, emoji), big_moment(table, match, None)]
+    lines = [last_roll(match, emoji), big_moment(table, match, None)]
     if rank and rank.rank:
         lines.append(own_place(rank.rank, rank.ranked, final=not parts.closes_at))
     if parts.closes_at:

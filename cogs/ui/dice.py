@@ -41,13 +41,3 @@ def heading(emoji: Emoji, turn: Turn) -> str:
     if turn.rolls:
         return "# " + roll_lines(emoji, turn, " ")[-1]
     return "# " + " ".join(emoji[name] for name in UNROLLED)
-
-
-def earlier_rolls(emoji: Emoji, turn: Turn) -> str | None:
-    """Every roll but the latest, on one line."""
-    return " ".join(f"{line} ›" for line in roll_lines(emoji, turn)[:-1]) or None
-
-
-def in_one_press(turn: Turn) -> bool:
-    """Whether Quick roll could have made every roll so far, so that none has been shown."""
-    return not (turn.kept or any(lay(faces).cargo for faces in turn.rolls[:-1]))

@@ -9,7 +9,7 @@ from bot.solver.strategy import percentile
 from bot.tables.outcome import accuracy_figures
 from bot.tables.table import Ending, Table
 from cogs.tables.views.moments import big_moment
-from cogs.tables.views.solo import Solo, cargo_in_all, own_turns
+from cogs.tables.views.solo import Solo, cargo_in_all, last_roll
 from cogs.ui import dice, words
 from cogs.ui.components import GOLD, PRIMARY, SUCCESS, View, button, notice, small, timestamp
 from cogs.ui.ranking import own_place
@@ -21,7 +21,7 @@ def voyage_parts(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None) -> 
     if not match or table.ending is not Ending.WON:
         return Solo()
     lines = [
-        *own_turns(table, match, emoji),
+        last_roll(match, emoji),
         big_moment(table, match, notes.old_best if notes else None) or small(_beats(match)),
         _rank_and_streak(notes),
         small(notes and _next(notes)),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.i18n import _, ngettext
 from bot.tables.modes import Kind
-from bot.tables.table import THE_COMPUTER, Table, Terms
+from bot.tables.table import Table, Terms
 from cogs.tables.views.moves import more_button
 from cogs.tables.views.terms import pack
 from cogs.ui import words
@@ -72,30 +72,24 @@ def _title(table: Table) -> str:
 def _open_table(table: Table, closes: str | None) -> list[Item | None]:
     if len(table.players) == 1:
         who = _("{name} is looking for a game.").format(name=words.names(table.players))
-        about = _formats_on_offer(table)
+        who, about = f"{words.introduction()}\n{who}", [_chosen_rules(table)]
         begin: Item | None = button(_("Play the computer"), "computer", table.id, style=PRIMARY)
     else:
         who, about, begin = _seated(table), [words.rules_line(table.rules), closes], _start(table)
         if len(table.players) >= CROWD and not table.guest:
             about.append(_("A crowd? With `/allhands`, everyone plays at once."))
     return [
-        text(_title(table), words.introduction(), who, *map(small, about)),
+        text(_title(table), who, *map(small, about)),
         row(_join(table), begin),
         _host_row(table),
     ]
 
 
-def _formats_on_offer(table: Table) -> list[str | None]:
-    """What a host who is alone will play, which may depend on who comes."""
-    duel = table._replace(players=(*table.players, THE_COMPUTER))
-    with_friend, with_computer = duel.rules, duel._replace(kind=Kind.COMPUTER).rules
-    if with_friend == with_computer:
-        return [words.rules_line(with_friend)]
-    both = _("First to win {wins} rounds against a friend, or {rounds} rounds against the computer")
-    return [
-        both.format(wins=with_friend.length, rounds=with_computer.length),
-        words.house_rule(with_friend.house_rule),
-    ]
+def _chosen_rules(table: Table) -> str | None:
+    """With no format chosen, the goal depends on who comes, and is told once that is known."""
+    if table.terms.format:
+        return words.rules_line(table.rules)
+    return words.house_rule(table.terms.house_rule)
 
 
 def _seated(table: Table) -> str:

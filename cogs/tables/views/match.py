@@ -9,7 +9,7 @@ from bot.tables.absence import as_contested
 from bot.tables.table import Table
 from cogs.tables.views import news
 from cogs.tables.views.moves import move_rows
-from cogs.tables.views.scorecard import scorecard
+from cogs.tables.views.scorecard import ROWS, scorecard
 from cogs.tables.views.sentence import sentence
 from cogs.tables.views.solo import Solo, own_total
 from cogs.ui import dice, words
@@ -30,9 +30,8 @@ def in_play(
         text(
             small(_stage(table, contested)),
             *(_own_score(table, match, solo) if table.mode.solo else scorecard(table, contested)),
-            *news.latest(table, match, emoji, quick),
+            *news.latest(table, match, emoji),
             small(_no_show(table, match, contested)),
-            _tie(table, match),
             sentence(contested, words.mention(mover), solo.to_beat),
             *map(small, _footer(table, match, deadline, solo)),
         ),
@@ -45,7 +44,7 @@ def _stage(table: Table, match: Match) -> str:
     if table.mode.solo:
         title = _("Roll-off") if table.roll_off else _(table.mode.title)
         turn = _("Turn {number} of {count}").format(number=match.round, count=rules.length)
-        return words.dotted(title, turn)
+        return words.dotted(title, turn if rules.length > 1 else None)
     if match.roll_off:
         stage = _("Roll-off")
     elif rules.format is Format.SINGLE:
@@ -86,13 +85,8 @@ def _no_show(table: Table, match: Match, contested: Match) -> str | None:
     return _("Someone who never rolled cannot win with it.")
 
 
-def _tie(table: Table, match: Match) -> str | None:
-    if not match.roll_off or match.cargoes or match.turn.rolls:
-        return None
-    return f"{news.roll_off_news(table, match)} " + _("One more turn each decides it.")
-
-
 def _footer(table: Table, match: Match, deadline: int | None, solo: Solo) -> list[str | None]:
+    """Between two turns the last one's news takes its place, and a reminder gives the time."""
     left = match.turn.rolls_left
     rolls = ngettext("{n} roll left", "{n} rolls left", left).format(n=left)
     clock = next_up = None
@@ -100,7 +94,9 @@ def _footer(table: Table, match: Match, deadline: int | None, solo: Solo) -> lis
         clock = _("turn ends {when}").format(when=timestamp(deadline))
     elif solo.closes_at:  # a private board may outlast it, so this is no countdown
         clock = _("open until {when}").format(when=timestamp(solo.closes_at, "t"))
-    if len(match.playing) > 2 and (following := match.waiting[1:3]):
+    if len(match.playing) > ROWS and (following := match.waiting[1:3]):
         names = ", ".join(words.seat_name(table, seat) for seat in following)
         next_up = _("Next: {names}").format(names=names)
-    return [words.dotted(rolls, clock), next_up]
+    if match.turn.rolls:
+        return [words.dotted(rolls, clock), next_up]
+    return [None if match.turns else clock, next_up]

@@ -19,7 +19,9 @@ def big_moment(table: Table, match: Match, old_best: int | None) -> str | None:
         return None
     name, last = words.seat_name(table, match.winner), match.latest_turn(match.winner)
     if last and last.turn.score == MIDNIGHT:
-        return "🌙 " + _("**Midnight!** Two sixes as cargo.")
+        if table.mode.solo:
+            return "🌙 " + _("**Midnight!** Two sixes as cargo.")
+        return "🌙 " + _("**Midnight!** Two sixes for {name}.").format(name=name)
     if old_best is not None:
         return "⭐ " + _("**A personal best!** It was {old}.").format(old=old_best)
     if table.mode.solo:

@@ -1,6 +1,6 @@
 """What has just happened at a table: one row of dice, and the latest turns in words."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
 from bot.i18n import N_, _
 from bot.rules import Format, Match, PlayedTurn, Turn
@@ -17,19 +17,14 @@ LACKING = (
 )
 
 
-def latest(
-    table: Table, match: Match, emoji: dice.Emoji, quick: Container[int]
-) -> list[str | None]:
-    """The latest roll that a person made. `quick` has the members who use Quick roll."""
+def latest(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
+    """The latest roll that a person made, and the turns that have ended since."""
     if match.turn.rolls:
-        return _dice(emoji, match.turn, table.players[match.mover].id in quick)
+        return [dice.heading(emoji, match.turn)]
     turns = _since_last_press(table, match)
     own = next((played for played in turns if not _is_computers(table, played)), None)
-    if own:
-        lines = _dice(emoji, own.turn, table.players[own.seat].id in quick and not own.by_clock)
-    else:
-        lines = [dice.heading(emoji, Turn())]
-    for played in turns:
+    lines: list[str | None] = [dice.heading(emoji, own.turn if own else Turn())]
+    for played in turns[-1:] if match.over else turns:
         line = told(table, played)
         if played is not own and played is turns[-1]:
             line = f"{dice.roll_lines(emoji, played.turn)[-1]} {line}"
@@ -92,11 +87,6 @@ def roll_off_news(table: Table, match: Match) -> str:
 
 def last_played_by_hand(table: Table, match: Match) -> Turn | None:
     return next((p.turn for p in reversed(match.turns) if not _is_computers(table, p)), None)
-
-
-def _dice(emoji: dice.Emoji, turn: Turn, quick: bool) -> list[str | None]:
-    unseen = dice.earlier_rolls(emoji, turn) if quick and dice.in_one_press(turn) else None
-    return [small(unseen), dice.heading(emoji, turn)]
 
 
 def _since_last_press(table: Table, match: Match) -> Sequence[PlayedTurn]:

@@ -1,18 +1,18 @@
 """The board once a match has ended, and the message that announces its winner."""
 
-from bot.i18n import _, ngettext
-from bot.rules import Forfeit, Format, Match
+from bot.i18n import _
+from bot.rules import Forfeit, Match
 from bot.tables.result_notes import ResultNotes
 from bot.tables.table import Ending, Table
 from cogs.tables.views import news
 from cogs.tables.views.closed import NO_RESULT
 from cogs.tables.views.moments import big_moment
 from cogs.tables.views.moves import result_row
-from cogs.tables.views.scorecard import and_more, forfeits, roll_offs, score_line
+from cogs.tables.views.scorecard import forfeits, roll_offs, score_line
 from cogs.tables.views.solo import Solo
 from cogs.ui import dice, words
 from cogs.ui.components import GOLD, PRIMARY, Item, View, button, link, notice, small, text
-from cogs.ui.ranking import MEDALS, Place, podium, with_roll_offs
+from cogs.ui.ranking import Place, podium, with_roll_offs
 from data.queries.results import COUNTED_PER_DAY
 
 
@@ -33,10 +33,9 @@ def result(
         headline = "🏆 " + _wins(table, match)
         lines = [
             *_scores(table, match),
-            *([] if match.won_by_forfeit else news.latest(table, match, emoji, quick=())),
+            *([] if match.won_by_forfeit else news.latest(table, match, emoji)),
             _forfeit(table, match),
-            big_moment(table, match, notes.old_best if notes else None),
-            small(notes and (_not_counted(table, match, notes) or _record(table, notes))),
+            _last_word(table, match, notes),
         ]
     last = news.last_played_by_hand(table, match)
     return [
@@ -51,6 +50,7 @@ def announcement(table: Table, url: str) -> View:
         f"🏆 **{_wins(table, table.match)}**",
         news.roll_off_news(table, table.match) if table.match.roll_off else None,
         _forfeit(table, table.match),
+        big_moment(table, table.match, None) if table.match.seats > 2 else None,
         buttons=[link(_("See the board"), url), _rematch(table)],
         colour=GOLD,
     )
@@ -60,6 +60,16 @@ def voided(url: str | None) -> View:
     """What a winner's message becomes when its match is voided."""
     to_board = link(_("See the board"), url) if url else button(_("Play"), "play")
     return notice("⚓ " + _(NO_RESULT[Ending.VOID]), buttons=[to_board])
+
+
+def _last_word(table: Table, match: Match, notes: ResultNotes | None) -> str | None:
+    """One more line at most. A group's podium leaves its big moment to the winner's message."""
+    if notes and (why := _not_counted(table, match, notes)):
+        return small(why)
+    if match.seats > 2:
+        return None
+    moment = big_moment(table, match, notes.old_best if notes else None)
+    return moment or small(notes and _record(table, notes))
 
 
 def _rematch(table: Table) -> Item | None:
@@ -106,7 +116,7 @@ def _scores(table: Table, match: Match) -> list[str | None]:
     """A duel's scorecard, or a group's podium."""
     ranked = _ranked(match)
     if match.seats == 2:
-        return [*(score_line(table, match, seat) for seat in ranked), small(_tied_rounds(match))]
+        return [score_line(table, match, seat) for seat in ranked]
     merits = [_merit(match, seat) for seat in range(match.seats)]
     places = [
         Place(
@@ -117,20 +127,12 @@ def _scores(table: Table, match: Match) -> list[str | None]:
         for seat in ranked
         if seat not in match.forfeited
     ]
-    rest = and_more(sum(place.rank not in MEDALS for place in places))
-    return [*podium(places), small(words.dotted(rest, *forfeits(table, match)))]
-
-
-def _tied_rounds(match: Match) -> str | None:
-    tied = sum(len(each.top) > 1 for each in match.rounds)
-    if match.rules.format is not Format.WINS or not tied:
-        return None
-    return "🤝 " + ngettext("{n} round was tied", "{n} rounds were tied", tied).format(n=tied)
+    return [*podium(places), small(words.dotted(*forfeits(table, match)))]
 
 
 def _record(table: Table, notes: ResultNotes) -> str | None:
     """All the matches between the two, from their second on."""
-    if len(table.players) > 2 or notes.won + notes.lost < 2:
+    if notes.won + notes.lost < 2:
         return None
     other = words.computer_name(table.level) if table.level else words.seat_name(table, 1)
     return _("Matches won: {one} {won}, {other} {lost}").format(

@@ -5,18 +5,20 @@ from bot.rules import Format, Match
 from bot.tables.table import Table
 from cogs.ui import words
 from cogs.ui.components import small
-from cogs.ui.names import shortened, told_apart, width
+from cogs.ui.names import plain_name, shortened, told_apart, width
 from cogs.ui.ranking import ROW, with_roll_offs
 
 TERMS = 5  # of a sum, at most
 ROWS = 5  # a more crowded table shows its leaders and the mover
 LINE = ROW + 3  # as there is no medal
+NAME = 10  # of a line, which a sum leaves to a long name
 
 
 def scorecard(table: Table, match: Match) -> list[str | None]:
     """A duel's players keep their lines, and a group's leader comes first."""
     seats, standings, cargoes = list(match.playing), match.standings, match.cargoes
     if match.seats > 2:
+        seats = [*cargoes.keys() & seats, *match.waiting]  # equals stay in the order of play
         seats.sort(key=lambda seat: (-standings[seat], -cargoes.get(seat, -1)))
     shown = seats[:ROWS]
     if match.mover not in shown:
@@ -24,13 +26,13 @@ def scorecard(table: Table, match: Match) -> list[str | None]:
     rest = len(seats) - len(shown)
     return [
         *(score_line(table, match, seat) for seat in shown),
-        small(words.dotted(and_more(rest), *forfeits(table, match))),
+        small(words.dotted(_and_more(rest), *forfeits(table, match))),
     ]
 
 
 def score_line(table: Table, match: Match, seat: int) -> str:
     """As "Anne 19 · 9 + 10", or "Ben ●●○ · cargo 8 this round"."""
-    rules, total, detail = match.rules, "", None
+    rules, total, detail, player = match.rules, "", None, told_apart(table.players)[seat]
     cargo = match.cargoes.get(seat)
     if rules.format is Format.WINS:
         won = match.scores[seat]
@@ -44,23 +46,27 @@ def score_line(table: Table, match: Match, seat: int) -> str:
         figure = ""
         detail = None if cargo is None else _("cargo **{cargo}**").format(cargo=cargo)
     else:
-        total, figure, detail = f" {match.standings[seat]}", "", sum_of_turns(match, seat)
+        total, figure = f" {match.standings[seat]}", ""
+        room = LINE - min(width(plain_name(player)), NAME) - width(f"{total} · ")
+        detail = sum_of_turns(match, seat, room)
     after = figure + (f" · {detail}" if detail else "")
     room = max(8, LINE - width((total + after).replace("*", "")) - 0.8 * len(figure))
-    name = words.name(shortened(told_apart(table.players)[seat], room))
+    name = words.name(shortened(player, room))
     return f"**{name}{total}**{after}"
 
 
-def sum_of_turns(match: Match, seat: int) -> str:
-    """The latest terms of a player's total."""
+def sum_of_turns(match: Match, seat: int, room: float = LINE) -> str:
+    """As many of the latest terms of a player's total as fit."""
     terms, last_round = [], match.round - match.roll_off
     for played in reversed(match.turns):
         if played.seat == seat and played.round <= last_round:
             terms.append(str(played.turn.score))
             if len(terms) > TERMS:
-                terms[TERMS - 1 :] = ["…"]
                 break
-    return " + ".join(reversed(terms))
+    terms.reverse()
+    while len(terms) > TERMS or (len(terms) > 2 and width(" + ".join(terms)) > room):
+        terms[:2] = ["…"]
+    return " + ".join(terms)
 
 
 def roll_offs(match: Match, seat: int) -> list[int]:
@@ -74,5 +80,5 @@ def forfeits(table: Table, match: Match) -> list[str]:
     return [_("{name} forfeited").format(name=words.seat_name(table, s)) for s in match.forfeited]
 
 
-def and_more(count: int) -> str | None:
+def _and_more(count: int) -> str | None:
     return _("and {n} more").format(n=count) if count else None

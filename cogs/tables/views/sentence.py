@@ -10,7 +10,7 @@ from cogs.ui.dice import free_dice
 
 SO_FAR = (
     N_("{player}, no ship yet: **roll a 6**."),
-    N_("{player}, ship aboard. **Roll a 5** for the captain, then a 4."),
+    N_("{player}, ship aboard. **Roll a 5** for the captain."),
     N_("{player}, ship and captain aboard. **Roll a 4** for the crew."),
 )
 
@@ -45,16 +45,18 @@ def sentence(match: Match, player: str, to_beat: int | None = None) -> str:
     then: str | None
     if not turn.rolls:
         said, then = _("{player}, your turn: roll **6-5-4**."), need
-        if match.round == 1 and not need:
+        if match.roll_off and not match.cargoes:
+            said = _tied(match) + " " + _("{player}, you start the roll-off: one turn each.")
+        elif match.round == 1 and match.seats > 1 and not need:
             said, then = (
                 _("{player}, your turn."),
                 _("Roll a **6**, then a **5**, then a **4**."),
             )
-        elif match.seats > 1 and not (need or match.cargoes or match.roll_off):
+        elif match.seats > 1 and not (need or match.cargoes):
             said = _("{player}, you start round {round}.")
     elif turn.cargo is None:
         said, then = _(SO_FAR[turn.held]), _must_wait(turn)
-    elif need:
+    elif need or turn.holds:
         said, then = _("{player}, cargo {dice} = **{cargo}**."), need
     else:
         said = _("{player}, all aboard! Your cargo is {dice} = **{cargo}**.")
@@ -71,6 +73,12 @@ def keeping_loses(match: Match) -> bool:
     """Whether the cargo in hand is short of a rival's, in a round that it decides."""
     beat = cargo_to_beat(match)
     return beat is not None and 0 < match.turn.score < beat
+
+
+def _tied(match: Match) -> str:
+    if match.roll_off == 1:
+        return "⚔️ " + _("**Tied at {score}!**").format(score=match.scores[match.mover])
+    return "⚔️ " + _("**Tied again, at {score}!**").format(score=match.rounds[-1].cargo)
 
 
 def _must_wait(turn: Turn) -> str | None:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from bot.i18n import _
 from bot.rules import Match
 from bot.tables.table import Table
-from cogs.tables.views import news
 from cogs.tables.views.scorecard import sum_of_turns
 from cogs.ui import dice, words
 from cogs.ui.components import Item
@@ -21,7 +20,10 @@ class Solo(NamedTuple):
 
 
 def cargo_in_all(table: Table, match: Match) -> str:
-    return f"{table.mode.icon} " + _("{total} cargo in all").format(total=match.scores[0])
+    """The headline of a finished table, with the sum of its turns."""
+    total = _("{total} cargo").format(total=match.scores[0])
+    turns = "+".join(str(played.turn.score) for played in match.turns) if match.round > 1 else None
+    return f"{table.mode.icon} {words.dotted(total, turns)}"
 
 
 def own_total(match: Match) -> str:
@@ -29,9 +31,5 @@ def own_total(match: Match) -> str:
     return words.dotted(total, sum_of_turns(match, 0))
 
 
-def own_turns(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
-    """The sum of a finished table's turns, and the dice of the last."""
-    return [
-        sum_of_turns(match, 0) if match.round > 1 else None,
-        *news.latest(table, match, emoji, quick=()),
-    ]
+def last_roll(match: Match, emoji: dice.Emoji) -> str:
+    return dice.heading(emoji, match.turns[-1].turn)

@@ -26,7 +26,7 @@ async def all_hands(tour: Tour) -> None:
     await tour.shoot("hands-card-roll-off", card, CARD)
     await tour.shoot("hands-ping", ping := tour.latest(), CARD)
     await tour.turns(await tour.press(ping, "hands_turn", tour.ben), 5)
-    await tour.shoot("hands-roll-off", board := await tour.press(ping, "hands_turn"), BOARD)
+    await tour.shoot("hands-roll-off", board := await tour.press(ping, "hands_turn"), CARD)
     await tour.turns(board, 8)
     await tour.wait(4)
     await tour.shoot("hands-podium", card, RESULT)
