@@ -10,7 +10,6 @@ from data.records import COMPUTER, Player
 
 # Letters and symbols by their category, which are drawn as nothing all the same.
 BLANKS = "\u115f\u1160\u2800\u3164\uffa0\U0001d159"
-TAG = " #"
 
 
 @lru_cache(maxsize=1024)
@@ -63,7 +62,7 @@ def shortened(player: Player, most: float) -> Player:
 
 
 def _tag(user_id: int) -> str:
-    return f"{TAG}{user_id % 10_000:04}"
+    return f" ({user_id % 10_000:04})"
 
 
 def _width(letter: str) -> float:

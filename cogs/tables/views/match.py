@@ -97,6 +97,5 @@ def _footer(table: Table, match: Match, deadline: int | None, solo: Solo) -> lis
     if len(match.playing) > ROWS and (following := match.waiting[1:3]):
         names = ", ".join(words.seat_name(table, seat) for seat in following)
         next_up = _("Next: {names}").format(names=names)
-    if match.turn.rolls:
-        return [words.dotted(rolls, clock), next_up]
-    return [None if match.turns else clock, next_up]
+    between_turns = match.turns and not match.turn.rolls
+    return [None if between_turns else words.dotted(rolls, clock), next_up]
