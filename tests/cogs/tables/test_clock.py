@@ -162,7 +162,7 @@ async def test_a_forfeit_gives_the_win_to_a_slow_opponent_but_not_to_an_absent_o
 async def test_a_turn_in_which_the_gateway_was_down_starts_afresh(world):
     board = await world.table(world.anne)
     await world.wait(5)
-    await world.bot.on_shard_disconnect(0)
+    world.bot.dispatch("shard_disconnect", 0)
     await world.wait(290)
     world.env.backend.emit("RESUMED", {"__shard_id__": 0})
     await world.env.settle()

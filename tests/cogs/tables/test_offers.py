@@ -25,9 +25,9 @@ async def test_a_challenge_leaves_the_channel_free_and_moves_if_it_is_taken(worl
     assert not world.channel.threads
     await world.press(world.ben, offer, "Accept")
     assert "moved to a thread" in offer
-    (board,) = world.posts(*world.channel.threads)
+    board, _ping = world.posts(*world.channel.threads)
     there = f"/channels/{board.channel_id}/messages"
-    (call,) = (request.json for request in world.env.http_requests if request.path == there)
+    _, call = (request.json for request in world.env.http_requests if request.path == there)
     assert call["allowed_mentions"]["users"] == [world.anne.id, world.ben.id]
     assert world.anne.mention in call["content"]
     await world.turns(board, 9, 3)

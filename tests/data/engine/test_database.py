@@ -124,7 +124,7 @@ async def test_everything_moves_to_postgres_and_only_into_an_empty_database(post
     async with Store(postgres_url) as target:
         await target.database.open(Shards())
         counts = await transfer.copy(source, target.database, lambda done, total: None)
-        assert all(counts.values())
+        assert {name for name, count in counts.items() if not count} <= {"recounts", "spent_tries"}
         assert await contents(target.database) == await contents(source)
         with pytest.raises(Unusable, match="already holds data"):
             await transfer.copy(source, target.database, lambda done, total: None)

@@ -97,6 +97,7 @@ SHORT_JOBS = {
     "last bouts": lambda s, last: s.tournaments.ended_since(last.ended_at),
     "void": lambda s, last: s.corrections.void(GUILD, last.id),
     "forget a stranger": lambda s, last: s.corrections.forget(99, 0),
+    "mark tries": lambda s, last: s.tries.mark(BEN, 30_000 * DAY),
 }
 LONG_JOBS = {
     "reset": lambda s, last: s.corrections.reset(GUILD),
