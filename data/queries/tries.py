@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
 from data.records import DAY
-from data.schema import all_hands, matches, seats, spent_tries, voyages
+from data.schema import all_hands, matches, members, seats, spent_tries, voyages
 
 # A try is for a day or for a contest. No day's number is as large as a contest's id.
 LAST_DAY = 1 << 20
@@ -33,14 +33,17 @@ class SpentTries:
     async def mark(self, user_id: int, now: int) -> None:
         """Mark a member's entries in open contests, and their voyages of any zone's today."""
         v, a = voyages.c, all_hands.c
-        sailed = select(v.guild_id, v.day).where(v.user_id == user_id, v.day >= now // DAY - 2)
-        entered = select(a.guild_id, a.id).join(matches, matches.c.group_id == a.id).join(seats)
-        entered = entered.where(seats.c.user_id == user_id, a.ended_at.is_(None))
+        theirs = select(members.c.guild_id).where(members.c.user_id == user_id)
+        lately = (v.guild_id.in_(theirs), v.day >= now // DAY - 2)
+        sailed = select(v.guild_id, v.day).where(v.user_id == user_id, *lately)
+        entries = select(matches.c.id).where(matches.c.group_id == a.id).correlate(all_hands)
+        seated = exists().where(seats.c.match_id.in_(entries), seats.c.user_id == user_id)
+        entered = select(a.guild_id, a.id).where(~a.retired, a.ended_at.is_(None), seated)
 
         async def work(connection: AsyncConnection) -> None:
             marks = [
                 {"guild_id": guild, "occasion": occasion, "mark": _mark(guild, occasion, user_id)}
-                for query in (sailed, entered.distinct())
+                for query in (sailed, entered)
                 for guild, occasion in await connection.execute(query)
             ]
             await upsert(connection, spent_tries, marks)
