@@ -6,8 +6,10 @@ from dataclasses import replace
 import discord
 
 from bot.all_hands.contests import Contests
+from bot.daily.closing import DayClosing
 from bot.daily.posts import DailyPosts
 from bot.daily.zones import all_zones
+from bot.game_night.game_nights import GameNights
 from bot.i18n import LANGUAGES
 from bot.metrics import Metrics
 from bot.platform.emoji import STANDARD
@@ -19,6 +21,7 @@ from bot.rules.dice import Draw
 from bot.runtime.scheduler import Scheduler, Uptime
 from bot.runtime.tasks import BackgroundTasks
 from bot.runtime.throttle import Throttle
+from bot.seasons.seasons import Seasons
 from bot.settings import Settings
 from bot.tables.referee import Referee
 from bot.tables.tables import Tables
@@ -63,9 +66,13 @@ class Services:
         self.tournaments = Tournaments(store, scheduler, tables)
         self.contests = Contests(store, scheduler, tables, referee)
         self.runners = (tables, self.tournaments, self.contests)
-        self.daily_posts = DailyPosts(store, scheduler, tables, settings.shards)
+        shards = settings.shards
+        self.closing = closing = DayClosing(store, scheduler, tables, referee, shards)
+        self.daily_posts = DailyPosts(store, scheduler, closing, shards)
+        self.game_nights = GameNights(store, scheduler, self.contests, closing, shards)
+        self.seasons = Seasons(store, scheduler, self.contests, closing, shards)
         self.forgetting = Forgetting(store, *self.runners, referee, scheduler)
-        self.daily_marks = marks = DailyMarks(store, scheduler, settings.shards)
+        self.daily_marks = marks = DailyMarks(store, scheduler, shards)
         self.forgetting.on_forgotten.subscribe(marks.resume)
         store.servers.on_changed.subscribe(lambda _guild_id: marks.resume())  # as its zone may have
         self.command_limit = Throttle(20, 30, now, ticks)
@@ -81,12 +88,14 @@ class Services:
         await self.store.servers.load(_usable)
         await self.commands_only.load()
         await self.tables.sequencer.restore()
+        await self.seasons.restore()
         for runner in self.runners:
             await runner.restore(self.settings.shards)
 
     def resume(self) -> None:
         """Start the time of everything that was restored, now that Discord can be reached."""
-        for runner in (*self.runners, self.daily_posts, self.daily_marks):
+        agendas = (self.closing, self.seasons, self.daily_posts, self.game_nights, self.daily_marks)
+        for runner in (*self.runners, *agendas):
             runner.resume()
         self.scheduler.after(self.store.corrections, 0, self._finish_corrections)
 

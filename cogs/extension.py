@@ -13,7 +13,9 @@ from cogs.daily.post import DailyPostCog
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.listener import DeliveryListener
 from cogs.delivery.posts import Posts
+from cogs.game_night.cog import GameNightCog
 from cogs.privacy.cog import PrivacyCog
+from cogs.seasons.crowning import register_crowning
 from cogs.standings.cog import StandingsCog
 from cogs.tables.boards import Boards
 from cogs.tables.invitations import InvitationsCog
@@ -54,6 +56,8 @@ async def setup(bot: ShipBot) -> None:
         DeliveryListener(context),
         UpkeepCog(bot, services, boards),
         daily_post,
+        GameNightCog(posts),
     ]
+    register_crowning(posts)
     for cog in (*features, *listeners):
         await bot.add_cog(cog)

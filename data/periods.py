@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+from data.records import DAY
+
 ALL_TIME = "all"  # counted matches between people
 EVERY_MATCH = "every"  # uncounted ones and the computer's too; each level also has its own scope
 ALL_HANDS = "allhands"  # stands in for the level of a win among all hands
@@ -25,6 +27,15 @@ def month_start(scope: str) -> datetime:
 
 def month_before(scope: str) -> str:
     return month(int(month_start(scope).timestamp() * 1000) - 1)
+
+
+def first_of_month(day: int) -> int:
+    """The number of the first day of a day's month, which names a season."""
+    return day - moment(day * DAY).day + 1
+
+
+def next_month(day: int) -> int:
+    return first_of_month(first_of_month(day) + 31)
 
 
 def among_all_hands(scope: str) -> str:

@@ -108,7 +108,7 @@ class Outcome(NamedTuple):
     totals: dict[int, int] | None = None  # by user id, if the match was for the highest total
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Server:
     """An admin's settings."""
 
@@ -125,6 +125,17 @@ class Server:
     short_days: tuple[int, ...] = ()  # cut short by such a change, so a streak may miss them
     daily_channel: int | None = None
     daily_since: int | None = None  # the day on which that was chosen
+    night_channel: int | None = None  # of the game night, if there is one
+    night_weekday: int = 4  # from Monday, which is 0
+    night_time: int = 20 * 60  # in minutes after the local midnight
+    night_minutes: int = 60
+    night_role: int | None = None  # to ping
+    night_since: int | None = None  # when it was last set, or woke from a rest
+    night_skipped: int | None = None  # the latest week that an admin has skipped
+    champion_role: int | None = None
+
+    def allows(self, channel_id: int) -> bool:
+        return not self.channels or channel_id in self.channels
 
 
 class ContestRow(NamedTuple):
@@ -144,6 +155,9 @@ class ContestRow(NamedTuple):
     pinged: int = 0  # the latest roll-off whose players have been called
     ended_at: int | None = None
     closed_early: bool = False
+    week: int | None = None  # if it is that week's game night
+    starts_at: int | None = None  # when that was due
+    day: int | None = None  # on which its card was sent
 
     @property
     def over(self) -> bool:

@@ -38,6 +38,10 @@ def _flag(name: str) -> Column[Any]:
     return Column(name, Boolean, nullable=False, server_default=false())
 
 
+def _number(name: str, default: int) -> Column[Any]:
+    return Column(name, Integer, nullable=False, server_default=str(default))
+
+
 notes = Table("notes", metadata, _key("key", Text), _required("value", Text))
 
 servers = Table(
@@ -58,6 +62,14 @@ servers = Table(
     Column("daily_channel", BigInteger),
     Column("daily_since", Integer),
     Column("reset_below", BigInteger),  # a Reset has yet to clear the matches with lower ids
+    Column("night_channel", BigInteger),
+    _number("night_weekday", 4),
+    _number("night_time", 20 * 60),
+    _number("night_minutes", 60),
+    Column("night_role", BigInteger),
+    Column("night_since", BigInteger),
+    Column("night_skipped", Integer),
+    Column("champion_role", BigInteger),
 )
 
 members = Table(
@@ -73,6 +85,7 @@ members = Table(
 
 no_challenges = Table("no_challenges", metadata, _key("user_id"))
 quick_rollers = Table("quick_rollers", metadata, _key("user_id"))
+bars = Table("bars", metadata, _key("guild_id"), _key("user_id"), Index("bars_by_user", "user_id"))
 
 matches = Table(
     "matches",
@@ -118,6 +131,11 @@ matches = Table(
         "matches_by_group",
         "group_id",
         sqlite_where=text("group_id IS NOT NULL"),
+    ),
+    Index(
+        "voyages_at_sea",
+        *("guild_id", "day"),
+        sqlite_where=text("ending IS NULL AND day IS NOT NULL"),
     ),
     Index("bouts_by_end", "ended_at", sqlite_where=text("tournament_id IS NOT NULL")),
 )
@@ -216,9 +234,39 @@ voyages = Table(
     Column("score", Integer),
     _flag("struck"),  # off the day's board, and still that day's one try
     # The member's, as of this day, so that its board reads no history. 0 if unfinished or void.
-    Column("streak", Integer, nullable=False, server_default="0"),
+    _number("streak", 0),
     Index("voyages_by_member", "user_id", "guild_id", "day"),
     Index("voyages_by_score", "user_id", "guild_id", "score"),
+    Index("voyages_by_record", "guild_id", "score"),
+)
+
+# A month is the number of its first day.
+seasons = Table(
+    "seasons",
+    metadata,
+    _key("guild_id"),
+    _key("month", Integer),
+    _flag("closed"),
+    Index("seasons_running", "closed"),
+)
+
+season_scores = Table(
+    "season_scores",
+    metadata,
+    _key("guild_id"),
+    _key("month", Integer),
+    _key("user_id"),
+    _required("score", Integer),
+    _required("results", JSON),  # the cargo of each voyage and game night, by its match's id
+    _flag("champion"),
+    Index("season_scores_by_member", "user_id", "guild_id", "month"),
+    Index("season_champions", "guild_id", "champion", "month"),
+    sqlite_with_rowid=False,
+)
+
+# Those whom the bot has given a champion's role, or is about to, until it has taken that back.
+role_holders = Table(
+    "role_holders", metadata, _key("guild_id"), _key("user_id"), _key("role_id"), _flag("given")
 )
 
 # What is left of a forgotten member until the day or the contest that they had a try in ends.
@@ -245,7 +293,10 @@ all_hands = Table(
     _flag("closed_early"),
     Column("winner_id", BigInteger),  # the first entry of whoever won, until that is voided
     _flag("retired"),
-    Index("all_hands_by_server", "guild_id"),
+    Column("week", Integer),
+    Column("starts_at", BigInteger),
+    Column("day", Integer),
+    Index("all_hands_by_week", "guild_id", "week", unique=True),
     Index("all_hands_by_host", "host_id"),
     Index("all_hands_on_show", "retired"),
 )

@@ -7,17 +7,19 @@ from sqlalchemy import delete, select
 from data.engine.database import Database, backend_for
 from data.queries.all_hands import ContestQueries
 from data.queries.corrections import Corrections
+from data.queries.game_nights import GameNightQueries, outdate_latest_night
 from data.queries.history import History
 from data.queries.leaderboards import Leaderboards
 from data.queries.matches import Matches
 from data.queries.members import Members
 from data.queries.personal_data import PersonalData
 from data.queries.posts import Posts
+from data.queries.seasons import Seasons
 from data.queries.servers import Servers
 from data.queries.stats import Stats
 from data.queries.tournaments import TournamentQueries
 from data.queries.tries import SpentTries
-from data.queries.voyages import Voyages
+from data.queries.voyages import Voyages, outdate_days
 from data.schema import notes
 
 
@@ -27,7 +29,7 @@ class Store:
     def __init__(self, url: str) -> None:
         self.database = database = Database(backend_for(url))
         self.posts = posts = Posts(database)
-        self.servers = Servers(database, posts)
+        self.servers = Servers(database, posts, outdate_days, outdate_latest_night)
         self.matches = Matches(database, self.servers, posts)
         self.corrections = Corrections(database, posts)
         self.leaderboards = Leaderboards(database)
@@ -38,7 +40,9 @@ class Store:
         self.personal_data = PersonalData(database)
         self.tournaments = TournamentQueries(database, posts)
         self.all_hands = ContestQueries(database, posts)
-        self.voyages = Voyages(database, posts)
+        self.voyages = Voyages(database)
+        self.game_nights = GameNightQueries(database)
+        self.seasons = Seasons(database, posts)
 
     async def __aenter__(self) -> "Store":
         return self

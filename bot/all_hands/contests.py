@@ -17,6 +17,8 @@ from data.queries.all_hands import ROLL_OFF_PING, Closing
 from data.records import ContestRow, Shards
 from data.store import Store
 
+CARD_MINUTES = 30
+
 
 class Contests(Runner[ContestRow, Contest]):
     """A contest's deadline holds through downtime. A roll-off is short, so it starts afresh."""
@@ -32,7 +34,9 @@ class Contests(Runner[ContestRow, Contest]):
         tables.on_changed.subscribe(self._table_changed)
 
     def at(self, channel_id: int) -> Contest | None:
-        return next((c for c in self if c.row.channel_id == channel_id and not c.over), None)
+        """The newest that is open in a channel. A game night may have joined a member's round."""
+        here = (c for c in self if c.row.channel_id == channel_id and not c.over)
+        return max(here, key=lambda contest: contest.row.id, default=None)
 
     async def find(self, id: int) -> Contest:
         """A closed contest is always read from the store, so that all its screens agree."""
@@ -52,11 +56,29 @@ class Contests(Runner[ContestRow, Contest]):
 
     async def open(self, *, minutes: int, **fields: Any) -> Contest:
         """Store a new contest with these of its row's fields."""
-        closes_at = self.now() + minutes * 60_000
+        # A game night's time starts with its card, which gets this long to go out.
+        closes_at = (
+            self.now() + (max(minutes, CARD_MINUTES) if "week" in fields else minutes) * 60_000
+        )
         row = ContestRow(
             id=self._sequencer.new_id(), minutes=minutes, closes_at=closes_at, **fields
         )
         return await self.add(Contest(row))
+
+    async def start_night(self, contest: Contest, day: int, *, delayed: bool) -> bool:
+        """Start a game night's time as its card is sent, and return False if it is too late.
+
+        It is that once half its time has gone, if the card was `delayed` by a failure or a restart.
+        """
+        async with contest.lock:
+            row, now = contest.row, self.now()
+            missed = delayed and now > (row.starts_at or 0) + row.minutes * 30_000
+            if contest.over or contest.overdue or missed:
+                contest.overdue = True
+                self.reschedule(contest)
+                return False
+            await self.commit(contest, row._replace(closes_at=now + row.minutes * 60_000, day=day))
+            return True
 
     async def close_early(self, contest: Contest) -> None:
         async with contest.lock:
@@ -97,7 +119,9 @@ class Contests(Runner[ContestRow, Contest]):
             winner = hands.entry(hands.ranking()[0].player.id)
             assert winner is not None
             closing = Closing(hands.ranked_entries(), winner)
-        await self._stored.save(after, closing)
+        first_shown = before and after.message_id and not (before.message_id or after.over)
+        calls_role = after.week and first_shown and self._store.servers[after.guild_id].night_role
+        await self._stored.save(after, closing, calls_role=bool(calls_role))
 
     async def mark_retired(self, state: ContestRow) -> None:
         await self._stored.retire(state.id)

@@ -4,15 +4,17 @@ import asyncio
 
 from bot.all_hands.contest import Contest
 from bot.all_hands.field import MOST_HANDS
-from bot.rules import Reason, Refusal, Roll
+from bot.rules import Reason, Refusal
+from bot.tables.absence import has_rolled
 from bot.tables.modes import Kind
 from bot.tables.referee import Referee
 from bot.tables.session import TableSession
-from bot.tables.table import Ending, Table
+from bot.tables.table import Table
 from bot.tables.tables import Tables
 from data.queries.tries import SpentTries
 from data.records import Player
 
+LONG_MINUTES = 60
 AT_ONCE = 5  # tables that the clock finishes in one go, so that presses elsewhere get in between
 
 
@@ -51,7 +53,8 @@ class Entries:
     async def finish(self, contest: Contest) -> bool:
         """Play on for those who have rolled. Return whether nobody came to a roll-off.
 
-        The clock then rolls for them all, as someone must win.
+        The clock then rolls for them all, as someone must win. In a long contest it rolls for any
+        leader who has not come, as they may be asleep.
         """
         while contest.entering:
             await next(iter(contest.entering.values())).wait()
@@ -59,14 +62,15 @@ class Entries:
         # Finished tables too, as a fault may have cut the clock's own rolls short.
         wanted = [e for e in contest.hands if e.live or e.roll_off == row.roll_off > 0]
         sessions = [await self._tables.find(entry.match_id) for entry in wanted]
-        if nobody_came := len(contenders) > 1 and not any(_has_rolled(s.table) for s in sessions):
+        nobody_came = len(contenders) > 1 and not any(has_rolled(s.table) for s in sessions)
+        if for_all := nobody_came or (len(contenders) > 1 and row.minutes >= LONG_MINUTES):
             unseated = [p for p in contenders if not contest.hands.entry(p.id, row.roll_off)]
             sessions += [await self._seat(contest, player, row.language) for player in unseated]
 
         def finish(table: Table) -> Table:
-            if nobody_came or _has_rolled(table):
+            if for_all:
                 return self._referee.play_out(table, row.message_id or row.id)
-            return table.call_off(Ending.EXPIRED)
+            return self._referee.finish(table)
 
         for first in range(0, len(sessions), AT_ONCE):
             await asyncio.gather(
@@ -86,7 +90,3 @@ class Entries:
             group_id=row.id,
             roll_off=row.roll_off or None,
         )
-
-
-def _has_rolled(table: Table) -> bool:
-    return any(isinstance(event, Roll) and not event.by_clock for event in table.events)

@@ -1,50 +1,38 @@
-"""Looks up what a daily post says."""
+"""Looks up what a daily post says of the voyages."""
 
 from typing import NamedTuple
 
 from bot.daily import days
-from data import periods
-from data.queries.leaderboards import Entry, Podium
-from data.records import DAY, Server
+from data.periods import first_of_month
+from data.queries.leaderboards import Podium
+from data.records import Player, Server
 from data.store import Store
 
-
-class Edition(NamedTuple):
-    """All that the passing of time changes in a post."""
-
-    day: int
-    month: str | None  # whose champions it names
-    month_ends: int | None  # where the first begins before UTC's, until the month is over
+MILESTONES = (7, 30, 100, 365)  # days in a row
 
 
 class Bulletin(NamedTuple):
-    edition: Edition
-    ends: int
+    day: int
+    ends: int | None  # unless it is past
     yesterday: Podium
     today: Podium
+    season: Podium | None  # unless the day is past
+    record: bool  # yesterday's best voyage beat every one before it
+    milestone: tuple[int, list[Player]]  # the longest that was reached yesterday, and by whom
     streak: int  # the server's, in days
-    champions: list[Entry]
-
-
-def edition(day: int, now: int) -> Edition:
-    if days.date_of(day).day != 1:
-        return Edition(day, None, None)
-    month_ends = day * DAY
-    if now < month_ends:
-        return Edition(day, None, month_ends)
-    return Edition(day, periods.month(month_ends - 1), None)
 
 
 async def bulletin(store: Store, server: Server, day: int, now: int) -> Bulletin:
-    guild_id, lists, shown = server.guild_id, store.leaderboards, edition(day, now)
-    streak = await store.voyages.server_streak(guild_id, shown.day, server.short_days)
-    month = shown.month
-    champions = (await lists.champions(guild_id, [month]))[month] if month else []
+    guild_id, lists, voyages = server.guild_id, store.leaderboards, store.voyages
+    yesterday, current = await lists.podium(guild_id, day - 1), day == days.today(server, now)
+    best = int(yesterday.entries[0].value) if yesterday.entries else 0
     return Bulletin(
-        shown,
-        days.end_of(server, shown.day),
-        await lists.podium(guild_id, day - 1),
+        day,
+        days.end_of(server, day) if current else None,
+        yesterday,
         await lists.podium(guild_id, day),
-        streak,
-        champions,
+        await lists.season_podium(guild_id, first_of_month(day)) if current else None,
+        bool(best) and await voyages.is_record(guild_id, day - 1, best),
+        await voyages.longest_of(guild_id, day - 1, MILESTONES) if best else (0, []),
+        await voyages.server_streak(guild_id, day, server.short_days),
     )

@@ -6,6 +6,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from data.records import DAY, Server
+from data.store import Store
 
 EPOCH = date(1970, 1, 1)
 SHORTEST = DAY // 2  # that a change of zone may make a day, or what is left of today
@@ -41,6 +42,15 @@ def zone_of(server: Server) -> str:
     return server.time_zone or "UTC"
 
 
+async def move(store: Store, guild_id: int, zone: str, now: int) -> None:
+    """Give a server a zone, which applies at once if nothing has been played on any day yet."""
+    if await store.voyages.has_days(guild_id):
+        changes = moving_to(zone, store.servers[guild_id], now)
+    else:
+        changes = {"time_zone": zone, "zone_day": None, "zone_day_ends": None, "short_days": ()}
+    await store.servers.change(guild_id, **changes)
+
+
 def moving_to(zone: str, server: Server, now: int) -> dict[str, Any]:
     """The settings that move a server to a zone, with no day repeated or skipped.
 
@@ -63,5 +73,11 @@ def moving_to(zone: str, server: Server, now: int) -> dict[str, Any]:
     }
 
 
+def local_time(zone: str, day: int, minute: int) -> int:
+    """The moment of a time of day. A repeated one is its first, and a skipped one comes late."""
+    there = datetime.combine(date_of(day), time(*divmod(minute, 60)), ZoneInfo(zone))
+    return int(there.timestamp()) * 1000
+
+
 def _midnight_after(zone: str, day: int) -> int:
-    return int(datetime.combine(date_of(day + 1), time(), ZoneInfo(zone)).timestamp()) * 1000
+    return local_time(zone, day + 1, 0)

@@ -64,6 +64,11 @@ def as_contested(table: Table) -> Match:
     return match._replace(turns=tuple(turns))
 
 
+def has_rolled(table: Table) -> bool:
+    """Whether anyone but the clock has."""
+    return any(isinstance(event, Roll) and not event.by_clock for event in table.events)
+
+
 def is_no_show(events: Sequence[Event], seat: int) -> bool:
     """Whether a player has had a turn, and the clock has played every one of them."""
     by_clock = {

@@ -67,7 +67,7 @@ class TurnClock:
     def _set(self, session: TableSession, wait: Wait, *, paused: bool = False) -> None:
         table, limits = session.table, self.time_limits
         session.countdown, session.paused = None, paused
-        session.reminder_due = bool(table.match and table.mode.timed and not paused)
+        session.reminder_due = bool(table.match and not paused)
         if limits and table.mode.own_clock and not table.ending:
             chosen = self._servers[table.guild_id].turn_seconds if wait is Wait.TURN else None
             session.countdown = Countdown.start(chosen or limits[wait], self._now())

@@ -34,7 +34,6 @@ class OnTimeout(Enum):
 
     PLAY_TURN = auto()
     FORFEIT = auto()
-    EXPIRE = auto()
 
 
 class Hints(Enum):
@@ -64,16 +63,11 @@ class Mode:
     rematch: bool = True  # a finished board offers one
     offer: bool = False  # it occupies nothing until it has been accepted
     played_as: Kind | None = None  # the kind that it takes on when it begins
-    own_clock: bool = True  # otherwise its contest keeps the time
+    own_clock: bool = True  # otherwise its day or its contest keeps the time
 
     @property
     def solo(self) -> bool:
         return self.seats == 1
-
-    @property
-    def timed(self) -> bool:
-        """Whether a turn has a deadline that its player is told of."""
-        return self.on_timeout is not OnTimeout.EXPIRE
 
     def allows_hints(self, server_allows: bool) -> bool:
         return self.hints is Hints.ALWAYS or (self.hints is Hints.IF_ALLOWED and server_allows)
@@ -117,12 +111,10 @@ MODES = {
         assigned=True,
         private=True,
         occupies=Occupies.NOTHING,
-        lobby_wait=Wait.IDLE,
-        turn_wait=Wait.IDLE,
-        on_timeout=OnTimeout.EXPIRE,
+        own_clock=False,
         hints=Hints.NEVER,
         counts=False,
         rematch=False,
     ),
 }
-MODES[Kind.ENTRY] = replace(MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"), own_clock=False)
+MODES[Kind.ENTRY] = replace(MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"))

@@ -76,7 +76,7 @@ class Referee:
 
     def time_out(self, table: Table) -> Table:
         """Do what the table's mode calls for when its time is up."""
-        if table.ending or not table.match or table.mode.on_timeout is OnTimeout.EXPIRE:
+        if table.ending or not table.match:
             return table.call_off(Ending.EXPIRED)
         seat, number = table.match.mover, table.match.round
         missed_twice = absence.missed_latest_turn(table, seat)
@@ -85,6 +85,12 @@ class Referee:
         while not table.ending and ((now := table.live_match()).mover, now.round) == (seat, number):
             table = self._choose(table, KEEP if now.choices else REROLL, by_clock=True)
         return self._play_on(table)
+
+    def finish(self, table: Table) -> Table:
+        """Close a table for one at its deadline. The clock plays on if its player has rolled."""
+        if table.anchor_id and absence.has_rolled(table):
+            return self.play_out(table, table.anchor_id)
+        return table.call_off(Ending.EXPIRED)
 
     def play_out(self, table: Table, anchor_id: int) -> Table:
         """Have the clock play what is left at a table for one. It need never have been shown."""

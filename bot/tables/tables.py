@@ -193,8 +193,7 @@ class Tables(Runner[Table, TableSession]):
             uptime = await self.uptime(session)
             if session.countdown is not countdown:
                 return
-            # A voyage waits a day, and hardly any day passes without a reconnection.
-            if interrupted := uptime < (countdown.seconds if session.table.mode.timed else 0):
+            if interrupted := uptime < countdown.seconds:
                 self.clock.restart(session)
             if interrupted or session.table.match:
                 for check in self.before_timeout(session):

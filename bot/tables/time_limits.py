@@ -28,7 +28,7 @@ class TimeLimits:
     challenge: float = 300
     open_table: float = 600
     sign_up: float = 2 * 3600
-    idle: float = 24 * 3600  # for a voyage, and for a table whose clock is paused
+    idle: float = 24 * 3600  # for a table whose clock is paused
 
     def __getitem__(self, wait: Wait) -> float:
         seconds: float = getattr(self, wait)

@@ -224,8 +224,7 @@ class AdminCog(FeatureCog):
         await self._done(reply)
 
     async def _set_zone(self, reply: Reply, zone: str) -> str:
-        changes = days.moving_to(zone, reply.server, self.services.now())
-        await self.store.servers.change(reply.guild_id, **changes)
+        await days.move(self.store, reply.guild_id, zone, self.services.now())
         return _("The daily voyage now follows `{zone}`.").format(zone=zone)
 
     def _panel(self, reply: Reply, done: str | None) -> View:

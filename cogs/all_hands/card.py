@@ -3,7 +3,10 @@
 from functools import partial
 
 from bot.all_hands.contest import Contest
+from bot.daily import days
+from bot.game_night.game_nights import Plan
 from bot.i18n import speaking
+from bot.services import Services
 from cogs.all_hands.views import MOST_PINGED, card_view, roll_off_ping, winner_view
 from cogs.delivery.event_message import EventMessage
 from cogs.delivery.event_messages import EventMessages
@@ -12,7 +15,7 @@ from cogs.delivery.posts import Posts
 from cogs.delivery.reply import Interaction
 from cogs.ui.components import Drawing
 from data.queries.all_hands import CARD, CONTEST_WINNER, ROLL_OFF_PING
-from data.records import PostRow
+from data.records import ContestRow, PostRow
 
 MAX_REPOSTS = 3  # until someone asks for the card, as something may delete all that we post
 
@@ -29,20 +32,44 @@ class Card(EventMessage[Contest]):
         if not self.services.tables.clock.time_limits:  # such a bot has no rate limits either
             self.rest_seconds = 0
 
+    @property
+    def needed(self) -> bool:
+        """A game night's card that has never been sent cannot stand twice."""
+        return bool(self.session.row.week and self.session.row.day is None)
+
+    def refresh(self) -> None:
+        """Thousands of servers may share a game night, and live play must not wait behind them."""
+        row = self.session.row
+        if row.week and (row.over or not row.message_id):
+            self.outdated = True
+            self.context.backlog_lane.add(self, self.catch_up, first=not row.message_id)
+        else:
+            super().refresh()
+
+    def differs_from(self, before: ContestRow) -> bool:
+        """The start of a game night's time comes just before its card is drawn."""
+        row = self.session.row
+        return super().differs_from(before) and bool(row.message_id or row.over or not row.week)
+
     def look_for(self) -> None:
         self._reposts = 0
         super().look_for()
 
     async def draw(self, interaction: Interaction | None) -> Drawing:
         contest = await self.services.contests.find(self.session.row.id)
+        plan = await _plan_after(self.services, contest.row)
         with speaking(contest.row.language):
-            return Drawing(card_view(contest))
+            return Drawing(card_view(contest, plan))
 
     async def move_to(self, message_id: int) -> None:
         contests = self.services.contests
         await contests.change(self.session, lambda row: row._replace(message_id=message_id))
 
     async def may_repost(self) -> bool:
+        row, services = self.session.row, self.services
+        if row.week and not row.message_id:
+            day = days.today(services.store.servers[row.guild_id], services.now())
+            return await services.contests.start_night(self.session, day, delayed=self.maybe_posted)
         return self._reposts < MAX_REPOSTS
 
     def on_reposted(self) -> None:
@@ -51,7 +78,8 @@ class Card(EventMessage[Contest]):
 
 class Cards(EventMessages[Card]):
     def __init__(self, posts: Posts) -> None:
-        self._contests = posts.context.services.contests
+        self._services = posts.context.services
+        self._contests = self._services.contests
         super().__init__(posts, self._contests, CARD, partial(Card, posts))
         posts.register(ROLL_OFF_PING, PostKind(self._draw_ping))
         posts.register(CONTEST_WINNER, PostKind(self._draw_winner))
@@ -66,5 +94,15 @@ class Cards(EventMessages[Card]):
 
     async def _draw_winner(self, row: PostRow) -> Notice:
         contest = await self._contests.find(row.subject)
+        plan = await _plan_after(self._services, contest.row)
         with speaking(contest.row.language):
-            return Notice(winner_view(contest))
+            return Notice(winner_view(contest, plan))
+
+
+async def _plan_after(services: Services, row: ContestRow) -> Plan:
+    """Only the result of a server's latest game night tells of the next."""
+    if row.week and row.over:
+        latest = await services.store.game_nights.latest(row.guild_id, 1)
+        if latest and latest[0].id == row.id:
+            return await services.game_nights.plan(row.guild_id)
+    return Plan()

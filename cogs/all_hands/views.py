@@ -2,8 +2,12 @@
 
 from bot.all_hands.contest import Contest, EntryRank, Flaw
 from bot.all_hands.field import ABSENT, Ranked
-from bot.i18n import _, ngettext
+from bot.daily.days import date_of
+from bot.game_night.game_nights import Plan
+from bot.i18n import _, day_and_month, ngettext
 from bot.tables.table import Ending, Table
+from cogs.game_night.views import next_night
+from cogs.seasons.views import season_button
 from cogs.tables.views.moments import big_moment
 from cogs.tables.views.solo import Solo, cargo_in_all, last_roll
 from cogs.ui import dice, words
@@ -26,6 +30,7 @@ from cogs.ui.components import (
 )
 from cogs.ui.names import told_apart
 from cogs.ui.ranking import Place, as_many_as_fit, own_place, podium, rows, with_roll_offs
+from data.periods import first_of_month
 from data.queries.all_hands import LEAST_FOR_A_WIN
 from data.queries.results import COUNTED_PER_DAY
 
@@ -33,9 +38,9 @@ PAGE = 10
 MOST_PINGED = 70  # whose mentions fit into one message
 
 
-def card_view(contest: Contest) -> View:
+def card_view(contest: Contest, plan: Plan) -> View:
     if contest.over:
-        return _podium(contest)
+        return _podium(contest, plan)
     at, hands = contest.row, contest.hands
     at_sea = sum(entry.live for entry in hands)
     count = words.dotted(
@@ -56,14 +61,15 @@ def card_view(contest: Contest) -> View:
         about = [None if hands.ranked else words.introduction(), turns.format(n=at.turns)]
     closes = _("Closes {when}").format(when=timestamp(at.closes_at))
     buttons = [_take_turn(contest), ranking_button(at.id)]
-    if not at.roll_off:
+    if not (at.roll_off or at.week):
         buttons.append(button(_("Close"), "hands_close", at.id))
     return notice(
-        "### ⚓ " + _("All hands"),
+        _title(contest),
         *about,
         *podium(_places(contest)),
         small(count),
         small(words.house_rule(at.house_rule)),
+        small(_("It counts for the season.") if at.week and not at.roll_off else None),
         small(
             _("Time is up. The clock is finishing the last turns.") if contest.overdue else closes
         ),
@@ -81,16 +87,19 @@ def roll_off_ping(contest: Contest) -> View:
     )
 
 
-def winner_view(contest: Contest) -> View:
+def winner_view(contest: Contest, plan: Plan) -> View:
     buttons = [ranking_button(contest.row.id), _again(contest)]
     ranking = contest.hands.ranking()
     if contest.flaw is Flaw.VOID or not ranking:
         return notice(f"🏆 {_flaw(contest)}", buttons=buttons)
     winner = ranking[0]
     plain = winner.score and not winner.roll_offs
-    line = _("{name} wins all hands with {score}!") if plain else _("{name} wins all hands!")
+    if contest.row.week:
+        line = _("{name} wins game night with {score}!") if plain else _("{name} wins game night!")
+    else:
+        line = _("{name} wins all hands with {score}!") if plain else _("{name} wins all hands!")
     line = line.format(name=words.name(_places(contest)[0].player), score=winner.score)
-    notes = _roll_off(ranking), *_small_print(contest)
+    notes = _roll_off(ranking), *_small_print(contest), small(next_night(plan))
     return notice(f"🏆 **{line}**", *notes, buttons=buttons, colour=GOLD)
 
 
@@ -151,17 +160,24 @@ def ranking_button(id: int | None) -> Item:
     return button(_("Ranking"), "hands_ranking", id)
 
 
-def _podium(contest: Contest) -> View:
-    ranking, title = contest.hands.ranking(), "### ⚓ " + _("All hands")
+def _title(contest: Contest) -> str:
+    if contest.row.day is None:
+        return "### ⚓ " + _("All hands")
+    return "### 🎲 " + words.dotted(_("Game night"), day_and_month(date_of(contest.row.day)))
+
+
+def _podium(contest: Contest, plan: Plan) -> View:
+    ranking, title, upcoming = contest.hands.ranking(), _title(contest), small(next_night(plan))
     if not ranking:
         # Not first in its row, where Take my turn was.
         buttons = [button(_("How to play"), "rules"), _again(contest)]
         why = _flaw(contest) or _("Nobody played.")
-        return notice(title, why, small(_early(contest)), buttons=buttons)
+        return notice(title, why, small(_early(contest)), upcoming, buttons=buttons)
     return notice(
         title,
         *podium(_places(contest)),
         *_small_print(contest),
+        upcoming,
         buttons=[ranking_button(contest.row.id), _again(contest)],
         colour=GOLD,
     )
@@ -172,7 +188,8 @@ def _flaw(contest: Contest) -> str | None:
         case Flaw.VOID:
             return _("An admin voided the winning entry, and the win passes to nobody.")
         case Flaw.TOO_FEW:
-            return _("Not counted, because it takes {n} players.").format(n=LEAST_FOR_A_WIN)
+            line = _("Not counted, because it takes {n} players.")
+            return None if contest.row.week else line.format(n=LEAST_FOR_A_WIN)  # the season has it
         case Flaw.PAST_CAP:
             line = _("Not counted: the leaderboard takes {n} wins a day from each player.")
             return line.format(n=COUNTED_PER_DAY)
@@ -235,6 +252,8 @@ def _take_turn(contest: Contest) -> Item:
 
 def _again(contest: Contest) -> Item:
     at = contest.row
+    if at.day is not None:
+        return season_button(first_of_month(at.day))
     return button(
         _("Again"), "hands_again", at.turns, at.minutes, int(at.house_rule), style=PRIMARY
     )

@@ -5,6 +5,7 @@ from contextlib import suppress
 from discord import app_commands
 
 from bot.daily import days
+from bot.daily.closing import GRACE
 from bot.daily.voyage_notes import notes_on_voyage
 from bot.i18n import N_, _, speaking
 from bot.rules import Format, Reason, Refusal
@@ -100,7 +101,10 @@ class DailyCog(FeatureCog):
         notes = None
         with suppress(StoreError):
             notes = await notes_on_voyage(self.store, table, self.services.now())
-        return voyage_parts(table, self.services.dice, notes)
+        ends = days.end_of(self.store.servers[table.guild_id], table.day or 0)
+        return voyage_parts(
+            table, self.services.dice, notes, ends + GRACE * (ends <= self.services.now())
+        )
 
     async def _voyage(self, reply: Reply) -> Board:
         """One that is under way, whatever its day, or else today's."""

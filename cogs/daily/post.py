@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.daily import days
 from bot.daily.bulletin import bulletin
-from bot.daily.posts import is_allowed
+from bot.game_night.game_nights import Plan
 from bot.i18n import speaking
 from bot.platform.permissions import missing, permissions_in
 from bot.platform.registration import invite_link
@@ -52,7 +52,7 @@ class DailyPostCog(commands.Cog):
         client, channel = self._client, f"<#{channel_id}>"
         if client.get_guild(server.guild_id) is None:
             return Refusal(Reason.POST_NEEDS_BOT, link=invite_link(client.application_id or 0))
-        if not is_allowed(server, channel_id):
+        if not server.allows(channel_id):
             return Refusal(Reason.NOT_ALLOWED_THERE, channel=channel)
         granted = permissions_in(client, server.guild_id, channel_id)
         if lacking := missing(granted, "view_channel", "send_messages"):
@@ -63,10 +63,12 @@ class DailyPostCog(commands.Cog):
     async def _draw(self, row: PostRow) -> Notice | None:
         store, now = self._services.store, self._services.now()
         server = store.servers[row.guild_id]
-        is_todays = row.number == days.today(server, now)
-        if is_todays and row.channel_id != server.daily_channel:  # an admin has moved it
-            return None
+        today = days.today(server, now)
+        is_todays = row.number == today
+        if row.number > today or (is_todays and row.channel_id != server.daily_channel):
+            return None  # an admin has moved it, or has set a zone in which its day is yet to come
         news = await bulletin(store, server, row.number, now)
+        plan = await self._services.game_nights.plan(row.guild_id) if is_todays else Plan()
         with speaking(self._posts.context.language_of(row.guild_id)):
-            view = daily_post_view(news)
-        return Notice(view, stale=not (is_todays and is_allowed(server, row.channel_id)))
+            view = daily_post_view(news, plan)
+        return Notice(view, stale=not (is_todays and server.allows(row.channel_id)))

@@ -139,7 +139,8 @@ class EventMessage(LiveMessage, Generic[S]):
         if self.sender.must_follow_up():
             posted = await self.sender.follow_up(marked, self.to_ping(), files)
         else:
-            await self.sender.wait_for_pacer(None)
+            if self.message_id:  # the edit that found it gone has used our place in the queue
+                await self.sender.wait_for_pacer(None)
             nonce = f"{self.kind[:2]}{self.message_id or self.session.state.id}"
             posted = await self.sender.post(marked, nonce, self.to_ping(), files)
         await self._record(posted.id)

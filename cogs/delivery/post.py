@@ -29,7 +29,7 @@ class Notice(NamedTuple):
 
     view: View
     files: Sequence[discord.File] = ()
-    pings: Sequence[int] = ()  # members
+    pings: Sequence[int] = ()  # members, or a `RoleId`
     stale: bool = False  # it is kept true if it stands, and is no longer worth sending
     reopens: bool = True  # a correction is worth unarchiving its thread
 

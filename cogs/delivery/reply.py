@@ -33,6 +33,10 @@ DEFER_AFTER = 1.8  # of Discord's 3 seconds
 NO_PINGS = discord.AllowedMentions.none()
 
 
+class RoleId(int):
+    """Among the ids that a message pings, one that is a role's and not a member's."""
+
+
 def posting(view: View, pings: Sequence[int], files: Sequence[discord.File]) -> dict[str, Any]:
     """The library's arguments for a new public message. One that pings goes as plain text."""
     shown = as_plain_text(view) | {"suppress_embeds": True} if pings else {"view": view}
@@ -45,9 +49,12 @@ def editing(view: View, files: Sequence[discord.File], pings: Sequence[int] = ()
     return {**shown, "attachments": files, "allowed_mentions": _only(pings) if pings else NO_PINGS}
 
 
-def _only(user_ids: Sequence[int]) -> discord.AllowedMentions:
-    users = [discord.Object(user_id) for user_id in user_ids]
-    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+def _only(ids: Sequence[int]) -> discord.AllowedMentions:
+    roles = [discord.Object(id) for id in ids if isinstance(id, RoleId)]
+    users = [discord.Object(id) for id in ids if not isinstance(id, RoleId)]
+    return discord.AllowedMentions(
+        everyone=False, roles=roles or False, replied_user=False, users=users
+    )
 
 
 class Reply:

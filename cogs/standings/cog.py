@@ -8,23 +8,25 @@ from discord import app_commands
 from msgspec import Meta
 
 from bot.daily import days
-from bot.i18n import N_, day_and_month, speaking
+from bot.i18n import N_, speaking
 from bot.solver.computer import Level
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, one_of, pressed, servers_only
 from cogs.delivery.reply import Reply
+from cogs.standings.pages import BoardPages
 from cogs.standings.views import leaderboard as boards
 from cogs.standings.views.leaderboard import Shown
 from cogs.standings.views.stats import Profile, Rivalry, Topic, stats_view
 from cogs.ui.components import Drawing, View
 from data import periods
 from data.queries.leaderboards import Ranking
-from data.records import Player
+from data.records import DAY, Player
 
 RECENT = 5
 
 Period = Annotated[str, one_of(*boards.PERIODS, "m-[2-9][0-9]{3}-(0[1-9]|1[0-2])")]
 PageNumber = Annotated[int, Meta(ge=0, lt=1_000_000)]
+Day = PageNumber
 
 
 class StandingsCog(FeatureCog):
@@ -87,6 +89,16 @@ class StandingsCog(FeatureCog):
     ) -> None:
         await self.turn_page(reply, reader, board, chosen, 0)
 
+    @pressed("season")
+    async def season(self, reply: Reply, month: Day) -> None:
+        """Show a month's season privately, or with 0 the running one."""
+        check_server(reply)
+        self.services.command_limit.spend(reply.user_id)
+        shown = Shown(
+            reply.user_id, Ranking.SEASON, periods.month(month * DAY) if month else boards.MONTH
+        )
+        await reply.send_private(await self._view(reply, shown, 0))
+
     @pressed("standings")
     async def turn_page(
         self, reply: Reply, reader: int, board: Ranking, period: Period, page: PageNumber
@@ -101,37 +113,7 @@ class StandingsCog(FeatureCog):
 
     async def _view(self, reply: Reply, shown: Shown, number: int) -> View:
         await self._named(reply, reply.interaction.user)
-        lists, guild_id = self.store.leaderboards, reply.guild_id
-        if shown.board in boards.OF_VOYAGES:
-            return await self._voyages(reply, shown, number)
-        past = await lists.past_months(guild_id, self.services.now())
-        if shown.period == boards.PAST:
-            months = past[number * boards.MONTHS_A_PAGE :][: boards.MONTHS_A_PAGE]
-            return boards.champions_view(
-                shown, await lists.champions(guild_id, months), number, past
-            )
-        current = {
-            boards.MONTH: periods.month(self.services.now()),
-            boards.WEEK: periods.week(self.services.now()),
-        }
-        scope = current.get(shown.period, shown.period)
-        page = await lists.page(guild_id, shown.board, scope, number, shown.reader)
-        crowned = scope in past and shown.board is Ranking.WINS
-        champions = (await lists.champions(guild_id, [scope]))[scope] if crowned else []
-        dated = boards.date_of_period(shown.period, self.services.now())
-        return boards.leaderboard_view(shown, page, past, champions, dated)
-
-    async def _voyages(self, reply: Reply, shown: Shown, number: int) -> View:
-        lists, server = self.store.leaderboards, reply.server
-        today = days.today(server, self.services.now())
-        day = today - (shown.board is Ranking.YESTERDAY)
-        if shown.board is Ranking.VOYAGE_STREAK:
-            page = await lists.voyage_streaks(
-                server.guild_id, today, server.short_days, number, shown.reader
-            )
-        else:
-            page = await lists.daily(server.guild_id, day, number, shown.reader)
-        return boards.leaderboard_view(shown, page, [], [], day_and_month(days.date_of(day)))
+        return await BoardPages(self.services, reply.guild_id).view(shown, number)
 
     async def _named(self, reply: Reply, user: discord.abc.User) -> Player:
         """A member under their current name, which the standings use from here on."""
@@ -154,6 +136,7 @@ class StandingsCog(FeatureCog):
             player.id == reply.user_id,
             await stats.totals(*at, scopes),
             await stats.titles(*at),
+            await self.store.seasons.titles_of(*at),
             await stats.recent(*at, RECENT),
             await stats.voyages(*at, today, reply.server.short_days),
             rivalry,

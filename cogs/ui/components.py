@@ -153,14 +153,18 @@ def pages(lines: Iterable[str], most: int, most_lines: int = 100) -> list[list[s
 
 
 def pager(number: int, count: int, action: str, *arguments: object) -> Item | None:
+    return row(*page_turners(number, count, action, *arguments))
+
+
+def page_turners(number: int, count: int, action: str, *arguments: object) -> list[Item]:
     """Buttons that turn pages. The page number is the action's last argument."""
     if count < 2:
-        return None
-    return row(
+        return []
+    return [
         button("◀", action, *arguments, number - 1, enabled=number > 0),
         button(f"{number + 1} / {count}", action, *arguments, number, enabled=False),
         button("▶", action, *arguments, number + 1, enabled=number + 1 < count),
-    )
+    ]
 
 
 def contents(

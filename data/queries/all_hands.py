@@ -12,11 +12,14 @@ from data.queries import posts
 from data.queries.matches import ROW
 from data.queries.members import name_of
 from data.queries.results import add_outcome
+from data.queries.seasons import Result, add_results
 from data.queries.tries import clear_tries
+from data.queries.voyages import outdate_days
 from data.records import ContestRow, EntryRow, Figures, MatchRow, Outcome, Player, PostRow, Shards
 from data.schema import all_hands, matches, results, seats, servers
 
 CARD, ROLL_OFF_PING, CONTEST_WINNER = "card", "roll_off_ping", "contest_winner"  # kinds of post
+NIGHT_PING = "night_ping"  # another
 WON = "won"  # the ending of an entry that was played out
 LEAST_FOR_A_WIN = 3  # who are ranked, for it to count
 
@@ -45,7 +48,9 @@ class ContestQueries:
         self._db = database
         self._posts = owed
 
-    async def save(self, row: ContestRow, closing: Closing | None = None) -> None:
+    async def save(
+        self, row: ContestRow, closing: Closing | None = None, *, calls_role: bool = False
+    ) -> None:
         """Store a contest, with its result and the posts that are due."""
 
         async def work(connection: AsyncConnection) -> list[PostRow]:
@@ -55,6 +60,10 @@ class ContestQueries:
             where = row.id, row.guild_id, row.channel_id
             if row.over:
                 await clear_tries(connection, row.guild_id, row.id)
+            if calls_role:
+                due += await posts.claim(connection, posts.new_post(NIGHT_PING, *where))
+            if row.over and row.day is not None:
+                due += await _close_night(connection, row, row.day)
             if closing:
                 await _close(connection, row, closing)
                 due += await posts.claim(connection, posts.new_post(CONTEST_WINNER, *where))
@@ -140,6 +149,18 @@ async def _close(connection: AsyncConnection, row: ContestRow, closing: Closing)
         # Alone in its lineup, so that the daily cap is the winner's own.
         win = Outcome({user_id: Figures(1, 1)}, (user_id,), periods.ALL_HANDS)
         await add_outcome(connection, MatchRow(*found)._replace(ended_at=row.ended_at), win)
+
+
+async def _close_night(connection: AsyncConnection, row: ContestRow, day: int) -> list[PostRow]:
+    """Add its entries to the season, without the roll-offs."""
+    entries = select(seats.c.user_id, _m.id, _m.score).join(seats)
+    entries = entries.where(
+        _m.group_id == row.id, _m.roll_off.is_(None), _m.ending == WON, seats.c.user_id.is_not(None)
+    )
+    results = list(map(Result._make, await connection.execute(entries)))
+    await add_results(connection, row.guild_id, day, results)
+    due = await posts.outdate_about(connection, NIGHT_PING, row.id)
+    return due + await outdate_days(connection, row.guild_id)
 
 
 async def _has_enough(connection: AsyncConnection, contest_id: int) -> bool:

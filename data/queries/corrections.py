@@ -15,6 +15,7 @@ from data.queries.all_hands import outdate_contests, review_win
 from data.queries.matches import BOARD, ROW, WINNER
 from data.queries.recounts import Recounts, outdate_all_totals, outdate_totals
 from data.queries.results import count_next, delete_results, drop_lineups
+from data.queries.seasons import clear_running, drop_result, outdate_crownings
 from data.queries.tournaments import outdate_tournament
 from data.queries.voyages import SHARE, count_streaks, outdate_days
 from data.records import DAY, VOID, PostRow, Shards
@@ -26,6 +27,7 @@ from data.schema import (
     recounts,
     results,
     rivalries,
+    season_scores,
     seats,
     servers,
     tallies,
@@ -51,6 +53,7 @@ class Corrections:
 
     def __init__(self, database: Database, owed: posts.Posts) -> None:
         self.on_cut_short: Signal[[], None] = Signal()
+        self.on_corrected: Signal[[int], None] = Signal()  # a void or a hiding, in that server
         self._db = database
         self._posts = owed
         self._recounts = Recounts(database, owed)
@@ -70,12 +73,14 @@ class Corrections:
             sailed = (_v.guild_id == guild_id, _v.day == day, _v.match_id == match_id)
             await connection.execute(update(voyages).where(*sailed).values(struck=True))
             await count_streaks(connection, guild_id, match_id)
-            due = await outdate_days(connection, guild_id)
+            due = await _leave_season(connection, guild_id, match_id, contest_id, day)
+            due += await outdate_days(connection, guild_id)
             for id in filter(None, (match_id, counts_now)):
                 due += await _outdate_match(connection, id)
             return due
 
         await self._posts.commit(work)
+        self.on_corrected(guild_id)
 
     async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
         """Take a member off a server's leaderboards, or put them back."""
@@ -87,14 +92,21 @@ class Corrections:
             else:  # with no new row, as they may have been forgotten since the list was drawn
                 theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
                 await connection.execute(update(members).where(theirs).values(hidden=False))
-            return await outdate_days(connection, guild_id)
+            due = await outdate_crownings(connection, guild_id, user_id)
+            return due + await outdate_days(connection, guild_id)
 
         await self._posts.commit(work)
+        self.on_corrected(guild_id)
 
     async def reset(self, guild_id: int) -> None:
-        """Clear the results between people and the voyage board. The rest stays."""
+        """Clear the results between people, the voyage board and the running season."""
         top = select(func.max(_m.id) + 1).where(_m.guild_id == guild_id).scalar_subquery()
-        await self._db.write(lambda connection: _leave_to_reset(connection, guild_id, top))
+
+        async def begin(connection: AsyncConnection) -> None:
+            await clear_running(connection, guild_id)
+            await _leave_to_reset(connection, guild_id, top)
+
+        await self._db.write(begin)
         await self.finish(guild_id)
 
     async def finish(self, guild_id: int) -> None:
@@ -196,6 +208,7 @@ async def _forget_the_rest(connection: AsyncConnection, user_id: int) -> list[Po
     their_servers = select(members.c.guild_id).where(members.c.user_id == user_id)
     for guild_id in (await connection.scalars(their_servers)).all():
         due += await outdate_days(connection, guild_id)
+        due += await outdate_crownings(connection, guild_id, user_id)
     for column in (
         schema.entrants.c.user_id,
         tournaments.c.organiser_id,
@@ -206,9 +219,33 @@ async def _forget_the_rest(connection: AsyncConnection, user_id: int) -> list[Po
         await connection.execute(blank)
     # In this order, a void or a recount in another process cannot write their totals back.
     switches = (schema.no_challenges, schema.quick_rollers)
-    for table in (results, recounts, tallies, rivalries, voyages, members, *switches):
+    for table in (
+        results,
+        recounts,
+        tallies,
+        rivalries,
+        voyages,
+        season_scores,
+        members,
+        *switches,
+    ):
         await connection.execute(delete(table).where(table.c.user_id == user_id))
     return due
+
+
+async def _leave_season(
+    connection: AsyncConnection,
+    guild_id: int,
+    match_id: int,
+    contest_id: int | None,
+    day: int | None,
+) -> list[PostRow]:
+    if contest_id:
+        day = await connection.scalar(select(all_hands.c.day).where(all_hands.c.id == contest_id))
+    if day is None:
+        return []
+    user_id = await connection.scalar(select(seats.c.user_id).where(seats.c.match_id == match_id))
+    return await drop_result(connection, guild_id, day, user_id, match_id)
 
 
 async def _outdate_match(connection: AsyncConnection, match_id: int) -> list[PostRow]:

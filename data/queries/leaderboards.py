@@ -22,15 +22,16 @@ from data.engine.database import Database
 from data.queries.members import is_visible, name_of
 from data.queries.results import FIGURES, figures_of
 from data.queries.voyages import last_needed
-from data.records import Figures, Player
-from data.schema import tallies, voyages
+from data.records import DAY, Figures, Player
+from data.schema import season_scores, seasons, tallies, voyages
 
-PAGE = 10
+PAGE = 8  # rows, which fit a phone beside the controls
 MIN_MATCHES = 5  # for the win rate
 MIN_DECISIONS = 10  # for accuracy
 
 
 class Ranking(StrEnum):
+    SEASON = "season"
     WINS = "wins"
     RATE = "rate"
     ACCURACY = "accuracy"
@@ -81,7 +82,7 @@ class Page(NamedTuple):
 
 
 class Podium(NamedTuple):
-    """The top of a day's board."""
+    """The top of a day's board, or of a season's."""
 
     entries: list[Entry]
     unlisted: int  # who are tied with the last of those
@@ -101,19 +102,18 @@ class Leaderboards:
         return await self._page(tallies, here, value, qualifies, guild_id, number, reader)
 
     async def daily(self, guild_id: int, day: int, number: int, reader: int) -> Page:
-        v = voyages.c
-        here = and_(v.guild_id == guild_id, v.day == day, v.score.is_not(None), ~v.struck)
-        return await self._page(voyages, here, v.score, true(), guild_id, number, reader)
+        here, score = _on_day(guild_id, day), voyages.c.score + 0  # or SQLite would walk all days
+        return await self._page(voyages, here, score, true(), guild_id, number, reader)
+
+    async def season(self, guild_id: int, month: int, number: int, reader: int) -> Page:
+        here, score = _in_season(guild_id, month), season_scores.c.score
+        return await self._page(season_scores, here, score, true(), guild_id, number, reader)
 
     async def podium(self, guild_id: int, day: int) -> Podium:
-        page = await self.daily(guild_id, day, 0, reader=0)
-        unlisted = 0
-        if page.pages > 1:
-            v, last = voyages.c, page.entries[-1].value
-            tied = (v.guild_id == guild_id, v.day == day, v.score == last, ~v.struck)
-            count = select(func.count()).where(*tied, is_visible(guild_id, v.user_id))
-            unlisted = await self._db.scalar(count) - sum(e.value == last for e in page.entries)
-        return Podium(page.entries, unlisted, page.total)
+        return await self._podium(voyages, _on_day(guild_id, day), guild_id)
+
+    async def season_podium(self, guild_id: int, month: int) -> Podium:
+        return await self._podium(season_scores, _in_season(guild_id, month), guild_id)
 
     async def voyage_streaks(
         self, guild_id: int, today: int, short_days: Container[int], number: int, reader: int
@@ -138,6 +138,9 @@ class Leaderboards:
             query = select(func.min(_t.scope)).where(_t.guild_id == guild_id, months)
             if found := await self._db.scalar(query):
                 firsts.append(found.removeprefix(prefix))
+        season = select(func.min(seasons.c.month)).where(seasons.c.guild_id == guild_id)
+        if found := await self._db.scalar(season):
+            firsts.append(periods.month(found * DAY))
         first = min(firsts, default=None)
         past, scope = [], periods.month(now)
         while first and scope > first:
@@ -154,6 +157,17 @@ class Leaderboards:
                 ).all()
                 crowned[scope] = [_entry(1, row) for row in rows if row[2] == rows[0][2]]
         return crowned
+
+    async def _podium(self, table: FromClause, here: Any, guild_id: int) -> Podium:
+        listed, score = and_(here, is_visible(guild_id, table.c.user_id)), table.c.score + 0
+        rows = await self._db.rows(_top(table, guild_id, listed, score, 0))
+        scores = [row[2] for row in rows]
+        entries = [_entry(scores.index(row[2]) + 1, row) for row in rows]
+        if len(rows) < PAGE:
+            return Podium(entries, 0, len(rows))
+        counts = select(func.count(), func.count().filter(score >= scores[-1])).where(listed)
+        ((total, level_or_above),) = await self._db.rows(counts)
+        return Podium(entries, level_or_above - len(rows), total)
 
     async def _page(
         self,
@@ -188,6 +202,15 @@ class Leaderboards:
         if own and all(entry.user_id != reader for entry in entries):
             mine = _entry(None if own[0][2] is None else above_reader + 1, own[0])
         return Page(entries, mine, number, max(1, -(-total // PAGE)), total)
+
+
+def _on_day(guild_id: int, day: int) -> Any:
+    v = voyages.c
+    return and_(v.guild_id == guild_id, v.day == day, v.score.is_not(None), ~v.struck)
+
+
+def _in_season(guild_id: int, month: int) -> Any:
+    return and_(season_scores.c.guild_id == guild_id, season_scores.c.month == month)
 
 
 def _columns(table: FromClause, guild_id: Any, value: Any) -> Any:

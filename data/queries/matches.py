@@ -15,7 +15,7 @@ from data.queries.members import name_of, store_names
 from data.queries.pages import pages
 from data.queries.results import add_outcome
 from data.queries.servers import Servers
-from data.queries.voyages import count_streaks, outdate_days
+from data.queries.voyages import score_voyage
 from data.records import EventRow, MatchRow, Outcome, Player, PostRow, Shards, StoredMatch
 from data.schema import events, matches, seats, voyages
 
@@ -84,11 +84,9 @@ class Matches:
                 winner = posts.new_post(WINNER, row.id, row.guild_id, row.channel_id)
                 return await posts.claim(connection, winner)
             if change.voyage_score is not None and row.day is not None:
-                today = (voyages.c.guild_id == row.guild_id) & (voyages.c.day == row.day)
-                mine = update(voyages).where(today, voyages.c.match_id == row.id)
-                await connection.execute(mine.values(score=change.voyage_score))
-                await count_streaks(connection, row.guild_id, row.id)
-                return await outdate_days(connection, row.guild_id, row.day)
+                return await score_voyage(
+                    connection, row.guild_id, row.day, row.id, change.voyage_score
+                )
             return []
 
         new_events = [

@@ -45,8 +45,12 @@ async def outdate(connection: AsyncConnection, kind: str, *where: Any) -> list[P
     return list(map(PostRow._make, await connection.execute(marked.returning(*COLUMNS))))
 
 
-async def outdate_about(connection: AsyncConnection, kind: str, subject: int) -> list[PostRow]:
-    return await outdate(connection, kind, posts.c.subject == subject)
+async def outdate_about(
+    connection: AsyncConnection, kind: str, subject: int, *numbers: int
+) -> list[PostRow]:
+    """The same for a subject's posts: those with these numbers, or else all."""
+    numbered = [posts.c.number.in_(numbers)] if numbers else []
+    return await outdate(connection, kind, posts.c.subject == subject, *numbered)
 
 
 async def redraw(connection: AsyncConnection, kind: str, event: Any) -> list[PostRow]:

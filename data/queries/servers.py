@@ -1,6 +1,6 @@
 """Each server's settings, and the end of its data."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import fields, replace
 from typing import Any
 
@@ -9,7 +9,6 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
 from data.queries.posts import Posts
-from data.queries.voyages import outdate_days
 from data.records import NO_SERVER, PostRow, Server
 from data.schema import (
     metadata,
@@ -21,11 +20,15 @@ KEEP_DAYS = 30  # how long a server's data outlasts the bot's removal from it
 
 SETTINGS = select(*(servers.c[field.name] for field in fields(Server)))
 
+Outdater = Callable[[AsyncConnection, int], Awaitable[list[PostRow]]]
+
 
 class Servers:
     """Settings are kept in memory, so that a press needs no read."""
 
-    def __init__(self, database: Database, owed: Posts) -> None:
+    def __init__(self, database: Database, owed: Posts, *outdaters: Outdater) -> None:
+        """Each of `outdaters` marks some messages that tell of a server's settings."""
+        self._outdaters = outdaters
         self.on_changed: Signal[[int], None] = Signal()
         self._posts = owed
         self._db = database
@@ -53,7 +56,7 @@ class Servers:
     async def change(self, guild_id: int, **changes: Any) -> None:
         async def work(connection: AsyncConnection) -> list[PostRow]:
             await upsert(connection, servers, [{"guild_id": guild_id, **changes}])
-            return await outdate_days(connection, guild_id)
+            return [row for each in self._outdaters for row in await each(connection, guild_id)]
 
         await self._posts.commit(work)
         self._settings[guild_id] = replace(self[guild_id], **changes)

@@ -8,13 +8,15 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from data import schema
 from data.engine.database import Database
 from data.queries import posts
-from data.queries.members import is_visible
-from data.records import VOID, PostRow
+from data.queries.members import is_visible, name_of
+from data.queries.seasons import Result, add_results
+from data.records import VOID, Player, PostRow
 from data.schema import matches, servers, voyages
 
 DAILY_POST, SHARE = "daily", "share"  # kinds of post
 
 _v, _p = voyages.c, schema.posts.c
+AT_SEA = (matches.c.ending.is_(None), matches.c.day.is_not(None))  # as the index has it
 SET_STREAK = update(voyages).where(
     _v.guild_id == bindparam("guild"), _v.day == bindparam("on"), _v.user_id == bindparam("user")
 )
@@ -26,6 +28,18 @@ def last_needed(day: int, short_days: Container[int]) -> int:
     while day in short_days:
         day -= 1
     return day
+
+
+async def score_voyage(
+    connection: AsyncConnection, guild_id: int, day: int, match_id: int, score: int
+) -> list[PostRow]:
+    """Put a finished voyage on its day's board, and into its sailor's streak and season."""
+    this = (_v.guild_id == guild_id, _v.day == day, _v.match_id == match_id)
+    scored = update(voyages).where(*this).values(score=score).returning(_v.user_id)
+    results = [Result(user_id, match_id, score) for (user_id,) in await connection.execute(scored)]
+    await add_results(connection, guild_id, day, results)
+    await count_streaks(connection, guild_id, match_id)
+    return await outdate_days(connection, guild_id, day)
 
 
 async def count_streaks(connection: AsyncConnection, guild_id: int, match_id: int) -> None:
@@ -66,8 +80,7 @@ async def outdate_days(
 
 
 class Voyages:
-    def __init__(self, database: Database, owed: posts.Posts) -> None:
-        self._posts = owed
+    def __init__(self, database: Database) -> None:
         self._db = database
 
     async def rank(self, guild_id: int, day: int, user_id: int) -> tuple[int, int] | None:
@@ -98,5 +111,42 @@ class Voyages:
         played = exists().where(_v.guild_id == guild_id, _v.day == run.c.day, _v.streak > 0)
         return int(await self._db.scalar(select(func.count()).select_from(run).where(played)))
 
-    async def outdate(self, guild_id: int, day: int) -> None:
-        await self._posts.commit(lambda connection: outdate_days(connection, guild_id, day))
+    async def at_sea(self, guild_id: int, before: int) -> list[int]:
+        """The match ids of the voyages of earlier days that have not ended."""
+        m = matches.c
+        query = select(m.id).where(m.guild_id == guild_id, m.day < before, *AT_SEA)
+        return [id for (id,) in await self._db.rows(query)]
+
+    async def servers_at_sea(self) -> list[int]:
+        query = select(matches.c.guild_id).where(*AT_SEA).distinct()
+        return [guild_id for (guild_id,) in await self._db.rows(query)]
+
+    async def has_days(self, guild_id: int) -> bool:
+        """Whether anything that was played here belongs to a day, so that its days must hold."""
+        t, a = schema.spent_tries.c, schema.all_hands.c
+        sailed = exists().where(_v.guild_id == guild_id) | exists().where(t.guild_id == guild_id)
+        held = exists().where(a.guild_id == guild_id, a.week.is_not(None))
+        return bool(await self._db.scalar(select(sailed | held)))
+
+    async def is_record(self, guild_id: int, day: int, score: int) -> bool:
+        """Whether there were voyages before a day, and none of them scored as much."""
+        earlier = select(_v.score).where(
+            _v.guild_id == guild_id, _v.score.is_not(None), ~_v.struck, _v.day + 0 < day
+        )
+        earlier = earlier.where(is_visible(guild_id, _v.user_id))
+        best = await self._db.scalar(earlier.order_by(_v.score.desc()).limit(1))
+        return best is not None and score > best
+
+    async def longest_of(
+        self, guild_id: int, day: int, streaks: Collection[int]
+    ) -> tuple[int, list[Player]]:
+        """The longest of some streaks that anyone reached on a day, and who did."""
+        query = select(_v.streak, _v.user_id, name_of(guild_id, _v.user_id)).where(
+            _v.guild_id == guild_id,
+            _v.day == day,
+            _v.streak.in_(streaks),
+            is_visible(guild_id, _v.user_id),
+        )
+        rows = await self._db.rows(query.order_by(_v.user_id))
+        longest = max((row.streak for row in rows), default=0)
+        return longest, [Player(*row[1:]) for row in rows if row.streak == longest]

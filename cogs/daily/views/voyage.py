@@ -8,6 +8,7 @@ from bot.solver.review import decisions
 from bot.solver.strategy import percentile
 from bot.tables.outcome import accuracy_figures
 from bot.tables.table import Ending, Table
+from cogs.seasons.views import gain_line
 from cogs.tables.views.moments import big_moment
 from cogs.tables.views.solo import Solo, cargo_in_all, last_roll
 from cogs.ui import dice, words
@@ -15,15 +16,20 @@ from cogs.ui.components import GOLD, PRIMARY, SUCCESS, View, button, notice, sma
 from cogs.ui.ranking import own_place
 
 
-def voyage_parts(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None) -> Solo:
-    """What a voyage adds to its board, once it has been played out."""
+def voyage_parts(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None, ends: int) -> Solo:
+    """What a voyage adds to its board. Its day `ends` then."""
     match = table.match
+    if table.ending is Ending.EXPIRED:
+        why, today = _("That day closed before your first roll."), _("Play today's")
+        onward = button(today, "voyage", style=SUCCESS)
+        return Solo(headline="🧭 " + _("Not ranked"), lines=[why], button=onward)
     if not match or table.ending is not Ending.WON:
-        return Solo()
+        return Solo(closes_at=ends)
     lines = [
         last_roll(match, emoji),
         big_moment(table, match, notes.old_best if notes else None) or small(_beats(match)),
-        _rank_and_streak(notes),
+        small(_rank_and_streak(notes)),
+        small(notes and notes.season and gain_line(notes.season)),
         small(notes and _next(notes)),
     ]
     share = button(_("Share"), "share", table.id, style=PRIMARY)

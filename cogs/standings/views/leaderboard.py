@@ -1,8 +1,10 @@
 """A page of a leaderboard, with the menus that switch it."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
+from bot.daily.days import date_of
 from bot.i18n import N_, _, day_and_month, decimal, month_and_year, ngettext, percent
 from cogs.ui import words
 from cogs.ui.components import (
@@ -14,7 +16,7 @@ from cogs.ui.components import (
     card,
     menu,
     option,
-    pager,
+    page_turners,
     row,
     small,
     text,
@@ -24,11 +26,14 @@ from data import periods
 from data.queries.all_hands import LEAST_FOR_A_WIN
 from data.queries.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
 from data.queries.results import COUNTED_PER_DAY
+from data.queries.seasons import BEST
+from data.records import Player
 
 MONTH, WEEK, ALL_TIME, PAST = "month", "week", "all", "past"
 MONTHS_A_PAGE = 6
 
 BOARDS = {
+    Ranking.SEASON: N_("Season"),
     Ranking.WINS: N_("Wins"),
     Ranking.RATE: N_("Win rate"),
     Ranking.ACCURACY: N_("Accuracy"),
@@ -61,8 +66,28 @@ class Shown(NamedTuple):
     period: str
 
 
+class Crown(NamedTuple):
+    """A month's title: the season's, or before there were seasons the one on Wins."""
+
+    scope: str
+    champions: list[Player]
+    figure: str
+
+
+class SeasonSoFar(NamedTuple):
+    """What the page of a running season adds."""
+
+    today: int
+    counted: int  # of the reader's results
+
+
 def leaderboard_view(
-    shown: Shown, page: Page, past: list[str], champions: list[Entry], dated: str
+    shown: Shown,
+    page: Page,
+    past: list[str],
+    dated: str,
+    crowns: Sequence[Crown] = (),
+    so_far: SeasonSoFar | None = None,
 ) -> View:
     """`dated` names the period or the day, in words that stay true in the channel."""
     entries, board = [*page.entries, *filter(None, [page.own])], shown.board
@@ -71,9 +96,7 @@ def leaderboard_view(
     winless = {e.user_id for e in entries if board in BY_WINS and not e.figures.won}
     lines = rows(places, shown.reader, no_medal=winless)
     missing = all(entry.user_id != shown.reader for entry in entries)
-    if page.own:
-        lines.insert(-1, "…")
-    elif missing and lines and board is not Ranking.YESTERDAY:
+    if missing and lines and board is not Ranking.YESTERDAY and not so_far:
         lines.append(
             "-# " + _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")
         )
@@ -81,28 +104,20 @@ def leaderboard_view(
     return card(
         text(
             "### 🏆 " + words.dotted(title, dated),
-            f"👑 {champions_line(champions)}" if champions else None,
             *(lines or [_empty(board)]),
-            small(_footnote(board)),
+            small(_so_far(so_far) if so_far else _footnote(board)),
+            *(small(_crown_line(crown)) for crown in crowns),
         ),
-        _way_in(board) if missing else None,
-        *_controls(shown, page.number, page.pages, past),
+        *_controls(shown, page.number, page.pages, past, _way_in(board) if missing else None),
         colour=GOLD,
     )
 
 
-def champions_view(
-    shown: Shown, crowned: dict[str, list[Entry]], page: int, past: list[str]
-) -> View:
-    lines = [
-        f"{period_name(month)}: "
-        + (f"👑 {champions_line(entries)}" if entries else _("no champion"))
-        for month, entries in crowned.items()
-    ]
+def champions_view(shown: Shown, crowns: list[Crown], page: int, past: list[str]) -> View:
+    lines, way_in = list(map(_crown_line, crowns)), None if crowns else _way_in(Ranking.SEASON)
     return card(
         text("### 👑 " + _("Champions"), *(lines or [_("The first month is still being played.")])),
-        None if lines else _way_in(Ranking.WINS),
-        *_controls(shown, page, -(-len(past) // MONTHS_A_PAGE), past),
+        *_controls(shown, page, -(-len(past) // MONTHS_A_PAGE), past, way_in),
         colour=GOLD,
     )
 
@@ -113,17 +128,20 @@ def _empty(board: Ranking) -> str:
     return _("Nobody is on this board yet.")
 
 
-def _way_in(board: Ranking) -> Item | None:
-    if board is Ranking.ALL_HANDS:
-        return row(button(_("Play"), "hands_play", style=SUCCESS))
-    return row(button(_("Play"), "voyage" if board in OF_VOYAGES else "play", style=SUCCESS))
+def _way_in(board: Ranking) -> Item:
+    if board in (Ranking.SEASON, *OF_VOYAGES):
+        return button(_("Play"), "voyage", style=SUCCESS)
+    return button(_("Play"), "hands_play" if board is Ranking.ALL_HANDS else "play", style=SUCCESS)
 
 
-def _controls(shown: Shown, page: int, pages: int, past: list[str]) -> list[Item | None]:
+def _controls(
+    shown: Shown, page: int, pages: int, past: list[str], way_in: Item | None
+) -> list[Item | None]:
+    usual = (MONTH, PAST) if shown.board is Ranking.SEASON else PERIODS
     boards = (option(_(name), board, shown.board) for board, name in BOARDS.items())
-    spans = (option(period_name(each), each, shown.period) for each in (*PERIODS, *past))
+    spans = (option(period_name(each), each, shown.period) for each in (*usual, *past))
     return [
-        pager(page, pages, "standings", *shown),
+        row(*page_turners(page, pages, "standings", *shown), way_in),
         menu(boards, "board", shown.reader, shown.period),
         None if shown.board in OF_VOYAGES else menu(spans, "period", shown.reader, shown.board),
     ]
@@ -143,9 +161,29 @@ def date_of_period(period: str, now: int) -> str:
     return period_name(periods.month(now) if period == MONTH else period)
 
 
-def champions_line(entries: list[Entry]) -> str:
-    names = as_many_as_fit([entry.player for entry in entries])
-    return words.dotted(names, _wins(entries[0].figures.won))
+def crown_on_wins(scope: str, leaders: list[Entry]) -> Crown:
+    figure = _wins(leaders[0].figures.won) if leaders else ""
+    return Crown(scope, [entry.player for entry in leaders], figure)
+
+
+def _crown_line(crown: Crown) -> str:
+    if not crown.champions:
+        return f"{period_name(crown.scope)}: " + _("no champion")
+    names = words.dotted(as_many_as_fit(crown.champions), crown.figure)
+    return f"👑 {period_name(crown.scope)}: {names}"
+
+
+def _so_far(season: SeasonSoFar) -> str:
+    """The page may stay in its channel, so the days left come with their date."""
+    left = periods.next_month(season.today) - season.today
+    said = ngettext(
+        "{counted} of your {best} best voyages and game nights are in. {date} is the last day.",
+        "{counted} of your {best} best voyages and game nights are in. "
+        "From {date}, {n} days are left.",
+        left,
+    )
+    date = day_and_month(date_of(season.today))
+    return said.format(counted=season.counted, best=BEST, date=date, n=left)
 
 
 def _place(board: Ranking, entry: Entry) -> Place:
@@ -168,7 +206,7 @@ def _measure(board: Ranking, entry: Entry) -> str:
             return _("{n} in a row").format(n=figures.best_streak)
         case Ranking.LUCKIEST | Ranking.UNLUCKIEST:
             return decimal(value / (100 if board is Ranking.LUCKIEST else -100), 2, signed=True)
-        case Ranking.DAILY | Ranking.YESTERDAY:
+        case Ranking.SEASON | Ranking.DAILY | Ranking.YESTERDAY:
             return str(value)
         case Ranking.VOYAGE_STREAK:
             return ngettext("{n} day", "{n} days", value).format(n=value)
@@ -176,6 +214,8 @@ def _measure(board: Ranking, entry: Entry) -> str:
 
 def _footnote(board: Ranking) -> str:
     match board:
+        case Ranking.SEASON:
+            return _("The sum of each member's {n} best voyages and game nights.").format(n=BEST)
         case Ranking.RATE:
             return _("The share of matches won. It takes {n} to be ranked.").format(n=MIN_MATCHES)
         case Ranking.ACCURACY:

@@ -8,6 +8,7 @@ from bot.rules.turn import FACES
 from bot.solver.computer import Level
 from bot.solver.strategy import score_chances
 from bot.tables.table import FORGOTTEN
+from cogs.seasons.views import month_name
 from cogs.standings.views.chart import dice_chart
 from cogs.standings.views.leaderboard import ACCURACY
 from cogs.ui import words
@@ -62,7 +63,8 @@ class Profile(NamedTuple):
     player: Player
     own: bool  # whether the reader is that player
     totals: dict[str, Figures]
-    titles: int
+    titles: int  # of tournaments
+    seasons: list[int]  # the months whose title they hold, newest first
     recent: list[Recent]
     voyages: VoyageSummary | None
     rivalry: Rivalry | None
@@ -110,14 +112,24 @@ def _record(profile: Profile) -> list[Item | None]:
     )
     return [
         text(
+            _seasons(profile.seasons),
             honours and f"🏆 {honours}",
             _head_to_head(profile.player, profile.rivalry) if profile.rivalry else None,
-            None if honours or played or profile.voyages else _("No matches here yet."),
+            None
+            if honours or played or profile.seasons or profile.voyages
+            else _("No matches here yet."),
         ),
         _against_people(profile),
         _against_computer(profile),
         _voyages(profile.voyages, profile.own) if profile.voyages else None,
     ]
+
+
+def _seasons(months: list[int]) -> str | None:
+    named = ", ".join(map(month_name, months[:2]))
+    if len(months) > 2:
+        named = _("{some} and {n} more").format(some=named, n=len(months) - 2)
+    return "👑 " + _("Champion of {months}").format(months=named) if months else None
 
 
 def _head_to_head(player: Player, rivalry: Rivalry) -> str:

@@ -90,7 +90,7 @@ def _footer(table: Table, match: Match, deadline: int | None, solo: Solo) -> lis
     left = match.turn.rolls_left
     rolls = ngettext("{n} roll left", "{n} rolls left", left).format(n=left)
     clock = next_up = None
-    if deadline is not None and table.mode.timed:
+    if deadline is not None:
         clock = _("turn ends {when}").format(when=timestamp(deadline))
     elif solo.closes_at:  # a private board may outlast it, so this is no countdown
         clock = _("open until {when}").format(when=timestamp(solo.closes_at, "t"))

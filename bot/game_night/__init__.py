@@ -1,0 +1,1 @@
+"""The weekly round for all hands that the bot opens by itself."""

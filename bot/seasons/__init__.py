@@ -1,0 +1,1 @@
+"""The monthly season, and its champion."""

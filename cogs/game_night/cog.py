@@ -1,0 +1,47 @@
+"""Pings a game night's role, and stops the game night when its channel is deleted."""
+
+import discord
+from discord.ext import commands
+
+from bot.i18n import speaking
+from cogs.delivery.post import Notice, PostKind
+from cogs.delivery.posts import Posts
+from cogs.delivery.reply import RoleId
+from cogs.game_night.views import role_ping
+from data.queries.all_hands import NIGHT_PING
+from data.records import PostRow
+
+
+class GameNightCog(commands.Cog):
+    def __init__(self, posts: Posts) -> None:
+        self._client = posts.context.client
+        self._services = posts.context.services
+        posts.register(NIGHT_PING, PostKind(self._draw_ping))
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self.on_guild_available(channel.guild)
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        services = self._services
+        channel_id = services.store.servers[guild.id].night_channel
+        if channel_id and not guild.get_channel(channel_id):
+            services.tasks.start(services.game_nights.change(guild.id, night_channel=None))
+
+    async def _draw_ping(self, row: PostRow) -> Notice | None:
+        """It is taken down when the night closes."""
+        night, guild = (
+            self._services.contests.get(row.subject),
+            self._client.get_guild(row.guild_id),
+        )
+        role_id = self._services.store.servers[row.guild_id].night_role
+        if not (night and role_id) or night.over or role_id == row.guild_id:  # that is @everyone
+            return None
+        if guild and not guild.unavailable and not guild.get_role(role_id):
+            return None
+        with speaking(night.row.language):
+            ping = role_ping(night.row, role_id)
+        return Notice(
+            ping, pings=[RoleId(role_id)], stale=night.overdue or bool(night.row.roll_off)
+        )

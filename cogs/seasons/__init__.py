@@ -1,0 +1,1 @@
+"""The crowning of a season's champion."""

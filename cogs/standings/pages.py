@@ -1,0 +1,87 @@
+"""Looks up and draws one page of a server's leaderboards."""
+
+from bot.daily import days
+from bot.i18n import day_and_month
+from bot.services import Services
+from cogs.standings.views import leaderboard as boards
+from cogs.standings.views.leaderboard import Crown, SeasonSoFar, Shown
+from cogs.ui.components import View
+from data import periods
+from data.queries.leaderboards import Page, Ranking
+from data.records import DAY
+
+EARLIER_CHAMPIONS = 2  # on the page of a running season
+
+
+class BoardPages:
+    """One server's leaderboards as they stand now."""
+
+    def __init__(self, services: Services, guild_id: int) -> None:
+        self._store, self._lists = services.store, services.store.leaderboards
+        self._guild_id, self._server = guild_id, services.store.servers[guild_id]
+        self._now = services.now()
+        self._today = days.today(self._server, self._now)
+        self._first_season = services.seasons.first
+
+    async def view(self, shown: Shown, number: int) -> View:
+        if shown.board in boards.OF_VOYAGES:
+            date = day_and_month(days.date_of(self._day(shown)))
+            return boards.leaderboard_view(shown, await self.page(shown, number), [], date)
+        # A season's month is the server's, and any other board's is in UTC.
+        now = self._today * DAY if shown.board is Ranking.SEASON else self._now
+        past = await self._lists.past_months(self._guild_id, now)
+        if shown.period == boards.PAST:
+            months = past[number * boards.MONTHS_A_PAGE :][: boards.MONTHS_A_PAGE]
+            return boards.champions_view(shown, await self._crowns(months), number, past)
+        scope, page, so_far = self._scope(shown), await self.page(shown, number), None
+        if shown.board is Ranking.SEASON:
+            dated, crowns = boards.period_name(scope), await self._crowns([scope])
+            if scope == periods.month(now):
+                month = periods.first_of_month(self._today)
+                own = await self._store.seasons.score(self._guild_id, month, shown.reader)
+                so_far = SeasonSoFar(self._today, own.counted)
+                crowns = await self._crowns(past[:EARLIER_CHAMPIONS])
+        else:
+            dated = boards.date_of_period(shown.period, now)
+            won_here = shown.board is Ranking.WINS and scope in past and scope < self._first_season
+            crowns = await self._crowns([scope] if won_here else [])
+        crowns = [crown for crown in crowns if crown.champions]
+        return boards.leaderboard_view(shown, page, past, dated, crowns, so_far)
+
+    async def page(self, shown: Shown, number: int) -> Page:
+        lists, guild_id, (reader, board, _period) = self._lists, self._guild_id, shown
+        match board:
+            case Ranking.SEASON:
+                return await lists.season(guild_id, _month(self._scope(shown)), number, reader)
+            case Ranking.VOYAGE_STREAK:
+                short_days = self._server.short_days
+                return await lists.voyage_streaks(guild_id, self._today, short_days, number, reader)
+            case Ranking.DAILY | Ranking.YESTERDAY:
+                return await lists.daily(guild_id, self._day(shown), number, reader)
+        return await lists.page(guild_id, board, self._scope(shown), number, reader)
+
+    def _day(self, shown: Shown) -> int:
+        return self._today - (shown.board is Ranking.YESTERDAY)
+
+    def _scope(self, shown: Shown) -> str:
+        if shown.board is Ranking.SEASON and shown.period in boards.PERIODS:
+            return periods.month(self._today * DAY)
+        current = {boards.MONTH: periods.month(self._now), boards.WEEK: periods.week(self._now)}
+        return current.get(shown.period, shown.period)
+
+    async def _crowns(self, scopes: list[str]) -> list[Crown]:
+        if not scopes:
+            return []
+        titles = await self._store.seasons.titles(self._guild_id, map(_month, scopes))
+        earlier = [scope for scope in scopes if scope < self._first_season]
+        on_wins = await self._lists.champions(self._guild_id, earlier)
+        return [
+            Crown(scope, title.champions, str(title.score))
+            if (title := titles.get(_month(scope)))
+            else boards.crown_on_wins(scope, on_wins.get(scope, []))
+            for scope in scopes
+        ]
+
+
+def _month(scope: str) -> int:
+    return int(periods.month_start(scope).timestamp() * 1000) // DAY
