@@ -25,6 +25,10 @@ def cargo(score):
     return (6, 5, 4, high, score - high)
 
 
+def ms(moment):
+    return int(datetime.fromisoformat(f"{moment}+00:00").timestamp() * 1000)
+
+
 class LoadedDice:
     """Gives the rolls that a test has queued, and seeded ones after those."""
 
@@ -115,14 +119,17 @@ class World:
         await self.env.shutdown()
         await self.store.database.close()
 
-    async def restart(self, meanwhile=None):
-        """Nothing is shut down in good order, and only the database lives on."""
+    async def restart(self, meanwhile=None, down=0):
+        """Only the database lives on, through `down` seconds in which there is no bot."""
         await self.env.settle()
         self.bot.services.tasks.closing = True
         self.env.backend.subscribers.clear()
         await self.store.database.close()
         if meanwhile:
             meanwhile()
+        if down:
+            self.bot.services.scheduler.close()
+            await self.env.advance_time(down)
         await self.env.restart_bot(self._new_bot())
 
     def _new_bot(self):
@@ -243,6 +250,17 @@ class World:
 
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
+
+    async def wait_until(self, moment):
+        """Until a time in UTC, such as "2026-01-02 20:00". SimCord starts on Thursday 1 January."""
+        while (left := ms(moment) - self.now) > 0:
+            await self.wait(min(left / 1000, 86_400))
+
+    async def sail(self, member, *scores):
+        """A whole voyage, with one score for all five turns or one for each."""
+        board = await self.slash(member, "daily")
+        await self.turns(board, *(scores * 5)[:5])
+        return board
 
     async def stats(self, member, topic):
         return await self.pick(member, await self.slash(member, "stats"), "stats", topic)
