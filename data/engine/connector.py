@@ -1,28 +1,27 @@
 """Connects to the PostgreSQL that a URL names, and finds out whether it can serve the bot."""
 
-import logging
 import re
 import ssl
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 import asyncpg
 from sqlalchemy import URL
 
-from data.engine.tls import is_about_tls, tls_options
+from data.engine.defaults import from_environment, from_service
+from data.engine.hosts import Pinned, PinningLoop, bracketed, may_be_socket
+from data.engine.tls import is_about_tls, system_context, tls_options
 from data.engine.url import ESCAPES, parse_url
 from data.errors import Unusable, reason
 from data.schema import notes
-
-log = logging.getLogger(__name__)
 
 OUTAGES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 # Providers often add these for other drivers. Any other costs one refused connection.
 FOREIGN_OPTIONS = {
     *("connect_timeout", "connection_limit", "pool_timeout", "pgbouncer", "schema", "supa"),
 }
-# Without these, the bot might use the tables of another schema.
-ESSENTIAL_OPTIONS = {"options", "search_path", "role"}
+# Without these, the bot might use the tables of another schema or server.
+ESSENTIAL_OPTIONS = {"options", "search_path", "role", "host", "port"}
 RIGHTS = """
 SELECT current_setting('transaction_read_only')::bool AS read_only,
     has_schema_privilege(current_schema(), 'CREATE') AS may_create,
@@ -36,29 +35,59 @@ class Connector:
     def __init__(self, text: str) -> None:
         url = parse_url(text)
         query = url.normalized_query
-        self._address = URL.create(
-            "postgresql", host=url.host, port=url.port, database=url.database
-        )
-        self._options = {
-            name: values[-1]
-            for name, values in query.items()
-            if name not in FOREIGN_OPTIONS and not is_about_tls(name)
-        } | tls_options({name: values for name, values in query.items() if is_about_tls(name)})
-        self._wants_binding = "require" in query.get("channel_binding", ())
+        given = {name: values[-1] for name, values in query.items()}
+        defaults = from_environment() | from_service(given.pop("service", None))
+        parts = {
+            "host": unquote(url.host or ""),
+            "port": str(url.port or ""),
+            "user": url.username,
+            "password": url.password,
+        }
+        # libpq lets an option replace a part of the address. The driver would ignore the option,
+        # so it is given options alone.
+        options = defaults | {name: part for name, part in parts.items() if part} | given
         # Kept out of the address, which a parser's error may quote.
-        self._user = url.username or self._options.pop("user", None)
-        self._password = url.password or self._options.pop("password", None)
+        self._user, self._password = options.pop("user", None), options.pop("password", None)
+        database = given.get("dbname") or url.database
+        self._address = URL.create("postgresql", database=database)
+        hosts, addresses = options.pop("host", ""), options.pop("hostaddr", "")
+        self._pinned = Pinned.each(hosts, addresses) if addresses else None
+        self._options = {
+            name: value
+            for name, value in options.items()
+            if name not in FOREIGN_OPTIONS and not is_about_tls(name)
+        }
+        if hosts and not addresses:
+            self._options["host"] = bracketed(hosts)
+        self._tls = tls_options(query, defaults)
+        binding = self._tls.pop("channel_binding", None)
+        if binding and may_be_socket(",".join(self._pinned or [hosts])):
+            raise Unusable(
+                "channel_binding=require needs TLS, which a socket does not have. "
+                "Name a host in the database URL, or leave the option out."
+            )
+        host = hosts or addresses
+        plain = host == url.host or re.fullmatch(r"[\w.-]+", host)
+        name = URL.create("postgresql", host=host if plain else None)
         # With `@host` left out, `user:123/abc` reads as a host, a port and a database.
-        doubtful = url.port and not self._user
-        self.name = str(URL.create("postgresql", host=url.host) if doubtful else self._address)
+        if self._user or not url.port:
+            port = options.get("port", "")
+            name = name.set(
+                port=int(port) if plain and port.isdecimal() else None, database=database
+            )
+        self.name = str(name)
 
     async def connect(self, **options: object) -> Any:
         """Leave out each of the URL's options that the server does not know."""
+        if self._pinned:
+            options |= {"host": self._pinned, "loop": PinningLoop()}
+        if self._tls.get("sslrootcert") == "system":
+            options["ssl"] = system_context(self._tls)
         while True:
             sent = self._options
             try:
                 return await asyncpg.connect(
-                    f"{self._address}?{urlencode(sent)}",
+                    f"{self._address}?{urlencode(sent | self._tls)}",
                     user=self._user,
                     password=self._password,
                     timeout=5,
@@ -93,17 +122,11 @@ class Connector:
                 await self._check_rights(connections[0])
             for connection in connections:
                 await connection.close()
-        except (*OUTAGES, ValueError, OverflowError, IndexError) as error:
+        except (*OUTAGES, ValueError, OverflowError, LookupError) as error:
             raise Unusable(f"Cannot connect to {self.name}: {self._explain(error)}") from None
         finally:
             for connection in connections:
                 connection.terminate()
-        if self._wants_binding and self._options.get("sslmode") != "verify-full":
-            self._wants_binding = False
-            log.warning(
-                "The driver has no channel binding. To be as sure of the database's identity, "
-                "put sslmode=verify-full in its URL."
-            )
 
     async def _check_rights(self, connection: Any) -> None:
         rights = await connection.fetchrow(RIGHTS, list(notes.metadata.tables))
@@ -124,8 +147,9 @@ class Connector:
         why, mend = reason(error).rstrip("."), "Check DATABASE_URL."
         if isinstance(error, ssl.SSLCertVerificationError) or "root certificate" in why:
             mend = (
-                "Add sslrootcert=<the provider's CA file> to the URL, "
-                "or use sslmode=require to encrypt without checking the server."
+                "Use the name that is on the certificate, and add sslrootcert=<the provider's CA "
+                "file> to the URL. To encrypt without checking the server, use sslmode=require "
+                "and no channel_binding."
             )
         elif isinstance(error, FileNotFoundError):
             mend = "Check the files and folders that the URL names."

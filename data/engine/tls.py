@@ -6,6 +6,7 @@ import ssl
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from data.engine.defaults import VARIABLES, in_home
 from data.errors import Unusable
 
 MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")  # weakest first
@@ -28,79 +29,106 @@ ASKS: dict[str, Mapping[str, str | None]] = {
         "orgpostgresqlssllibpqfactory": None,
         "orgpostgresqlssldefaultjavasslfactory": "verify-full",
     },
-    "channelbinding": dict.fromkeys(("disable", "prefer", "require")),
+    # The driver has no channel binding. A checked certificate and name prove the server as well.
+    "channelbinding": {"disable": None, "prefer": None, "require": "verify-full"},
     "gssencmode": dict.fromkeys(("disable", "allow", "prefer")),
-    "sslsni": dict.fromkeys(YES + NO),
+    "sslcertmode": {"allow": None},
+    "sslsni": dict.fromkeys(YES),
     "sslcompression": dict.fromkeys(YES + NO),
 }
 PASSED_ON = (
     *("sslrootcert", "sslcert", "sslkey", "sslpassword", "sslcrl", "sslnegotiation"),
     *("ssl_min_protocol_version", "ssl_max_protocol_version"),
 )
+DEFAULT_FILES = {
+    "sslrootcert": "root.crt",
+    "sslcrl": "root.crl",
+    "sslcert": "postgresql.crt",
+    "sslkey": "postgresql.key",
+}
 
 
 def is_about_tls(name: str) -> bool:
     """Generous, so that a misspelt `sslmode` is refused and not ignored."""
-    signs = r"ssl|tls|cert|crypt|secure|unauthorized|require|^s+l*mode"
+    signs = r"ssl|tls|cert|crypt|secure|unauthorized|require|verif|bind|gssenc|^s+l*mode"
     return _plain(name) in ASKS or bool(re.search(signs, _plain(name)))
 
 
-def tls_options(given: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """Where options disagree, the strictest counts. One that cannot be honoured is refused."""
+def tls_options(given: Mapping[str, Sequence[str]], defaults: Mapping[str, str]) -> dict[str, str]:
+    """Where options disagree, the strictest counts. One that cannot be honoured is refused.
+
+    A default counts unless the same option is given.
+    """
+    named = set(map(_plain, given))
+    unsaid = {name: [value] for name, value in defaults.items() if _plain(name) not in named}
     options, said = {}, set()
-    for name, values in given.items():
+    for name, values in {**unsaid, **given}.items():
         if name.lower() in PASSED_ON:
             options[name.lower()] = values[-1]
-        else:
+        elif is_about_tls(name):
+            if any(_plain(value) not in ASKS.get(_plain(name), ()) for value in values):
+                raise _cannot_honour(name, in_url=name in given)
             said |= {(_plain(name), _plain(value)) for value in values}
-    if any(value not in ASKS.get(name, ()) for name, value in said):
-        raise Unusable(
-            "The database URL has an option about TLS that the bot cannot honour. Use sslmode "
-            f"({', '.join(MODES)}), with sslrootcert, sslcert and sslkey if you need them."
-        )
     asked = [mode for name, value in said if (mode := ASKS[name][value])]
-    if not any(name == "sslmode" for name, _ in said):
-        asked += _implied(said)
-    if _names_the_authority(options):
+    trusting = any(re.search("nonvalidating|acceptinvalid", value) for _, value in said)
+    if any(("ssl", yes) in said for yes in YES) and not trusting and "sslmode" not in named:
+        asked.append("verify-full")  # as other drivers take for granted
+    if "sslcert" in named and "sslrootcert" not in named and _names_the_authority(options):
         options["sslrootcert"] = options.pop("sslcert")
         asked.append("require")
     if options.get("sslrootcert") == "system":
         asked.append("verify-full")
     if asked:
         options["sslmode"] = max(asked, key=MODES.index)
-    if options.get("sslmode") == "verify-full" and not _configured("sslrootcert", "root.crt"):
-        options.setdefault("sslrootcert", "system")
-    if options.get("sslrootcert") == "system":
-        options["sslrootcert"] = ssl.get_default_verify_paths().cafile or ""
+    if options.get("sslmode") == "verify-full" and not _file(options, "sslrootcert"):
+        options["sslrootcert"] = "system"
+    if ("channelbinding", "require") in said:
+        options["channel_binding"] = "require"
     return options
 
 
-def _implied(said: set[tuple[str, str]]) -> list[str]:
-    """The modes that other drivers take for granted when there is no `sslmode`."""
-    modes = [mode for mode in MODES if mode == os.environ.get("PGSSLMODE")]
-    if ("channelbinding", "require") in said:
-        modes.append("require")
-    trusting = any(re.search("nonvalidating|acceptinvalid", value) for _, value in said)
-    if any(("ssl", yes) in said for yes in YES) and not trusting:
-        modes.append("verify-full")
-    return modes
+def system_context(options: Mapping[str, str]) -> ssl.SSLContext:
+    """For `sslrootcert=system`, as the driver can only trust one file, and no folder or store."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # which checks the certificate and the name
+    context.load_default_certs()
+    context.set_alpn_protocols(["postgresql"])
+    if revoked := _file(options, "sslcrl"):
+        context.load_verify_locations(revoked)
+        context.verify_flags |= ssl.VERIFY_CRL_CHECK_CHAIN
+    if certificate := _file(options, "sslcert"):
+        password = options.get("sslpassword", "")
+        context.load_cert_chain(certificate, _file(options, "sslkey"), lambda: password)
+    for limit in ("min", "max"):
+        if version := options.get(f"ssl_{limit}_protocol_version"):
+            setattr(context, f"{limit}imum_version", ssl.TLSVersion[version.replace(".", "_")])
+    return context
+
+
+def _cannot_honour(name: str, *, in_url: bool) -> Unusable:
+    """Only an option of libpq's is named, as any other may be part of a password."""
+    variable = next((each for each, option in VARIABLES.items() if option == name), None)
+    where = "the database URL" if in_url else f"{variable or 'a variable'} or the service file"
+    return Unusable(
+        f"The bot cannot honour {name if variable else 'an option about TLS'} as {where} has it. "
+        f"For TLS, use sslmode ({', '.join(MODES)}), with sslrootcert, sslcert and sslkey if you "
+        "need them."
+    )
 
 
 def _names_the_authority(options: Mapping[str, str]) -> bool:
     """Prisma's `sslcert` is the server's certificate. A client's would come with a key."""
-    if options.keys() & {"sslcert", "sslkey", "sslrootcert"} != {"sslcert"}:
+    if "sslcert" not in options or _file(options, "sslkey"):
         return False
     try:
-        has_key = b"PRIVATE KEY" in Path(options["sslcert"]).read_bytes()
+        return b"PRIVATE KEY" not in Path(options["sslcert"]).read_bytes()
     except (OSError, ValueError):
         raise Unusable("Cannot read the file that sslcert names in the database URL.") from None
-    return not (has_key or _configured("sslkey", "postgresql.key"))
 
 
-def _configured(option: str, file: str) -> bool:
-    """Whether asyncpg finds this option's file by itself."""
-    default = os.path.expanduser(f"~/.postgresql/{file}")  # noqa: PTH111 (there may be no home)
-    return bool(os.environ.get(f"PG{option.upper()}")) or os.access(default, os.F_OK)
+def _file(options: Mapping[str, str], name: str) -> str | None:
+    """The file that an option names, or else the one that libpq finds by itself."""
+    default = in_home(f".postgresql/{DEFAULT_FILES[name]}")
+    return options.get(name) or (default if os.access(default, os.F_OK) else None)
 
 
 def _plain(word: str) -> str:

@@ -24,8 +24,9 @@ def find_programs():
 
 
 class Cluster:
-    def __init__(self, programs):
+    def __init__(self, programs, *settings):
         self._programs = programs
+        self._settings = settings
         self._folder = tempfile.mkdtemp(prefix="shipbot-cluster-")
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
@@ -39,6 +40,7 @@ class Cluster:
             # Only the server crashes, so what it has handed to the system is safe without fsync.
             settings.write(f"port={self.port}\nlisten_addresses='127.0.0.1'\nfsync=off\n")
             settings.write("unix_socket_directories=''\nshared_buffers=8MB\n")
+            settings.write("\n".join([*self._settings, ""]))
         self._start()
         return self
 
@@ -122,7 +124,7 @@ class Line:
         self.up = True
         self.cut_at = None  # bytes from a client that cut the line, and do not arrive
         self._port = cluster.port
-        self._clients, self._sessions = [], []
+        self._clients, self._sessions, self._stalled = [], [], set()
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
@@ -141,6 +143,11 @@ class Line:
         while self._clients:
             self._clients.pop().transport.abort()
 
+    def stall(self):
+        """End the sessions. A client is not told until it next says something."""
+        self._stalled.update(self._clients)
+        self.end_sessions()
+
     def end_sessions(self):
         while self._sessions:
             self._sessions.pop().transport.abort()
@@ -154,8 +161,14 @@ class Line:
         self._sessions.append(session)
         asking = asyncio.create_task(self._copy(from_client, session))
         await self._copy(from_server, client)
-        client.close()
-        await asking
+        if client in self._stalled:
+            asking.cancel()
+            await asyncio.wait([asking])
+            await from_client.read(1)
+            client.close()
+        else:
+            client.close()
+            await asking
 
     async def _copy(self, source, target):
         with suppress(OSError):

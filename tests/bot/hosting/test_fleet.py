@@ -54,7 +54,7 @@ async def test_two_processes_play_one_is_killed_and_the_shard_count_changes(
 async def test_play_resumes_after_the_database_goes_away(server, new_process, postgres_url):
     address, name = postgres_url.rsplit("/", 1)
     url = (
-        postgres_url.replace("postgresql:", "postgres:") + "?sslmode=prefer&channel_binding=require"
+        postgres_url.replace("postgresql:", "postgres:") + "?sslmode=prefer&channel_binding=prefer"
     )
     admin = await asyncpg.connect(f"{address}/postgres")
     async with new_process(DATABASE_URL=url) as bot:

@@ -103,13 +103,15 @@ async def test_what_a_url_says_about_tls_is_honoured(pooler, tmp_path):
     subprocess.run([*make.split(), "subjectAltName=IP:127.0.0.1"], cwd=tmp_path, check=True)
     (tmp_path / "key").chmod(0o644)
     encrypted = [
-        *("sslmode=require&channel_binding=require", "channel_binding=require", "requiressl=1"),
+        *("sslmode=require&channel_binding=prefer", "requiressl=1"),
+        f"sslmode=require&channel_binding=require&sslrootcert={ca}",
         *("ssl=require", "sslMode=no-verify", "sslmode=require&sslmode=disable"),
         "ssl=true&sslfactory=org.postgresql.ssl.NonValidatingFactory",
         f"sslmode=verify-full&sslrootcert={ca}",
         f"sslaccept=strict&sslcert={ca}",
     ]
     checked = ["ssl=true", "sslmode=verify-full", "sslrootcert=system", "sslaccept=strict"]
+    checked += ["sslmode=require&channel_binding=require", "channelBinding=require"]
     async with pooler() as url:
         for options in encrypted + checked:
             with pytest.raises(Unusable, match="rejected SSL"):
