@@ -86,7 +86,7 @@ class Services:
 
     def resume(self) -> None:
         """Start the time of everything that was restored, now that Discord can be reached."""
-        for runner in (*self.runners, self.daily_posts, self.daily_marks):
+        for runner in (self.forgetting, *self.runners, self.daily_posts, self.daily_marks):
             runner.resume()
         self.scheduler.after(self.store.corrections, 0, self._finish_corrections)
 

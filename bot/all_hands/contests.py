@@ -76,12 +76,15 @@ class Contests(Runner[ContestRow, Contest]):
     async def forget(self, user_id: int) -> None:
         for contest in self:
             async with contest.lock:
-                if contest.row.host_id == user_id:
-                    await self.commit(contest, contest.row._replace(host_id=None))
-                entered = contest.hands.latest_entry(user_id)
-                contest.hands.drop(user_id)
-                if entered:
-                    self._entries_changed(contest)
+                await self._forget(contest, user_id)
+
+    async def drop_forgotten(self, session: Contest) -> None:
+        blank = await self._stored.forgotten_entries(session.row.id)
+        gone = {entry.player.id for entry in session.hands if entry.match_id in blank}
+        if (stored := await self._stored.get(session.row.id)) and not stored.host_id:
+            gone.add(session.row.host_id)
+        for user_id in filter(None, gone):
+            await self._forget(session, user_id)
 
     async def unretired(self, shards: Shards) -> AsyncIterator[Contest]:
         for row in await self._stored.unretired(shards):
@@ -113,6 +116,14 @@ class Contests(Runner[ContestRow, Contest]):
                 session.overdue = True
                 nobody_came = await self.entries.finish(session)
                 await self._decide(session, at_once=nobody_came)
+
+    async def _forget(self, contest: Contest, user_id: int) -> None:
+        if contest.row.host_id == user_id:
+            await self.commit(contest, contest.row._replace(host_id=None))
+        entered = contest.hands.latest_entry(user_id)
+        contest.hands.drop(user_id)
+        if entered:
+            self._entries_changed(contest)
 
     async def _keep_time(self, contest: Contest) -> None:
         """A roll-off starts afresh while its ping is being tried, or if players could not press."""

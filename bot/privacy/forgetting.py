@@ -25,6 +25,9 @@ class Forgetting:
 
     A command or press that was already under way may still seat the member, as a rematch does
     with the players that it has read. They are then forgotten again. A later one starts afresh.
+
+    A process that was cut off or down goes by the places that were blanked in the store. It
+    deletes nothing else, as the member may have started afresh since.
     """
 
     def __init__(
@@ -45,21 +48,35 @@ class Forgetting:
         self.on_forgotten: Signal[[], None] = Signal()
         self._overtaken: dict[int, WeakSet[asyncio.Task[Any]]] = {}  # by the member's id
         store.database.backend.on_forget.subscribe(self._insist)
+        store.database.backend.on_reconnected.subscribe(self.resume)
         tables.on_changed.subscribe(self._table_changed)
         tournaments.on_changed.subscribe(self._tournament_changed)
 
     async def forget(self, user_id: int) -> None:
-        await self._forget_here(user_id)
-        await self._store.database.backend.spread_forget(user_id)
+        await self._forget_here(user_id, spread=True)
+
+    def resume(self) -> None:
+        """Catch up with the forgettings that this process has not heard of."""
+        self._scheduler.after(self, 0, self._catch_up)
+
+    async def _catch_up(self) -> None:
+        for tournament in self._tournaments:
+            await self._tournaments.catch_up(tournament)
+        for id in await self._store.matches.with_forgotten():
+            if session := self._tables.get(id):
+                await self._tables.catch_up(session)
+        for contest in self._contests:
+            await self._contests.catch_up(contest)
+        self.on_forgotten()
 
     def _insist(self, user_id: int) -> None:
         """Forget a member who is not there to be told of a failure."""
         self._scheduler.after((self, user_id), 0, lambda: self._forget_here(user_id))
 
-    async def _forget_here(self, user_id: int) -> None:
-        await self._remove(user_id)
+    async def _forget_here(self, user_id: int, *, spread: bool = False) -> None:
+        await self._remove(user_id, spread)
         while self._is_seated(user_id):
-            await self._remove(user_id)
+            await self._remove(user_id, spread)
         others = (task for task in asyncio.all_tasks() if task is not asyncio.current_task())
         self._overtaken[user_id] = WeakSet(others)
         self._scheduler.after(
@@ -69,7 +86,7 @@ class Forgetting:
     async def _unwatch(self, user_id: int) -> None:
         del self._overtaken[user_id]
 
-    async def _remove(self, user_id: int) -> None:
+    async def _remove(self, user_id: int, spread: bool) -> None:
         await self._store.tries.mark(user_id, self._scheduler.now())
         # What is live goes first, so that nothing can write the id back.
         for tournament in self._tournaments:
@@ -78,7 +95,7 @@ class Forgetting:
             if session.table.seat_of(user_id) is not None:
                 await self._tables.change(session, lambda each: self._referee.forget(each, user_id))
         await self._contests.forget(user_id)
-        await self._store.corrections.forget(user_id, self._scheduler.now())
+        await self._store.corrections.forget(user_id, self._scheduler.now(), spread=spread)
         self.on_forgotten()
 
     def _is_seated(self, user_id: int) -> bool:

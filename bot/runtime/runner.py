@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from bot.runtime.scheduler import LONGEST_SLEEP, Scheduler
+from data.errors import Forgotten
 from data.records import Shards
 from data.signals import Signal
 
@@ -93,10 +94,27 @@ class Runner(ABC, Generic[State, S]):
     async def change(self, session: S, action: Callable[[State], State]) -> None:
         """Apply `action` under the event's lock, commit the result, and then signal it."""
         async with session.lock:
-            await self.commit(session, action(session.state))
+            await self.apply(session, action)
+
+    async def catch_up(self, session: S) -> None:
+        """Take out of an event whoever was forgotten while this process could not hear of it."""
+        async with session.lock:
+            await self.apply(session, lambda state: state, stale=True)
+
+    async def apply(
+        self, session: S, action: Callable[[State], State], *, stale: bool = False
+    ) -> None:
+        """Commit an action, under the lock. If it names someone forgotten, catch up and redo it."""
+        while True:
+            try:
+                if stale:
+                    await self.drop_forgotten(session)
+                return await self.commit(session, action(session.state))
+            except Forgotten:
+                stale = True
 
     async def commit(self, session: S, after: State) -> None:
-        """The same, for a caller that holds the lock."""
+        """Store a state and signal it, for a caller that holds the lock."""
         if after != session.state:
             await self.save(session.state, after)
             self.publish(session, after)
@@ -138,7 +156,11 @@ class Runner(ABC, Generic[State, S]):
             return
         woken, session.woken = session.woken, False
         try:
-            await self.advance(session)
+            try:
+                await self.advance(session)
+            except Forgotten:
+                await self.catch_up(session)
+                await self.advance(session)
         except Exception:
             session.woken |= woken
             raise
@@ -160,6 +182,10 @@ class Runner(ABC, Generic[State, S]):
     @abstractmethod
     async def save(self, before: State | None, after: State) -> None:
         """Store a change in one commit, which also claims the posts that it makes due."""
+
+    @abstractmethod
+    async def drop_forgotten(self, session: S) -> None:
+        """Take out the members whom the event's stored rows no longer name. The lock is held."""
 
     @abstractmethod
     async def mark_retired(self, state: State) -> None: ...

@@ -1,5 +1,7 @@
 """Draws the dice and makes moves: a member's, the computer's and the clock's alike."""
 
+from functools import reduce
+
 from bot.rules import (
     KEEP,
     REROLL,
@@ -110,6 +112,13 @@ class Referee:
         return table._replace(
             players=tuple(FORGOTTEN if p.id == user_id else p for p in table.players)
         )
+
+    def drop_forgotten(self, table: Table) -> Table:
+        """Take out of play the seats that were blanked in the store, by another process."""
+        # A seat is left by its player's id, so each gets one that no member has.
+        stand_ins = {seat: ~seat for seat, player in enumerate(table.players) if player.id is None}
+        players = (p._replace(id=stand_ins.get(seat, p.id)) for seat, p in enumerate(table.players))
+        return reduce(self.forget, stand_ins.values(), table._replace(players=tuple(players)))
 
     def _choose(self, table: Table, choice: Choice, *, by_clock: bool = False) -> Table:
         match = table.live_match()

@@ -51,6 +51,7 @@ def difference(before: Table, after: Table) -> Change:
         row=match_row(after),
         players=after.players if after.players != before.players else None,
         seats_vacated=len(after.players) < len(before.players),
+        staying=[p.id for p in after.players if p.id and before.seat_of(p.id) is not None],
         outcome=outcome(after),
         voyage_score=None if after.day is None else after.score,
         announced=after.ending is Ending.WON and not (after.mode.private or after.mode.computer),

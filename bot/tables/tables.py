@@ -101,10 +101,8 @@ class Tables(Runner[Table, TableSession]):
     async def change(self, session: TableSession, action: Action) -> None:
         async with session.lock:
             try:
-                if session.unconfirmed:
-                    await self._reread(session)
                 await self.solving.ready(session.table.rules)
-                await self.commit(session, action(session.table))
+                await self.apply(session, action, stale=session.unconfirmed)
             except StoreError:
                 session.unconfirmed = True
                 if session.deadline:
@@ -170,6 +168,13 @@ class Tables(Runner[Table, TableSession]):
         else:
             await self._matches.open(match_row(after), after.players)
 
+    async def drop_forgotten(self, session: TableSession) -> None:
+        await self._reread(session)
+        await self.solving.ready(session.table.rules)
+        if (after := self._referee.drop_forgotten(session.table)) != session.table:
+            await self.commit(session, after)
+        session.unconfirmed = False
+
     async def mark_retired(self, state: Table) -> None:
         if state.match or state.mode.assigned or not await self._matches.discard(state.id):
             await self._matches.retire(state.id, self.now())
@@ -212,7 +217,6 @@ class Tables(Runner[Table, TableSession]):
         if stored and (table := read_table(stored)) != session.table:
             self._spots.take(table.spot, session)
             self.publish(session, table)
-        session.unconfirmed = False
 
     def _adopt(self, session: TableSession) -> TableSession:
         """Keep a stored table in memory. Its clock is paused until its board has been drawn."""

@@ -87,6 +87,11 @@ class Tournament(NamedTuple):
         return self.stage not in (Stage.SIGN_UP, Stage.RUNNING)
 
     @property
+    def named(self) -> set[int]:
+        """The ids of its organiser and entrants."""
+        return set(filter(None, (self.row.organiser_id, *(each.id for each in self.entrants))))
+
+    @property
     def planned_for(self) -> int | None:
         """When it will start by itself, if that is still to come."""
         return self.row.starts_at if self.stage is Stage.SIGN_UP else None
@@ -140,14 +145,14 @@ class Tournament(NamedTuple):
             raise Refusal(Reason.TOURNAMENT_OVER)
         return self.end(Stage.CANCELLED)
 
-    def forget(self, user_id: int) -> "Tournament":
+    def forget(self, *user_ids: int) -> "Tournament":
         row = self.row
-        kept = [FORGOTTEN if entrant.id == user_id else entrant for entrant in self.entrants]
+        kept = [FORGOTTEN if entrant.id in user_ids else entrant for entrant in self.entrants]
         if self.stage is Stage.SIGN_UP:
             kept = [entrant for entrant in kept if entrant.id]
         return self._replace(entrants=tuple(kept)).with_row(
-            organiser_id=None if row.organiser_id == user_id else row.organiser_id,
-            champion_id=None if row.champion_id == user_id else row.champion_id,
+            organiser_id=None if row.organiser_id in user_ids else row.organiser_id,
+            champion_id=None if row.champion_id in user_ids else row.champion_id,
         )
 
     def with_matches(self, matches: tuple[BoutRow, ...]) -> "Tournament":

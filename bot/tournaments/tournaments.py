@@ -124,8 +124,18 @@ class Tournaments(Runner[Tournament, TournamentSession]):
         if before is None or (after.row, after.entrants) != (before.row, before.entrants):
             # Its call tells of everything but its own progress.
             changed = before and before.with_row(called=after.row.called) != after
-            due = _posts_due(before, after)
-            await self._stored.save(after.row, after.entrants, due, call_changed=bool(changed))
+            await self._stored.save(
+                after.row,
+                after.entrants,
+                _posts_due(before, after),
+                call_changed=bool(changed),
+                staying=before.named & after.named if before else (),
+            )
+
+    async def drop_forgotten(self, session: TournamentSession) -> None:
+        tournament = session.tournament
+        gone = tournament.named - await self._stored.named(tournament.id)
+        await self.commit(session, tournament.forget(*gone))
 
     async def mark_retired(self, state: Tournament) -> None:
         await self._close_tables(state)

@@ -105,6 +105,8 @@ class InvitationsCog(FeatureCog):
 
     @pressed("rematch")
     async def rematch(self, reply: Reply, finished: TableSession) -> None:
+        if finished in self.services.tables:  # its players are then from memory, and not the store
+            await self.services.tables.catch_up(finished)
         old = finished.table
         if old.seat_of(reply.user_id) is None:
             raise Refusal(Reason.SPECTATOR)

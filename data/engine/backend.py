@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
 
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data.records import Shards
 from data.signals import Signal
@@ -26,6 +26,11 @@ class Backend:
     @cached_property
     def on_forget(self) -> Signal[[int], None]:
         """Another process has forgotten the member with this id."""
+        return Signal()
+
+    @cached_property
+    def on_reconnected(self) -> Signal[[], None]:
+        """`on_forget` works again, and has missed whatever happened in between."""
         return Signal()
 
     def engine(self, *, writer: bool) -> AsyncEngine:
@@ -54,6 +59,6 @@ class Backend:
         """Remove what deleted rows have left in the files, where those are ours to rewrite."""
         return
 
-    async def spread_forget(self, user_id: int) -> None:
-        """Have the other processes clear a member from their live tables."""
+    async def spread_forget(self, connection: AsyncConnection, user_id: int) -> None:
+        """Have the other processes clear a member from their live tables, once this commits."""
         return

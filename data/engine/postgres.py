@@ -4,14 +4,15 @@ import asyncio
 import logging
 import secrets
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy import func, select
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from data.engine.backend import BUSY_SECONDS, Backend
 from data.engine.connector import OUTAGES, Connector
-from data.errors import StoreError, Unusable
+from data.errors import Unusable
 from data.records import Shards
 
 log = logging.getLogger(__name__)
@@ -19,7 +20,6 @@ log = logging.getLogger(__name__)
 # The first halves of our advisory lock keys.
 ALONE, CLAIMING, SHARD, SHARD_COUNT = range(654_001, 654_005)
 RECLAIM_SECONDS = 1  # between tries
-REGROUP_SECONDS = 3  # for the other processes to listen again, when all have been cut off
 FORGET = "shipbot_forget"
 # So that the server frees the locks of a machine that vanished, within half a minute.
 KEEPALIVE = "SET tcp_keepalives_idle=15; SET tcp_keepalives_interval=5; SET tcp_keepalives_count=3"
@@ -38,8 +38,6 @@ class Postgres(Backend):
         self.name = self._connector.name
         self._token = secrets.token_hex(8)  # tells this process's sessions from another bot's
         self._holder: Any = None  # the connection that holds this process's claim
-        self._holder_pid = 0  # asked of the server, as a pooler reports one of its own
-        self._notifying = asyncio.Lock()  # a connection runs one statement at a time
         self._shards: Shards | None = None
         self._watch: asyncio.Task[None] | None = None
 
@@ -50,6 +48,7 @@ class Postgres(Backend):
                 await connection.execute(f"SET lock_timeout = {BUSY_SECONDS * 1000:.0f}")
                 if writer:
                     await self._take_over(connection, "writer")
+                    self._doubt_holder()
             return connection
 
         return create_async_engine(
@@ -73,6 +72,7 @@ class Postgres(Backend):
         self._shards = None
         if self._watch:
             self._watch.cancel()
+            await asyncio.wait([self._watch])  # a connection runs one statement at a time
         if self._holder:
             try:
                 await self._holder.close(timeout=1)
@@ -88,16 +88,8 @@ class Postgres(Backend):
         finally:
             connection.terminate()
 
-    async def spread_forget(self, user_id: int) -> None:
-        # The member is gone from the store by now, so the others must hear, however late.
-        while self._shards:
-            with suppress(*self.outages):
-                async with self._notifying:
-                    if not self._watch or self._watch.done():
-                        await self._holder.execute(f"NOTIFY {FORGET}, '{user_id:d}'")
-                        return
-            await asyncio.sleep(RECLAIM_SECONDS)
-        raise StoreError(f"{self.name} is not claimed")
+    async def spread_forget(self, connection: AsyncConnection, user_id: int) -> None:
+        await connection.execute(select(func.pg_notify(FORGET, f"{self._token} {user_id}")))
 
     async def _take_over(self, connection: Any, job: str) -> None:
         """Give a job to a connection, and end any earlier session of ours that had it.
@@ -117,10 +109,20 @@ class Postgres(Backend):
             async with connection.transaction():
                 await connection.execute("SELECT pg_advisory_xact_lock($1, 0)", CLAIMING)
                 await _lock_shards(connection, shards)
-            self._holder_pid = await connection.fetchval("SELECT pg_backend_pid()")
             await connection.add_listener(FORGET, self._hear_forget)
         self._holder = connection
         connection.add_termination_listener(self._dropped)
+
+    def _doubt_holder(self) -> None:
+        """What cut off the writer may have cut off the holder, which is idle and cannot tell."""
+        if self._shards and self._holder and (not self._watch or self._watch.done()):
+            self._watch = asyncio.create_task(self._probe(self._holder))
+
+    async def _probe(self, holder: Any) -> None:
+        try:
+            await holder.execute("SELECT 1")
+        except self.outages:
+            holder.terminate()
 
     def _dropped(self, connection: Any) -> None:
         if self._watch:
@@ -135,7 +137,7 @@ class Postgres(Backend):
             try:
                 await self._hold(shards)
                 log.info("Connected to %s again", self.name)
-                await asyncio.sleep(REGROUP_SECONDS)
+                self.on_reconnected()
             except self.outages:
                 continue
             except Unusable:
@@ -143,8 +145,9 @@ class Postgres(Backend):
                 self.on_claim_lost()
             return
 
-    def _hear_forget(self, connection: Any, sender: int, channel: str, user_id: str) -> None:
-        if sender != self._holder_pid:
+    def _hear_forget(self, connection: Any, sender: int, channel: str, payload: str) -> None:
+        token, user_id = payload.split()
+        if token != self._token:
             self.on_forget(int(user_id))
 
 

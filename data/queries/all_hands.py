@@ -7,10 +7,10 @@ from sqlalchemy import bindparam, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods
-from data.engine.database import Database, upsert
+from data.engine.database import Database, insert_missing, upsert
 from data.queries import posts
-from data.queries.matches import ROW
-from data.queries.members import name_of
+from data.queries.matches import ROW, SEATED
+from data.queries.members import check_remembered, name_of
 from data.queries.results import add_outcome
 from data.queries.tries import clear_tries
 from data.records import ContestRow, EntryRow, Figures, MatchRow, Outcome, Player, PostRow, Shards
@@ -50,7 +50,11 @@ class ContestQueries:
 
         async def work(connection: AsyncConnection) -> list[PostRow]:
             await upsert(connection, servers, [{"guild_id": row.guild_id}])
-            await upsert(connection, all_hands, [row._asdict()])
+            values = row._asdict()
+            if not await insert_missing(connection, all_hands, values):
+                if row.host_id:  # who may have been forgotten since
+                    del values["host_id"]
+                await upsert(connection, all_hands, [values])
             due = await posts.outdate_about(connection, ROLL_OFF_PING, row.id)
             where = row.id, row.guild_id, row.channel_id
             if row.over:
@@ -83,6 +87,10 @@ class ContestQueries:
         awarded = exists().where(_m.group_id == id, _m.ranked_as.is_not(None))
         query = select(awarded, winner_id.is_not(None), counted.scalar_subquery())
         return next(map(Win._make, await self._db.rows(query.where(all_hands.c.id == id))), None)
+
+    async def forgotten_entries(self, id: int) -> set[int]:
+        query = select(_m.id).join(seats).where(_m.group_id == id, seats.c.user_id.is_(None))
+        return {match_id for (match_id,) in await self._db.rows(query)}
 
     async def entries(self, row: ContestRow) -> list[EntryRow]:
         """Oldest first. A forgotten member's stay only if the contest had closed by then."""
@@ -127,9 +135,10 @@ async def outdate_contests(connection: AsyncConnection, ids: Any) -> list[PostRo
 
 
 async def _close(connection: AsyncConnection, row: ContestRow, closing: Closing) -> None:
+    winner_id, user_id = closing.winner.match_id, closing.winner.hand
+    await check_remembered(connection, [user_id], SEATED, id=winner_id)
     ranked = [{"entry": id, "ranked_as": first} for id, first in closing.ranked.items()]
     await connection.execute(RANK, ranked)
-    winner_id, user_id = closing.winner.match_id, closing.winner.hand
     found = (await connection.execute(ROW.where(_m.id == winner_id, _m.ending == WON))).first()
     if not found:  # it was voided this very moment
         return

@@ -13,6 +13,7 @@ from data.errors import StoreError
 from data.queries import posts
 from data.queries.all_hands import outdate_contests, review_win
 from data.queries.matches import BOARD, ROW, WINNER
+from data.queries.members import lock_member
 from data.queries.recounts import Recounts, outdate_all_totals, outdate_totals
 from data.queries.results import count_next, delete_results, drop_lineups
 from data.queries.tournaments import outdate_tournament
@@ -110,17 +111,23 @@ class Corrections:
         found = await self._db.rows(resetting.union(select(recounts.c.guild_id)))
         return [guild_id for (guild_id,) in found if shards.own(guild_id)]
 
-    async def forget(self, user_id: int, now: int) -> None:
-        """Seats stay, with nobody in them, so the others' matches and totals are whole."""
+    async def forget(self, user_id: int, now: int, *, spread: bool = False) -> None:
+        """Seats stay, with nobody in them, so the others' matches and totals are whole.
+
+        With `spread`, the last commit tells the other processes.
+        """
         note, done = f"{FORGETTING}{user_id}", False
 
         async def step(connection: AsyncConnection) -> list[PostRow]:
             nonlocal done
+            await lock_member(connection, user_id)
             theirs = MATCHES.join(seats).where(seats.c.user_id == user_id).limit(STEP)
             some = (await connection.execute(theirs)).all()
             due = await _unseat(connection, user_id, some, now)
             if done := len(some) < STEP:
                 await connection.execute(delete(notes).where(notes.c.key == note))
+                if spread:
+                    await self._db.backend.spread_forget(connection, user_id)
                 return due + await _forget_the_rest(connection, user_id)
             await upsert(connection, notes, [{"key": note, "value": ""}])
             return due

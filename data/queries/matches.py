@@ -11,13 +11,13 @@ from data import schema
 from data.engine.database import Database, upsert
 from data.errors import StoreError
 from data.queries import posts
-from data.queries.members import name_of, store_names
+from data.queries.members import check_remembered, name_of, store_names
 from data.queries.pages import pages
 from data.queries.results import add_outcome
 from data.queries.servers import Servers
 from data.queries.voyages import count_streaks, outdate_days
 from data.records import EventRow, MatchRow, Outcome, Player, PostRow, Shards, StoredMatch
-from data.schema import events, matches, seats, voyages
+from data.schema import entrants, events, matches, seats, voyages
 
 BOARD, SPARE_BOARDS, TURN_PING, WINNER = "board", "spare", "turn_ping", "winner"  # kinds of post
 PAGE = 500
@@ -29,6 +29,9 @@ UPDATE_LIVE = update(matches).where(matches.c.id == bindparam("match"), matches.
 INSERT = matches.insert()
 UNSEAT = delete(seats).where(seats.c.match_id == bindparam("match"))
 UPDATE = update(matches).where(matches.c.id == bindparam("match"))
+SEATED = select(seats.c.user_id).where(seats.c.match_id == bindparam("id"))
+SIGNED_UP = select(entrants.c.user_id).where(entrants.c.tournament_id == bindparam("id"))
+ENTERED = select(seats.c.user_id).join(matches).where(matches.c.group_id == bindparam("id"))
 
 
 class Change(NamedTuple):
@@ -44,6 +47,7 @@ class Change(NamedTuple):
     voyage_score: int | None = None
     announced: bool = False  # its winner's message is due
     successor: tuple[MatchRow, Sequence[Player]] | None = None  # a table that opens in its place
+    staying: Sequence[int | None] = ()  # the ids of those who are seated both before and after
 
 
 class Matches:
@@ -54,6 +58,11 @@ class Matches:
 
     async def open(self, row: MatchRow, players: Sequence[Player]) -> None:
         async def work(connection: AsyncConnection) -> None:
+            ids = [player.id for player in players]
+            if row.tournament_id:
+                await check_remembered(connection, ids, SIGNED_UP, id=row.tournament_id)
+            elif row.group_id and row.roll_off:
+                await check_remembered(connection, ids, ENTERED, id=row.group_id)
             if row.guild_id not in self._servers:
                 await upsert(connection, schema.servers, [{"guild_id": row.guild_id}])
             await _insert(connection, row, players)
@@ -72,6 +81,8 @@ class Matches:
             values = {name: value for name, value in row._asdict().items() if name != "id"}
             if not (await connection.execute(UPDATE_LIVE, values | {"match": row.id})).rowcount:
                 raise StoreError(f"match {row.id} has already ended")
+            if change.players or change.outcome or change.successor:
+                await check_remembered(connection, change.staying, SEATED, id=row.id)
             if change.players is not None:
                 if change.seats_vacated:
                     await connection.execute(UNSEAT, {"match": row.id})
@@ -118,6 +129,12 @@ class Matches:
     def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
         """Live tables, and finished ones whose last board may not have been drawn."""
         return self._pages(matches.c.retired_at.is_(None), shards)
+
+    async def with_forgotten(self) -> list[int]:
+        """The ids of the unretired tables that have a forgotten member's seat."""
+        blank = exists().where(seats.c.match_id == matches.c.id, seats.c.user_id.is_(None))
+        query = select(matches.c.id).where(matches.c.retired_at.is_(None), blank)
+        return [id for (id,) in await self._db.rows(query)]
 
     def ended(self) -> AsyncIterator[StoredMatch]:
         return self._pages(matches.c.ending.is_not(None), Shards())

@@ -1,18 +1,21 @@
 """Names, and a member's say over what is stored about them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, delete, func, select, update
+from sqlalchemy import ColumnElement, Executable, bindparam, delete, func, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
+from data.errors import Forgotten
 from data.records import Player
 from data.schema import members, no_challenges
 
 REFUSING = select(no_challenges).where(
     no_challenges.c.user_id.in_(bindparam("ids", expanding=True))
 )
+LOCK = text("SELECT pg_advisory_xact_lock(:id)")
+SHARE = text("SELECT pg_advisory_xact_lock_shared(id) FROM unnest(CAST(:ids AS bigint[])) id")
 
 
 def name_of(guild_id: Any, user_id: Any) -> ColumnElement[str]:
@@ -37,6 +40,26 @@ async def store_names(
         if player.id and player.ready and player.name
     ]
     await upsert(connection, members, names)
+
+
+async def lock_member(connection: AsyncConnection, user_id: int) -> None:
+    """Keep this transaction apart from any that `check_remembered` lets name the member."""
+    if connection.dialect.name == "postgresql":
+        await connection.execute(LOCK, {"id": user_id})
+
+
+async def check_remembered(
+    connection: AsyncConnection, user_ids: Iterable[int | None], source: Executable, **values: int
+) -> None:
+    """Raise `Forgotten` unless ids that are held in memory are still in the rows they came from.
+
+    Forgetting blanks those rows, so they tell a process that never heard of it, however late.
+    """
+    if ids := set(filter(None, user_ids)):
+        if connection.dialect.name == "postgresql":
+            await connection.execute(SHARE, {"ids": sorted(ids)})
+        if not ids.issubset(await connection.scalars(source, values)):
+            raise Forgotten("a member has been forgotten meanwhile")
 
 
 class Members:

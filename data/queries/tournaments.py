@@ -1,18 +1,22 @@
 """Tournaments and their entrants. The bracket is not stored: it follows from the matches."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy import bindparam, delete, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
 from data.queries import posts
-from data.queries.members import name_of, store_names
+from data.queries.matches import SIGNED_UP
+from data.queries.members import check_remembered, name_of, store_names
 from data.records import BoutRow, Player, PostRow, Shards, StoredTournament, TournamentRow
 from data.schema import entrants, events, matches, servers, tournaments
 
 BRACKET, CALL, LAST_WORD = "bracket", "call", "last_word"  # kinds of post
 TOURNAMENTS = select(*(tournaments.c[name] for name in TournamentRow._fields))
+NAMED = SIGNED_UP.union_all(
+    select(tournaments.c.organiser_id).where(tournaments.c.id == bindparam("id"))
+)
 
 
 async def outdate_tournament(connection: AsyncConnection, id: int) -> list[PostRow]:
@@ -36,10 +40,15 @@ class TournamentQueries:
         due: Sequence[PostRow],
         *,
         call_changed: bool,
+        staying: Collection[int],
     ) -> None:
-        """Store a tournament, with the posts that it makes due."""
+        """Store a tournament, with the posts that it makes due.
+
+        `staying` are the members whom it named before as well.
+        """
 
         async def work(connection: AsyncConnection) -> list[PostRow]:
+            await check_remembered(connection, staying, NAMED, id=row.id)
             await upsert(connection, servers, [{"guild_id": row.guild_id}])
             await upsert(connection, tournaments, [row._asdict()])
             await connection.execute(delete(entrants).where(entrants.c.tournament_id == row.id))
@@ -57,6 +66,10 @@ class TournamentQueries:
     async def retire(self, tournament_id: int) -> None:
         done = update(tournaments).where(tournaments.c.id == tournament_id).values(retired=True)
         await self._db.execute(done)
+
+    async def named(self, id: int) -> set[int]:
+        """The ids of a tournament's organiser and entrants."""
+        return {user_id for (user_id,) in await self._db.rows(NAMED, id=id) if user_id}
 
     async def get(self, id: int) -> StoredTournament | None:
         rows = await self._db.rows(TOURNAMENTS.where(tournaments.c.id == id))

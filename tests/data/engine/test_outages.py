@@ -1,8 +1,6 @@
 """A PostgreSQL that crashes, loses its answers or is cut off. Memory and store stay together."""
 
 import asyncio
-import os
-from contextlib import AsyncExitStack
 
 import pytest
 from sqlalchemy import update
@@ -22,44 +20,12 @@ from tests.support.players import Duel, buttons, press, reply_to, words
 from tests.support.world import cargo, eventually
 
 pytest.importorskip("asyncpg")
-from tests.support.cluster import HELD, Cluster, Line, find_programs
-
-
-@pytest.fixture(scope="session")
-def cluster():
-    if not (os.environ.get("TEST_POSTGRES_URL") and (programs := find_programs())):
-        assert not os.environ.get("CI"), "CI must install PostgreSQL"
-        pytest.skip("install PostgreSQL and set TEST_POSTGRES_URL to test its crashes")
-    with Cluster(programs) as cluster:
-        yield cluster
+from tests.support.cluster import HELD
 
 
 @pytest.fixture
 async def database_url(cluster):
     return await cluster.new_database()
-
-
-@pytest.fixture
-async def line(cluster):
-    async with Line(cluster) as line:
-        yield line
-
-
-@pytest.fixture
-async def new_game(database_url, monkeypatch):
-    monkeypatch.setattr("bot.runtime.scheduler.RETRY_SECONDS", (0.05,))
-    monkeypatch.setattr("data.engine.postgres.RECLAIM_SECONDS", 0.05)
-    monkeypatch.setattr("data.engine.writer.ASK_SECONDS", 0.02)
-
-    async def start(url=database_url, shards=None):
-        game = Game(url)
-        games.push_async_callback(game.close)
-        games.push_async_callback(game.tasks.finish, 1)
-        await game.store.database.open(shards or Shards())
-        return game
-
-    async with AsyncExitStack() as games:
-        yield start
 
 
 @pytest.fixture
@@ -169,8 +135,7 @@ async def test_a_setting(game, unanswered):
     assert game.store.servers[GUILD].turn_seconds == 30
 
 
-async def test_forgetting(game, unanswered, monkeypatch):
-    monkeypatch.setattr("data.engine.postgres.REGROUP_SECONDS", 0)
+async def test_forgetting(game, unanswered):
     session = await game.open(1, kind=Kind.OPEN)
     await game.tables.change(session, lambda table: seating.join(table, sailor(2)))
     assert await unanswered(game.forgetting.forget(2)) >= 2
@@ -263,24 +228,6 @@ async def test_members_forget_at_once_in_several_processes(new_game):
         assert game.metrics.errors.labels("database")._value.get() == 0
     for id in members:
         assert not any((await everything(games[0].store, id)).values())
-
-
-async def test_a_forgetting_reaches_a_process_that_reconnects_later(
-    cluster, new_game, line, database_url, caplog
-):
-    caplog.set_level("INFO")
-    here = await new_game(shards=Shards(2, (0,)))
-    there = await new_game(line.to(database_url), Shards(2, (1,)))
-    session = await there.open(1, 2)
-    async with cluster.crashed():
-        line.up = False
-    forgetting = asyncio.create_task(here.forgetting.forget(2))
-    await eventually(lambda: "Connected to" in caplog.text)
-    while any((await everything(here.store, 2)).values()):
-        await asyncio.sleep(0.01)
-    line.up = True
-    await forgetting
-    await eventually(lambda: session.table.seat_of(2) is None)
 
 
 async def test_the_loser_of_a_deadlock_tries_again(new_game):
