@@ -95,7 +95,7 @@ class Services:
     def resume(self) -> None:
         """Start the time of everything that was restored, now that Discord can be reached."""
         agendas = (self.closing, self.seasons, self.daily_posts, self.game_nights, self.daily_marks)
-        for runner in (*self.runners, *agendas):
+        for runner in (self.forgetting, *self.runners, *agendas):
             runner.resume()
         self.scheduler.after(self.store.corrections, 0, self._finish_corrections)
 

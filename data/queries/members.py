@@ -1,12 +1,23 @@
 """Names, and a member's say over what is stored about them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Table, bindparam, delete, func, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Executable,
+    Table,
+    bindparam,
+    delete,
+    func,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
+from data.errors import Forgotten
 from data.records import Player
 from data.schema import members, no_challenges, quick_rollers
 
@@ -14,6 +25,8 @@ REFUSING, QUICK = (
     select(table).where(table.c.user_id.in_(bindparam("ids", expanding=True)))
     for table in (no_challenges, quick_rollers)
 )
+LOCK = text("SELECT pg_advisory_xact_lock(:id)")
+SHARE = text("SELECT pg_advisory_xact_lock_shared(id) FROM unnest(CAST(:ids AS bigint[])) id")
 
 
 def name_of(guild_id: Any, user_id: Any) -> ColumnElement[str]:
@@ -38,6 +51,26 @@ async def store_names(
         if player.id and player.ready and player.name
     ]
     await upsert(connection, members, names)
+
+
+async def lock_member(connection: AsyncConnection, user_id: int) -> None:
+    """Keep this transaction apart from any that `check_remembered` lets name the member."""
+    if connection.dialect.name == "postgresql":
+        await connection.execute(LOCK, {"id": user_id})
+
+
+async def check_remembered(
+    connection: AsyncConnection, user_ids: Iterable[int | None], source: Executable, **values: int
+) -> None:
+    """Raise `Forgotten` unless ids that are held in memory are still in the rows they came from.
+
+    Forgetting blanks those rows, so they tell a process that never heard of it, however late.
+    """
+    if ids := set(filter(None, user_ids)):
+        if connection.dialect.name == "postgresql":
+            await connection.execute(SHARE, {"ids": sorted(ids)})
+        if not ids.issubset(await connection.scalars(source, values)):
+            raise Forgotten("a member has been forgotten meanwhile")
 
 
 class Members:

@@ -6,8 +6,12 @@ from tests.support.world import ms
 async def hold_nights(world, **settings):
     """On Fridays at 20:00 for an hour, unless the settings say otherwise."""
     nights = world.bot.services.game_nights
-    await nights.change(world.guild.id, **{"night_channel": world.channel.id} | settings)
-    await world.env.settle()
+    settings = {"night_channel": world.channel.id} | settings
+    await world.inside(nights.change(world.guild.id, **settings))
+
+
+async def post_daily(world):
+    await world.inside(world.bot.services.daily_posts.move(world.guild.id, world.channel.id))
 
 
 def nights(world):

@@ -251,8 +251,15 @@ class World:
     async def wait(self, seconds):
         await self.env.advance_time(seconds)
 
+    async def inside(self, work):
+        """Await a call to the bot's own services, where SimCord's clock applies to it."""
+        with self.env._bot_scope():
+            task = asyncio.create_task(work)
+        await self.env.settle()
+        return await task
+
     async def wait_until(self, moment):
-        """Until a time in UTC, such as "2026-01-02 20:00". SimCord starts on Thursday 1 January."""
+        """Until a time in UTC, such as "2026-01-02 20:00". SimCord starts on Thursday, Jan 1."""
         while (left := ms(moment) - self.now) > 0:
             await self.wait(min(left / 1000, 86_400))
 

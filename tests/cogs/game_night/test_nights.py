@@ -9,7 +9,7 @@ FRIDAY, NEXT_FRIDAY = "2026-01-02 20:00", "2026-01-09 20:00"
 
 
 async def plan(world):
-    return await world.bot.services.game_nights.plan(world.guild.id)
+    return await world.inside(world.bot.services.game_nights.plan(world.guild.id))
 
 
 @pytest.mark.both_databases
@@ -64,7 +64,8 @@ async def test_a_time_that_has_just_passed_waits_for_next_week(world):
 
 async def test_one_is_skipped_and_a_move_does_not_bring_it_back(world):
     await hold_nights(world)
-    await world.bot.services.game_nights.skip(world.guild.id, (await plan(world)).next.week)
+    week = (await plan(world)).next.week
+    await world.inside(world.bot.services.game_nights.skip(world.guild.id, week))
     await hold_nights(world, night_weekday=5)
     await world.wait_until("2026-01-11 00:00")
     assert ["Jan 10" in night for night in nights(world)] == [True]

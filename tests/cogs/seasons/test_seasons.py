@@ -2,7 +2,7 @@ import pytest
 
 from data.queries.seasons import BEST
 from tests.support.all_hands import take
-from tests.support.game_night import crownings, hold_nights, match_id, nights, void
+from tests.support.game_night import crownings, hold_nights, match_id, nights, post_daily, void
 
 pytestmark = pytest.mark.usefixtures("restless_card")
 
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("restless_card")
 async def last_day(world):
     """31 January, in a server with a daily post."""
     await world.restart(down=30 * 86_400)
-    await world.bot.services.daily_posts.move(world.guild.id, world.channel.id)
+    await post_daily(world)
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ async def season(world, member=None, **options):
 
 
 async def hide(world, member, hidden=True):
-    await world.store.corrections.hide(world.guild.id, member.id, hidden)
+    await world.inside(world.store.corrections.hide(world.guild.id, member.id, hidden))
     await world.wait(40)
 
 
@@ -121,7 +121,7 @@ async def test_a_title_falls_and_passes_to_nobody(world, crowned, how):
     if how == "hide":
         await hide(world, world.anne)
     elif how == "forget":
-        await world.bot.services.forgetting.forget(world.anne.id)
+        await world.inside(world.bot.services.forgetting.forget(world.anne.id))
     for id in {"void": crowned[:1], "void the others": crowned[1:]}.get(how, ()):
         await void(world, id)
     await world.wait(40)
@@ -133,11 +133,11 @@ async def test_a_title_falls_and_passes_to_nobody(world, crowned, how):
 
 async def test_a_title_outlasts_what_it_does_not_rest_on(world, crowned):
     await void(world, crowned[1])
-    await world.bot.services.forgetting.forget(world.cleo.id)
+    await world.inside(world.bot.services.forgetting.forget(world.cleo.id))
     await hide(world, world.anne)
     await hide(world, world.anne, False)
     await world.sail(world.dev, 9)
-    await world.store.corrections.reset(world.guild.id)
+    await world.inside(world.store.corrections.reset(world.guild.id))
     (crowning,) = crownings(world)
     assert "Anne is the champion" in crowning
     assert "Ben" not in crowning
@@ -163,7 +163,7 @@ async def test_hiding_ranks_a_running_season_again(world, last_day):
 
 
 async def test_the_post_names_the_crew_a_streak_and_a_record(world):
-    await world.bot.services.daily_posts.move(world.guild.id, world.channel.id)
+    await post_daily(world)
     for _day in range(6):
         await world.sail(world.anne, 7)
         await world.wait(86_400)
@@ -181,7 +181,7 @@ async def test_the_post_names_the_crew_a_streak_and_a_record(world):
 
 async def test_a_zone_applies_at_once_until_someone_has_sailed(world):
     await world.wait_until("2026-01-02 04:00")
-    await world.bot.services.daily_posts.move(world.guild.id, world.channel.id)
+    await post_daily(world)
     await world.slash(world.admin, "shipadmin", time_zone="America/Los_Angeles")
     await world.wait(40)
     assert ["Jan 1" in post for post in world.posts()] == [True]
