@@ -68,7 +68,8 @@ def demo(transcript: bool, port: int | None) -> None:
             webbrowser.open(url)
 
     # Stop as Ctrl+C does, which deletes the throwaway database.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         with suppress(KeyboardInterrupt):
             complete(demo.transcript(say) if transcript else demo.serve(port, announce))

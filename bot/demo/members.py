@@ -1,118 +1,133 @@
 """The simulated members, who press the same buttons as anyone else."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import simcord
 
 from bot.all_hands.contest import Contest
-from bot.demo.reading import walk
+from bot.demo.reading import id_of
 from bot.services import Services
 from bot.tables.modes import Kind
 from bot.tables.table import Table, Terms
 from bot.tournaments.tournament import Stage, Tournament
 
-NAMES = ("Ben (simulated)", "Cleo (simulated)", "Dev (simulated)")
+NAMES = ("Ben", "Cleo", "Dev")
 GOOD_CARGO = 7  # which they keep
 
+# For how many seconds the visitor is left to look at the page before a move changes it.
+UNSEEN = 0.0
+GLANCE = 0.7
+READ = 1.3
+STUDY = 3.0
+CHOOSE = 5.0
 
-class Press(NamedTuple):
-    """A button that a member would like to press."""
 
-    member: simcord.MemberActor
-    message_id: int | None
-    action: str
-    occasion: Hashable  # they press once for each, so a refusal is not asked for again
+class Move(NamedTuple):
+    """Something that the members would like to do."""
+
+    occasion: Hashable  # they act once on each, so a refusal is not asked for again
+    pause: float
+    act: Callable[[], Awaitable[object]]
 
 
 class SimulatedMembers:
     """They join whatever is opened in their channel, and take their turns."""
 
-    def __init__(self, env: simcord.Env, channel: simcord.ChannelHandle, services: Services):
+    def __init__(
+        self, env: simcord.Env, channel: simcord.ChannelHandle, services: Services, visitor_id: int
+    ) -> None:
         self._env, self._channel, self._services = env, channel, services
+        self._visitor_id = visitor_id
         members = (env.guild.add_member(env.create_user(name)) for name in NAMES)
         self.by_id = {member.id: member for member in members}
-        self._pressed: set[Press] = set()
-        self._days_sailed: set[int | None] = set()
+        self._made: set[Hashable] = set()
 
-    async def catch_up(self) -> bool:
-        """Act until only the visitor can. Return whether there was anything to do."""
-        acted = False
-        while await self._press_one() or await self._sail() or await self._skip_to_deadline():
-            acted = True
-        return acted
+    def next_move(self) -> Move | None:
+        """The one with the shortest pause, or None if only the visitor can act."""
+        fresh = (move for move in self._wishes() if move.occasion not in self._made)
+        return min(fresh, key=lambda move: move.pause, default=None)
 
-    async def _press_one(self) -> bool:
-        messages = self._env.backend.messages.get(self._channel.id, {})
-        for press in self._wishes():
-            message = messages.get(press.message_id or 0)
-            if not message or press in self._pressed:
-                continue
-            for button in walk(message.components):
-                id = button.get("custom_id", "")
-                if id.startswith(f"ship:{press.action}:") and not button.get("disabled"):
-                    shown = simcord.ResponseMessage(self._env, message)
-                    await press.member.click(shown, custom_id=id)
-                    self._pressed.add(press)
-                    return True
-        return False
+    async def make(self, move: Move) -> None:
+        self._made.add(move.occasion)
+        await move.act()
 
-    async def _sail(self) -> bool:
-        """Join the visitor in the day's voyage, so that its leaderboard has company."""
-        days = {s.table.day for s in self._services.tables if s.table.kind is Kind.VOYAGE}
-        if days <= self._days_sailed:
-            return False
-        for member in self.by_id.values():
-            await member.slash(self._channel, "daily")
-        self._days_sailed |= days
-        return True
+    async def catch_up(self) -> None:
+        """Make every move that there is, with no pauses."""
+        while move := self.next_move():
+            await self.make(move)
 
-    async def _skip_to_deadline(self) -> bool:
-        """Spare the visitor the rest of a round in which everyone has played."""
-        for contest in self._services.contests:
-            left = contest.row.closes_at - self._services.now()
-            all_played = contest.hands.ranked > len(NAMES) and not contest.row.roll_off
-            if all_played and left > 0 and not contest.over:
-                await self._env.advance_time(left / 1000)
-                return True
-        return False
-
-    def _wishes(self) -> Iterator[Press]:
+    def _wishes(self) -> Iterator[Move]:
         for session in self._services.tables:
-            if not session.table.ending:
-                yield from self._at_table(session.table)
+            table = session.table
+            if table.kind is Kind.VOYAGE:
+                yield from self._sail(table.day)
+            if not table.ending:
+                yield from self._in_match(table) if table.match else self._in_lobby(table)
         for each in self._services.tournaments:
             yield from self._in_tournament(each.tournament)
         for contest in self._services.contests:
             yield from self._in_contest(contest)
 
-    def _at_table(self, table: Table) -> Iterator[Press]:
-        def press(user_id: int | None, action: str) -> Iterator[Press]:
-            if user_id in self.by_id:
-                occasion = table.id, table.version, table.players
-                yield Press(self.by_id[user_id], table.message_id, action, occasion)
+    def _press(
+        self,
+        user_id: int | None,
+        message_id: int | None,
+        action: str,
+        occasion: Hashable,
+        pause: float,
+    ) -> Iterator[Move]:
+        """The press, if the member is simulated and the message has that button."""
+        message = self._env.backend.messages.get(self._channel.id, {}).get(message_id or 0)
+        if user_id in self.by_id and message and (id := id_of(action, message.components)):
+            shown = simcord.ResponseMessage(self._env, message)
+            click = partial(self.by_id[user_id].click, shown, custom_id=id)
+            yield Move((user_id, message_id, action, occasion), pause, click)
 
-        if match := table.match:
-            choice = "keep" if (match.turn.cargo or 0) >= GOOD_CARGO else "reroll"
-            for action in ("quick", choice):  # the board enables one of them
-                yield from press(table.players[match.mover].id, action)
-        elif table.mode.open_seats:
-            if table.terms.level is Terms().level:  # whoever picks a level wants the computer
-                for user_id in self.by_id:
-                    if table.seat_of(user_id) is None or user_id in table.invited:
-                        yield from press(user_id, "join")
-            yield from press(table.players[0].id, "start")
-        else:
+    def _sail(self, day: int | None) -> Iterator[Move]:
+        """Join the visitor in the day's voyage, so that its leaderboard has company."""
+        for member in self.by_id.values():
+            sail = partial(member.slash, self._channel, "daily")
+            yield Move((member.id, "daily", day), UNSEEN, sail)
+
+    def _in_match(self, table: Table) -> Iterator[Move]:
+        match = table.live_match()
+        if table.mode.private:
+            pause = UNSEEN
+        elif table.seat_of(self._visitor_id) is None:
+            pause = GLANCE
+        else:  # until a turn's first roll, the board shows how the last one ended
+            pause = READ if match.turn.rolls else STUDY
+        choice = "keep" if (match.turn.cargo or 0) >= GOOD_CARGO else "reroll"
+        mover, action = table.players[match.mover].id, choice if match.choices else "roll"
+        return self._press(mover, table.message_id, action, table.version, pause)
+
+    def _in_lobby(self, table: Table) -> Iterator[Move]:
+        def press(user_id: int | None, action: str, pause: float) -> Iterator[Move]:
+            return self._press(user_id, table.message_id, action, table.players, pause)
+
+        if not table.mode.open_seats:
             for user_id in table.invited:
-                yield from press(user_id, "accept")
+                yield from press(user_id, "accept", STUDY)
+            return
+        if table.terms.level is Terms().level:  # whoever picks a level wants the computer
+            for user_id in self.by_id:
+                if table.seat_of(user_id) is None or user_id in table.invited:
+                    # The first to join takes Play the computer away.
+                    yield from press(user_id, "join", GLANCE if table.players[1:] else CHOOSE)
+        yield from press(table.players[0].id, "start", CHOOSE)
 
-    def _in_tournament(self, tournament: Tournament) -> Iterator[Press]:
+    def _in_tournament(self, tournament: Tournament) -> Iterator[Move]:
         if tournament.stage is Stage.SIGN_UP:
-            for member in self.by_id.values():
-                yield Press(member, tournament.row.message_id, "cup_join", tournament.row.id)
+            for user_id in self.by_id:
+                yield from self._press(user_id, tournament.row.message_id, "cup_join", None, GLANCE)
 
-    def _in_contest(self, contest: Contest) -> Iterator[Press]:
+    def _in_contest(self, contest: Contest) -> Iterator[Move]:
         row = contest.row
         for user_id in [player.id for player in contest.awaited] if row.roll_off else self.by_id:
-            if user_id in self.by_id:
-                yield Press(self.by_id[user_id], row.message_id, "hands_turn", row.roll_off)
+            yield from self._press(user_id, row.message_id, "hands_turn", row.roll_off, GLANCE)
+        # Spare the visitor the rest of a round in which everyone has played.
+        left = row.closes_at - self._services.now()
+        if contest.hands.ranked > len(NAMES) and left > 0 and not (row.roll_off or contest.over):
+            yield Move((row.id, "close"), STUDY, partial(self._env.advance_time, left / 1000))

@@ -25,3 +25,9 @@ def labels_of(components: list[Component]) -> list[str]:
 def words_of(message: Any) -> str:
     """The text of a card, or of a plain message."""
     return message.content or text_of(message.components)
+
+
+def id_of(action: str, components: list[Component]) -> str | None:
+    """Of the bot's button for an action, if there is one that can be pressed."""
+    ids = (each.get("custom_id", "") for each in walk(components) if not each.get("disabled"))
+    return next((id for id in ids if id.split(":")[:2] == ["ship", action]), None)

@@ -24,7 +24,7 @@ async def transcript(write: Callable[[str], None]) -> None:
                 break
             player = anne if anne.mention in text_of(board.components) else ben
             keep = next((each for each in labels if each.startswith("Keep ")), None)
-            label = "Quick roll" if not keep else keep if int(keep.split()[1]) >= 7 else "Reroll"
+            label = "Roll" if not keep else keep if int(keep.split()[1]) >= 7 else "Reroll"
         await anne.slash(channel, "leaderboard")
         for message in channel.history():
             write(_plain(env.backend.get_message(channel.id, message.id), anne, ben) + "\n")
@@ -39,7 +39,7 @@ def _plain(message: Any, *members: simcord.MemberActor) -> str:
         (r"<:die(\d):\d+>", r"[\1]"),
         (r"<:held(\d):\d+>", r"{\1}"),
         (r"<(/\w+):\d+>", r"\1"),
-        (r"(?m)\*\*|^(#+|-#) ", ""),
+        (r"(?m)\*\*|`|^(#+|-#) ", ""),
     ):
         words = re.sub(markup, plain, words)
     return "\n".join([words, " ".join(f"({label})" for label in labels_of(components))]).strip()

@@ -1,4 +1,4 @@
-"""The server that the demo's visitor finds: a welcome, some company and a few results."""
+"""The server that the visitor finds: a card to start from, some company and a few results."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -6,17 +6,12 @@ from typing import NamedTuple
 
 import discord
 import simcord
-from discord import ui
+from simcord.backend.models import Message
 
-from bot.client import ShipBot
+from bot.demo.card import Card
 from bot.demo.members import SimulatedMembers
 from bot.demo.server import simulated_bot
 from bot.rules.dice import Draw, fair_draw
-
-WELCOME = (
-    "**Ahoy, Anne!** This is the real bot, with three simulated members to play against.\n"
-    "-# After a game, type `/` below and try `/challenge`, `/allhands` or `/tournament`."
-)
 
 
 class Visit(NamedTuple):
@@ -24,11 +19,12 @@ class Visit(NamedTuple):
     channel: simcord.ChannelHandle
     anne: simcord.MemberActor
     others: SimulatedMembers
+    card: Card
 
-    def newest_id(self) -> int:
-        """Of the last message that Anne can see."""
+    def messages(self) -> list[Message]:
+        """Those that Anne can see."""
         messages = self.env.backend.messages[self.channel.id].values()
-        return max((each.id for each in messages if each.visible_to(self.anne.id)), default=0)
+        return [each for each in messages if each.visible_to(self.anne.id)]
 
 
 @asynccontextmanager
@@ -39,12 +35,13 @@ async def open_visit(draw: Draw = fair_draw) -> AsyncIterator[Visit]:
         channel = env.guild.create_text_channel(
             "games", overwrites={env.guild.default_role: no_threads}
         )
-        others = SimulatedMembers(env, channel, bot.services)
+        others = SimulatedMembers(env, channel, bot.services, anne.id)
+        card = Card(env, channel, anne, others, bot.services.tables)
         await env.settle()
         await _fill_leaderboard(env, channel, others)
-        await _welcome(bot, channel)
+        await card.post()
         await env.settle()
-        yield Visit(env, channel, anne, others)
+        yield Visit(env, channel, anne, others, card)
 
 
 async def _fill_leaderboard(
@@ -56,10 +53,3 @@ async def _fill_leaderboard(
     await others.catch_up()
     for message in channel.history():
         env.backend.delete_message(channel.id, message.id)
-
-
-async def _welcome(bot: ShipBot, channel: simcord.ChannelHandle) -> None:
-    view = ui.View(timeout=None)
-    view.add_item(ui.Button(label="Play", custom_id="ship:play", style=discord.ButtonStyle.success))
-    view.stop()  # the bot's router answers it
-    await bot.get_partial_messageable(channel.id).send(WELCOME, view=view)

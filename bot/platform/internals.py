@@ -1,4 +1,4 @@
-"""Every use of a private part of a library, and every setting of the garbage collector.
+"""Every private part of a library that the bot uses, and every setting of the garbage collector.
 
 pyproject.toml holds discord.py to one minor version for this. `make bench PARTS=tuning`
 measures the bot without each shortcut.
@@ -6,8 +6,8 @@ measures the bot without each shortcut.
 
 import asyncio
 import gc
-from collections.abc import Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import Coroutine
+from contextlib import suppress
 from typing import Any
 
 import aiohttp
@@ -288,23 +288,3 @@ def break_cycle(interaction: discord.Interaction[Any]) -> None:
     """Let an answered interaction be freed as soon as it is dropped, and not an hour later."""
     with suppress(AttributeError):
         del interaction._cs_response  # type: ignore[attr-defined]
-
-
-# What SimCord offers no hook for. tests/bot/demo/test_demo.py covers it.
-
-
-def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:
-    """Run whatever is done on a preview's page inside `around`, before the page is answered."""
-    act = preview._action
-
-    async def wrapped(*arguments: Any) -> Any:
-        async with around():
-            return await act(*arguments)
-
-    preview._action = wrapped
-
-
-def scroll_to(preview: Any, message_id: int) -> None:
-    """Have a preview's pages bring a message into view when they are next drawn."""
-    for page in preview._pages.values():
-        page.target_id, page.window_end_id = message_id, None

@@ -13,7 +13,7 @@ class Anne:
     """She acts as the page lets her: in one channel, and with the others answering each time."""
 
     def __init__(self, visit):
-        self.env, self.channel, self.actor, self.others = visit
+        self.env, self.channel, self.actor, self.others, self.card = visit
         self.services = self.env.bot.services
 
     def posts(self):
@@ -33,12 +33,13 @@ class Anne:
             for label in labels_of(stored.components):
                 if label.startswith(starts):
                     await self.actor.click(message, label=label)
+                    await self.card.answer()
                     await self.others.catch_up()
                     return True
         return False
 
     async def play(self):
-        while await self.press("Quick roll", "Keep "):
+        while await self.press("Roll", "Keep "):
             pass
         assert not list(self.services.tables)
 
@@ -53,7 +54,7 @@ async def visiting(*rolls):  # no fixture, as SimCord must end in the task that 
 
 async def test_a_table_a_challenge_and_their_rematches():
     async with visiting() as anne:
-        assert await anne.press("Play")
+        assert await anne.press("A table of four")
         assert await anne.press("Start")
         await anne.play()
         assert await anne.press("Rematch")
@@ -70,6 +71,61 @@ async def test_a_table_a_challenge_and_their_rematches():
         await anne.play()
 
 
+WAYS = {
+    "The computer": (["Start"], "Computer"),
+    "A duel": ([], "Ben"),
+    "A table of four": (["Start"], "🥇"),
+    "All hands": (["Take my turn"], "🥇"),
+    "Daily voyage": ([], "of 4"),
+    "Tournament": (["Start"], "wins the tournament"),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+async def test_each_way_to_play_needs_only_buttons(way):
+    presses, outcome = WAYS[way]
+    async with visiting() as anne:
+        for label in (way, *presses):
+            assert await anne.press(label)
+        await anne.play()
+        while await anne.press("Take my turn"):  # a roll-off
+            await anne.play()
+        assert any(outcome in words_of(stored) for _, stored in anne.posts()[:-1])
+
+
+async def test_whatever_is_left_unfinished_stands_in_the_way_of_nothing():
+    async with visiting() as anne:
+
+        def seats():
+            return len(anne.services.tables.at(anne.channel.id).table.players)
+
+        for label in ("The computer", "Start", "Daily voyage", "All hands", "A table of four"):
+            assert await anne.press(label)
+        assert seats() == 4
+        assert await anne.press("A duel") and seats() == 2
+        assert await anne.press("Tournament") and await anne.press("Start")
+        assert anne.services.tables.at(anne.channel.id).table.tournament_id
+        assert await anne.press("A table of four") and seats() == 4
+        assert anne.sees("wins the tournament")
+
+
+@pytest.mark.parametrize(
+    ("label", "command"),
+    [
+        ("Leaderboard", "leaderboard"),
+        ("My stats", "stats"),
+        ("How to play", "rules"),
+        ("Admin panel", "shipadmin"),
+    ],
+)
+async def test_the_cards_other_buttons(label, command):
+    async with visiting() as anne:
+        assert await anne.press(label)
+        await anne.slash(command)
+        typed, pressed, _card = (words_of(stored) for _, stored in anne.posts())
+        assert pressed == typed
+
+
 @pytest.mark.parametrize("planned", [False, True])
 async def test_a_tournament_is_played_in_the_channel(planned):
     async with visiting() as anne:
@@ -81,13 +137,6 @@ async def test_a_tournament_is_played_in_the_channel(planned):
             assert await anne.press("Start")
         await anne.play()
         assert anne.sees("wins the tournament")
-
-
-async def test_the_others_sail_the_days_voyage_too():
-    async with visiting() as anne:
-        await anne.slash("daily")
-        await anne.play()
-        assert anne.sees("of 4")
 
 
 async def test_a_tied_round_for_all_hands_goes_on_to_a_winner():

@@ -1,0 +1,114 @@
+"""What the demo needs of SimCord's preview, which offers no hook for it.
+
+pyproject.toml holds SimCord to one minor version for this, and tests/bot/demo covers it.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from pathlib import Path
+from typing import Any
+
+from aiohttp import web
+
+from bot.demo.reading import walk
+
+DRAWINGS_KEPT = 64
+
+
+def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:
+    """Run whatever is done on a preview's page inside `around`, before the page is answered."""
+    act = preview._action
+
+    async def wrapped(*arguments: Any) -> Any:
+        async with around():
+            return await act(*arguments)
+
+    preview._action = wrapped
+
+
+def accept_late_actions(preview: Any) -> None:
+    """Take a command or a press that was made just before a redraw, as Discord would.
+
+    SimCord drops it, as it knows a button by its place, where another may stand by now.
+    """
+    publish, act = preview._publish, preview._action
+    drawings: deque[tuple[str, int, dict[str, str]]] = deque(maxlen=DRAWINGS_KEPT)
+
+    def remember(page: Any, **options: Any) -> None:
+        publish(page, **options)
+        drawings.append((page.id, page.revision, _controls(page)))
+
+    async def act_on_latest(page_id: str, body: Any) -> Any:
+        page = preview._get_page(page_id)
+        if isinstance(body, dict):
+            latest = {**body, "published_revision": page.revision}
+            if body.get("kind") not in ("click", "select"):
+                body = latest
+            else:
+                drawn = page_id, body.get("published_revision")
+                seen = next((each[2] for each in drawings if each[:2] == drawn), {})
+                meant = seen.get(body.get("control_key", ""))
+                for place, control in _controls(page).items():
+                    if control == meant:
+                        body = {**latest, "control_key": place}
+        return await act(page_id, body)
+
+    preview._publish, preview._action = remember, act_on_latest
+
+
+def _controls(page: Any) -> dict[str, str]:
+    """Which button or menu is in each place."""
+    return {
+        each["control_key"]: f"{id}/{each['custom_id']}"
+        for id, message in page.snapshot["messages"].items()
+        for each in walk(message["components"])
+        if "custom_id" in each
+    }
+
+
+def keep_pages_open(preview: Any) -> None:
+    """SimCord closes idle pages by its own clock, so skipping ten minutes would close them all."""
+    preview._PAGE_LEASE_SECONDS = preview._MAX_PAGES = math.inf
+
+
+def extend_files(preview: Any, additions: Mapping[str, str]) -> None:
+    """Add text to the end of the page's own files, by their paths. Call it before it is served."""
+    serve = preview._server._static
+
+    async def extended(request: Any) -> Any:
+        response = await serve(request)
+        if request.path in additions:
+            response.text += additions[request.path]
+        return response
+
+    preview._server._static = extended
+
+
+def add_pictures(preview: Any, pictures: Mapping[str, Path]) -> None:
+    """Serve more files, by their paths. Call it before the page is served."""
+    server = preview._server
+    serve = server._static
+
+    async def with_pictures(request: Any) -> Any:
+        if picture := pictures.get(request.path):
+            return web.FileResponse(picture, headers={"Cache-Control": "max-age=3600"})
+        return await serve(request)
+
+    server._STATIC_FILES = {**server._STATIC_FILES, **dict.fromkeys(pictures)}
+    server._static = with_pictures
+
+
+def redraw(preview: Any) -> None:
+    """Unlike `refresh`, this does not wait, so no page can fetch the drawing that it replaces."""
+    preview._advance_presentation_time()
+    for page in list(preview._pages.values()):
+        if page is not preview._python:  # which nobody looks at
+            preview._publish(page, reason="refresh")
+
+
+def scroll_to(preview: Any, message_id: int) -> None:
+    """Have a preview's pages bring a message into view when they are next drawn."""
+    for page in preview._pages.values():
+        page.target_id, page.window_end_id = message_id, None
