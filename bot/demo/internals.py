@@ -3,7 +3,6 @@
 pyproject.toml holds SimCord to one minor version for this, and tests/bot/demo covers it.
 """
 
-import math
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
@@ -66,11 +65,6 @@ def _controls(page: Any) -> dict[str, str]:
         for each in walk(message["components"])
         if "custom_id" in each
     }
-
-
-def keep_pages_open(preview: Any) -> None:
-    """SimCord closes idle pages by its own clock, so skipping ten minutes would close them all."""
-    preview._PAGE_LEASE_SECONDS = preview._MAX_PAGES = math.inf
 
 
 def extend_files(preview: Any, additions: Mapping[str, str]) -> None:

@@ -24,7 +24,7 @@ class Page:
         self.preview = preview = _preview(visit, port)
         # SimCord runs one action at a time, and a page whose action met another stays locked.
         self._acting = asyncio.Lock()
-        self._now = asyncio.get_running_loop().time  # SimCord's own clock stands still
+        self._now = asyncio.get_running_loop().time  # real time, unlike the bot's
         self._drawn, self._drawn_at = self._sight(), self._now()
         self._scrolled_to = visit.card.message_id
         internals.accept_late_actions(preview)
@@ -92,7 +92,6 @@ def _preview(visit: Visit, port: int | None) -> Preview:
     script = script.replace("$card_id", str(visit.card.message_id))
     internals.extend_files(preview, {"/preview.css": style, "/app.js": script})
     internals.add_pictures(preview, {f"/dice/{each.name}": each for each in ARTWORK.glob("*.png")})
-    internals.keep_pages_open(preview)
     return preview
 
 

@@ -161,7 +161,7 @@ async def test_a_press_on_a_board_that_has_just_changed_does_what_its_button_sai
         await in_view(phone.button("Forfeit"))
 
 
-async def test_the_page_outlasts_a_long_round_that_is_cut_short():
+async def test_a_long_round_closes_once_everyone_has_played():
     dice = LoadedDice()
     async with open_visit(dice) as visit:
         await visit.anne.slash(visit.channel, "allhands", turns=1, minutes=60)
