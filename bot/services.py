@@ -99,6 +99,7 @@ class Services:
         corrections = self.store.corrections
         for user_id in await corrections.half_forgotten():
             await self.forgetting.forget(user_id)
+            await self.store.database.scrubber.scrub(any_size=True)  # as the start came too early
         for guild_id in await corrections.unfinished(self.settings.shards):
             await corrections.finish(guild_id)
 

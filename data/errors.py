@@ -1,8 +1,12 @@
-"""The two ways in which the store fails, and the words for any failure."""
+"""The ways in which the store fails, and the words for any failure."""
 
 
 class StoreError(Exception):
     """A read or write failed. It may work later: the disk was full, or the database busy."""
+
+
+class FaultyQuery(Exception):
+    """The database is sound, and turned a statement down. Nothing was stored."""
 
 
 class Unusable(Exception):

@@ -130,9 +130,9 @@ def copy_db(source: str, target: str) -> None:
             hide_secrets(*urls)
             if old.database.backend.name == new.database.backend.name:
                 fail("SOURCE and TARGET are the same database.", BAD_INPUT)
-            await old.database.open_to_read()
+            await old.database.require()
             await old.database.backend.claim(Shards())  # moves made during the copy would be lost
-            await new.database.open(Shards())
+            await new.database.claim(Shards())
             return await transfer.copy(old.database, new.database, Progress("Copying"))
 
     for table, count in complete(copy(source, target)).items():

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from typing import BinaryIO
 
 import click
@@ -19,12 +20,13 @@ def export(everything: bool) -> None:
     from bot.tables.modes import Kind
     from bot.tables.rows import Unreadable, read_table
     from bot.tables.table import Ending
+    from data.engine import files
     from data.store import Store
 
     async def write(url: str) -> None:
         progress, count = Progress("Matches exported"), 0
         async with Store(url) as store:
-            await store.database.open_to_read()
+            await store.database.require()
             async for stored in store.matches.ended():
                 won = stored.row.ending == Ending.WON and stored.row.kind not in (
                     Kind.VOYAGE,
@@ -37,7 +39,10 @@ def export(everything: bool) -> None:
                         click.echo(f"Left out: {error}", err=True)
                     progress(count := count + 1)
 
-    complete(write(settings().database_url))
+    url = settings().database_url
+    with suppress(OSError):  # the output may have no descriptor
+        files.tighten(sys.stdout.fileno())
+    complete(write(url))
 
 
 @click.command()

@@ -11,7 +11,7 @@ import click
 
 from bot.hosting.logs import start_logging
 from bot.settings import BadSettings, Settings, load_settings
-from data.errors import StoreError, Unusable
+from data.errors import FaultyQuery, StoreError, Unusable
 
 T = TypeVar("T")
 
@@ -62,6 +62,8 @@ def complete(
         fail(error)
     except StoreError as error:
         fail(f"The database failed: {error}")
+    except FaultyQuery as error:
+        fail(f"The database turned down a query: {error}")
 
 
 class Progress:

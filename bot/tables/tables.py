@@ -18,7 +18,7 @@ from bot.tables.solving import Solving
 from bot.tables.spots import Spots
 from bot.tables.table import Ending, Table
 from bot.tables.time_limits import TimeLimits
-from data.errors import StoreError
+from data.errors import FaultyQuery, StoreError
 from data.records import Shards
 from data.signals import Signal
 from data.store import Store
@@ -105,7 +105,7 @@ class Tables(Runner[Table, TableSession]):
                     await self._reread(session)
                 await self.solving.ready(session.table.rules)
                 await self.commit(session, action(session.table))
-            except StoreError:
+            except (StoreError, FaultyQuery):
                 session.unconfirmed = True
                 if session.deadline:
                     self.clock.restart(session)  # the fault must not cost the player their turn

@@ -22,7 +22,7 @@ from cogs.tables.board import Board
 from cogs.tables.boards import Boards
 from cogs.tables.views.solo import Solo
 from cogs.ui.components import View
-from data.errors import StoreError
+from data.errors import FaultyQuery, StoreError
 from data.queries.posts import new_post
 from data.queries.voyages import SHARE
 from data.records import PostRow
@@ -53,7 +53,7 @@ class DailyCog(FeatureCog):
         check_server(reply)
         try:
             board = await self._voyage(reply)
-        except StoreError:  # perhaps a second /daily at the same moment got there first
+        except FaultyQuery:  # perhaps a second /daily at the same moment got there first
             board = await self._voyage(reply)
         if board.table.day != days.today(reply.server, self.services.now()):
             await reply.send_private(

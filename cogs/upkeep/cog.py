@@ -1,4 +1,4 @@
-"""Ends tables whose channel or server has gone, and erases the data of servers that left."""
+"""Ends tables whose channel or server has gone, and erases the data that is due to go."""
 
 import logging
 from collections.abc import Callable
@@ -18,6 +18,7 @@ from data.records import DAY, NO_SERVER
 log = logging.getLogger(__name__)
 
 HOUR = 3_600_000
+REBUILD_HOURS = 23  # so that a rebuild that is put off a little still comes within a day
 
 
 class UpkeepCog(commands.Cog):
@@ -28,6 +29,15 @@ class UpkeepCog(commands.Cog):
         self.boards = boards
         hourly = Agenda(services.scheduler, self._sweep_hourly)
         boards.context.on_ready.subscribe(lambda: hourly.wake(0))
+        self._scrubber = self.store.database.scrubber
+        self._scrubber.on_put_off.subscribe(
+            lambda: services.scheduler.retry(self._scrubber, self._scrubber.scrub)
+        )
+
+    async def cog_load(self) -> None:
+        """The files are looked after whether or not Discord can be reached."""
+        Agenda(self.services.scheduler, self._expire_copies).wake(0)
+        await self._rebuild_daily()  # now too, in case the start had to put it off
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -58,6 +68,13 @@ class UpkeepCog(commands.Cog):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         self.services.tasks.start(self.services.commands_only.discard(guild.id))
         self.services.tasks.start(self.store.servers.mark_removed(guild.id, None))
+
+    async def _expire_copies(self, _id: int) -> int | None:
+        return self.store.database.backend.expire_copies(self.services.now())
+
+    async def _rebuild_daily(self) -> None:
+        self.services.scheduler.after(self, REBUILD_HOURS * HOUR / 1000, self._rebuild_daily)
+        await self._scrubber.scrub(any_size=True)
 
     async def _sweep_hourly(self, _id: int) -> int:
         await self._sweep()

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cached_property
+from pathlib import Path
 
 from sqlalchemy.ext.asyncio import AsyncEngine
 
@@ -16,6 +17,7 @@ class Backend:
     """The defaults suit a database that only one process uses."""
 
     name: str  # for messages, so without a password
+    path: Path | None = None  # of its file, where that is the bot's to look after
     outages: tuple[type[Exception], ...] = (OSError,)  # beside those that SQLAlchemy wraps
 
     @cached_property
@@ -50,9 +52,13 @@ class Backend:
     async def before_migration(self, revision: str) -> None:
         return
 
-    async def scrub(self) -> None:
-        """Remove what deleted rows have left in the files, where those are ours to rewrite."""
+    def keep_private(self) -> None:
+        """Keep the machine's other users out of the files that are there already."""
         return
+
+    def expire_copies(self, now: int) -> int | None:
+        """Delete old copies from before upgrades. Return when the next is due, in epoch ms."""
+        return None
 
     async def spread_forget(self, user_id: int) -> None:
         """Have the other processes clear a member from their live tables."""

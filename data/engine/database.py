@@ -1,6 +1,7 @@
-"""Connections to a database that has been checked and brought up to date."""
+"""Connections to a database. Only `open` brings it up to date."""
 
 import os
+import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from functools import cache
@@ -14,10 +15,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import migrations
 from data.engine.backend import Backend
+from data.engine.faults import translate
+from data.engine.scrubber import Scrubber
 from data.engine.sqlite import SQLite
 from data.engine.url import EXPECTED, may_hold_secret, parse_url
-from data.engine.writer import Writer, as_store_error
-from data.errors import StoreError, Unusable
+from data.engine.writer import Writer
+from data.errors import FaultyQuery, StoreError, Unusable
 from data.records import Shards
 
 SQLITE_SCHEMES = ("sqlite", "sqlite+aiosqlite")
@@ -55,6 +58,7 @@ class Database:
         self._readers = backend.engine(writer=False)
         self._writer = Writer(backend.engine(writer=True), backend.outages)
         self.write = self._writer.write
+        self.scrubber = Scrubber(self._writer, backend.path)
 
     async def check(self, *, to_write: bool = False, thorough: bool = False) -> str | None:
         """Return the schema's revision, changing nothing. None means that there is none yet."""
@@ -69,26 +73,27 @@ class Database:
             "has run, use the same user, folder and DATABASE_URL as it does."
         )
 
-    async def open(self, shards: Shards) -> None:
-        """Claim the database to write to it, and create or migrate it."""
+    async def claim(self, shards: Shards) -> None:
+        """Take the database, to write to it."""
         await self.check(to_write=True)
         await self.backend.claim(shards)
+        self.backend.keep_private()
+
+    async def open(self, shards: Shards) -> None:
+        """Claim the database, create or migrate it, and clear away what is due to go."""
+        await self.claim(shards)
+        self.backend.expire_copies(int(time.time() * 1000))
         async with self.backend.alone():
             await self._migrate()
+        await self.scrubber.scrub(any_size=True)
         if self._readers.dialect.name == "postgresql":
             from data.engine.receipts import Receipts  # which loads that dialect
 
             self._writer.receipts = Receipts(shards)
 
-    async def open_to_read(self) -> None:
-        """This works beside a running bot, which has already done any migration."""
-        if await self.require() != migrations.head():
-            await self.open(Shards())
-            await self.backend.release()
-
     async def close(self) -> None:
+        await self._readers.dispose()  # first, as only the writer can fold SQLite's log away
         await self._writer.close()
-        await self._readers.dispose()
         await self.backend.release()
 
     @asynccontextmanager
@@ -98,7 +103,7 @@ class Database:
             async with self._readers.connect() as connection:
                 yield connection
         except failures as error:
-            raise as_store_error(error) from error
+            raise translate(error) from error
 
     async def rows(self, query: Executable, **values: object) -> Sequence[Any]:
         async with self.read() as connection:
@@ -132,17 +137,24 @@ class Database:
             return
         if revision:
             await self.backend.before_migration(revision)
-        step = migrations.upgrade if revision else migrations.create
+
+        async def work(connection: AsyncConnection) -> None:
+            if revision:
+                await connection.run_sync(migrations.upgrade)
+                await self.scrubber.mark(connection)  # for what an earlier release has deleted
+            else:
+                await connection.run_sync(migrations.create)
+
         try:
-            await self.write(lambda connection: connection.run_sync(step))
-        except StoreError as error:
+            await self.write(work)
+        except (StoreError, FaultyQuery) as error:
             raise Unusable(f"Cannot set up the database {self.backend.name}: {error}") from error
 
     async def _revision(self) -> str | None:
         try:
             async with self.read() as connection:
                 return await connection.run_sync(migrations.revision, self.backend.name)
-        except StoreError as error:
+        except (StoreError, FaultyQuery) as error:
             raise Unusable(f"Cannot read the database {self.backend.name}: {error}") from error
 
 

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 import os
+import re
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,28 +15,27 @@ from filelock import FileLock, Timeout
 from sqlalchemy import URL, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
+from data.engine import files
 from data.engine.backend import BUSY_SECONDS, Backend
 from data.errors import Unusable
-from data.records import Shards
+from data.records import DAY, Shards
 
 log = logging.getLogger(__name__)
 
-LEAST_VERSION = (3, 35)  # for RETURNING and DROP COLUMN
+LEAST_VERSION = (3, 35, 5)  # for RETURNING, and a DROP COLUMN that cannot corrupt the file
 CHECK_SECONDS = 2  # of reading for damage at start; `shipbot doctor` reads the whole file
-REBUILD_BYTES = 20_000_000  # the largest file that is rebuilt well within `BUSY_SECONDS`
-SCRUB_WAIT_SECONDS = 0.25  # for other connections, while no move can be saved
-SCRUB_RETRY_SECONDS = 10
+UPGRADE_COPY = ".before-upgrade-"  # between the file's name and its revision
+COPY_DAYS = 7
 WRITER_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
 class SQLite(Backend):
+    path: Path
+
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.name = str(self.path)
-        self._lock = FileLock(f"{self.path}.lock", thread_local=False)
-        self._scrubbing = asyncio.Lock()
-        self._scrub_due = False
-        self._next_scrub: asyncio.Task[None] | None = None
+        self._lock = FileLock(f"{self.path}.lock", mode=files.FILE_MODE, thread_local=False)
 
     def engine(self, *, writer: bool) -> AsyncEngine:
         engine = create_async_engine(
@@ -45,6 +45,14 @@ class SQLite(Backend):
             max_overflow=0,
             hide_parameters=True,
         )
+
+        @event.listens_for(engine.sync_engine, "do_connect")
+        def locate(_dialect: object, _record: object, arguments: list[str], options: Any) -> None:
+            files.make_file(self.path)
+            # The last connection to close folds the log into the file and deletes it, unless it is
+            # read-only. A reader may tidy away an empty log, and must leave any other as it is.
+            mode = "ro" if not writer and self._has_log() else "rw"
+            arguments[0], options["uri"] = f"{self.path.as_uri()}?mode={mode}", True
 
         @event.listens_for(engine.sync_engine, "connect")
         def configure(connection: Any, _: object) -> None:
@@ -69,7 +77,7 @@ class SQLite(Backend):
 
     async def claim(self, shards: Shards) -> None:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            files.make_folder(self.path.parent)
             self._lock.acquire(blocking=False)
         except Timeout:
             raise Unusable(
@@ -78,70 +86,67 @@ class SQLite(Backend):
             ) from None
         except OSError as error:
             raise self._unwritable(error.strerror) from error
-        wal = Path(f"{self.path}-wal")
-        if wal.exists() and wal.stat().st_size:  # the last process was killed, perhaps mid-scrub
-            await self.scrub()
+        self._keep_scratch_here()
 
     async def release(self) -> None:
-        if self._next_scrub:
-            self._next_scrub.cancel()
         self._lock.release()
 
-    async def scrub(self) -> None:
-        """A long read, such as a backup, holds on to the old pages. It is then tried again."""
-        self._scrub_due = True
-        async with self._scrubbing:
-            if not self._scrub_due:  # one scrub serves all who waited for it
-                return
-            self._scrub_due = False
-            if not await asyncio.to_thread(self._rewrite) and not self._next_scrub:
-                self._next_scrub = asyncio.create_task(self._scrub_later())
+    def keep_private(self) -> None:
+        for file in (*files.with_sides(self.path), *self._upgrade_copies()):
+            files.tighten(file)
 
     async def before_migration(self, revision: str) -> None:
-        copy = self.path.with_name(f"{self.path.name}.before-upgrade-{revision}")
+        copy = Path(f"{self.path}{UPGRADE_COPY}{revision}")
         await asyncio.to_thread(self.backup, copy)
-        log.info("Copied the database to %s before upgrading it", copy)
+        log.info("Copied the database to %s, for %d days, before upgrading it", copy, COPY_DAYS)
+
+    def expire_copies(self, now: int) -> int | None:
+        waiting = []
+        for copy in self._upgrade_copies():
+            try:
+                if (due := int(copy.stat().st_mtime * 1000) + COPY_DAYS * DAY) > now:
+                    waiting.append(due)
+                else:
+                    copy.unlink()
+                    log.info("Deleted %s, which was %d days old", copy, COPY_DAYS)
+            except OSError as error:
+                log.warning("Cannot delete %s, which holds members' data: %s", copy, error.strerror)
+        return min(waiting, default=None)
 
     def backup(self, target: Path, progress: Callable[[int, int], None] | None = None) -> None:
-        """The target appears only once it is whole."""
-
-        def report(_: int, remaining: int, total: int) -> None:
-            if progress:
-                progress(total - remaining, total)
-
-        partial = target.with_name(f"{target.name}.partial")
+        """It is built from the rows, as a copy of the pages would hold deleted ones too."""
+        if target.resolve() in files.with_sides(self.path):
+            raise Unusable(f"{target} is the database itself. Choose another file.")
         try:
-            partial.unlink(missing_ok=True)
-            with self._read_only() as source, closing(sqlite3.connect(partial)) as copy:
-                # Without a snapshot, every move played meanwhile would restart the copy.
-                source.execute("BEGIN")
-                source.execute("SELECT count(*) FROM sqlite_master").fetchone()
-                source.backup(copy, pages=2048, progress=report)
-                copy.execute("PRAGMA journal_mode=DELETE")
-            partial.replace(target)
+            with files.appearing_whole(target) as partial, self._read_only() as source:
+                if progress:
+                    total = self.path.stat().st_size
+                    source.set_progress_handler(
+                        lambda: progress(min(partial.stat().st_size, total), total), 100_000
+                    )
+                source.execute("VACUUM INTO ?", (partial.resolve().as_uri(),))
         except (OSError, sqlite3.Error) as error:
-            if partial.is_file():
-                partial.unlink()
             raise Unusable(f"Cannot write the backup {target}: {error}.") from error
 
-    async def _scrub_later(self) -> None:
-        await asyncio.sleep(SCRUB_RETRY_SECONDS)
-        self._next_scrub = None
-        await self.scrub()
+    def _upgrade_copies(self) -> list[Path]:
+        """With what a kill or a reader has left of them, and no file that the host has named."""
+        ours = re.escape(self.path.name + UPGRADE_COPY) + r"\d+(\.partial)?(-wal|-shm|-journal)?"
+        return [file for file in self.path.parent.glob("*") if re.fullmatch(ours, file.name)]
 
-    def _rewrite(self) -> bool:
-        """Empty the write-ahead log and rebuild a small file. Return whether that was done."""
+    def _has_log(self) -> bool:
         try:
-            with closing(sqlite3.connect(self.path, timeout=SCRUB_WAIT_SECONDS)) as connection:
-                if not _empty_log(connection):
-                    return False
-                # secure_delete misses the copies that a row leaves when it moves between pages.
-                if self.path.stat().st_size <= REBUILD_BYTES:
-                    connection.executescript("PRAGMA temp_store=MEMORY; VACUUM")
-                return _empty_log(connection)
-        except (OSError, sqlite3.Error) as error:
-            log.warning("Deleted rows may linger in %s until the next try: %s", self.path, error)
+            return Path(f"{self.path}-wal").stat().st_size > 0
+        except FileNotFoundError:
             return False
+
+    def _keep_scratch_here(self) -> None:
+        """A rebuild's temporary file may not fit in /tmp, which is often small or in memory.
+
+        The setting is the whole process's, so it is made before any other thread uses SQLite.
+        """
+        folder = str(self.path.parent).replace("'", "''")
+        with suppress(sqlite3.Error, UnicodeError), closing(sqlite3.connect(":memory:")) as any_:
+            any_.execute(f"PRAGMA temp_store_directory='{folder}'")
 
     def _read_only(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True))
@@ -181,8 +186,3 @@ class SQLite(Backend):
                 f"The database {self.path} is damaged ({verdict.splitlines()[-1]}). It was left "
                 "as it is. Restore a backup, or move the file away to start afresh."
             )
-
-
-def _empty_log(connection: sqlite3.Connection) -> bool:
-    busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    return not busy

@@ -1,17 +1,21 @@
-"""Copies of a whole database: backups, and moves between SQLite and PostgreSQL."""
+"""Copies of a whole database: backups, and moves between SQLite and PostgreSQL.
+
+The source is only read, and the copy has its format, so the release that wrote it can open both.
+"""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from sqlalchemy import func, select
+from sqlalchemy import Connection, Table, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from data import migrations
+from data.engine import files
 from data.engine.database import Database
 from data.engine.sqlite import SQLite
 from data.errors import Unusable
 from data.records import Shards
-from data.schema import metadata
 
 Progress = Callable[[int, int], None]  # done, total
 
@@ -19,21 +23,24 @@ BATCH = 5000
 
 
 async def copy(source: Database, target: Database, progress: Progress) -> dict[str, int]:
-    """Copy every row in one transaction, and return the count of each table."""
+    """Copy every row to a claimed target in one transaction, and return each table's count."""
 
     async def work(writing: AsyncConnection) -> dict[str, int]:
-        if any((await _counts(writing)).values()):
-            raise Unusable(f"{target.backend.name} already holds data, so nothing was copied.")
         async with source.read() as reading:
             await _snapshot(reading)
-            expected, done = await _counts(reading), 0
-            for table in metadata.sorted_tables:
-                rows = await reading.stream(select(table))
+            revision = await reading.run_sync(migrations.revision, source.backend.name)
+            assert revision
+            await writing.run_sync(_prepare, target.backend.name, revision)
+            tables = await writing.run_sync(migrations.tables, revision)
+            originals = {t.name: t for t in await reading.run_sync(migrations.tables, revision)}
+            expected, done = await reading.run_sync(_counts, tables), 0
+            for table in tables:
+                rows = await reading.stream(select(originals[table.name]))
                 async for batch in rows.mappings().partitions(BATCH):
                     await writing.execute(table.insert(), [dict(row) for row in batch])
                     done += len(batch)
                     progress(done, sum(expected.values()))
-        if await _counts(writing) != expected:
+        if await writing.run_sync(_counts, tables) != expected:
             raise Unusable("The copy's row counts differ from the source's, so it was undone.")
         return expected
 
@@ -43,23 +50,30 @@ async def copy(source: Database, target: Database, progress: Progress) -> dict[s
 
 async def backup(source: Database, path: Path, progress: Progress) -> None:
     """Write a consistent copy as a SQLite file, whichever kind the source is."""
+    await source.require()
     if isinstance(source.backend, SQLite):
-        await source.require()
-        if path.resolve() == source.backend.path:
-            raise Unusable(f"{path} is the database itself. Choose another file.")
         await asyncio.to_thread(source.backend.backup, path, progress)
         return
-    await source.open_to_read()
-    partial = path.with_name(f"{path.name}.partial")
-    partial.unlink(missing_ok=True)
-    target = Database(SQLite(partial))
     try:
-        await target.open(Shards())
-        await copy(source, target, progress)
-    finally:
-        await target.close()
-    partial.replace(path)
-    Path(f"{partial}.lock").unlink(missing_ok=True)
+        with files.appearing_whole(path) as partial:
+            target = Database(SQLite(partial))
+            try:
+                await target.claim(Shards())
+                await copy(source, target, progress)
+            finally:
+                await target.close()
+    except OSError as error:
+        raise Unusable(f"Cannot write the backup {path}: {error}.") from error
+
+
+def _prepare(target: Connection, name: str, revision: str) -> None:
+    """Give a target that holds no data the tables of a revision."""
+    present = migrations.revision(target, name)
+    if present and any(_counts(target, migrations.tables(target, present)).values()):
+        raise Unusable(f"{name} already holds data, so nothing was copied.")
+    if present != revision:
+        migrations.drop(target)
+        migrations.create(target, revision)
 
 
 async def _snapshot(connection: AsyncConnection) -> None:
@@ -69,8 +83,8 @@ async def _snapshot(connection: AsyncConnection) -> None:
         await connection.execution_options(isolation_level="REPEATABLE READ")
 
 
-async def _counts(connection: AsyncConnection) -> dict[str, int]:
+def _counts(connection: Connection, tables: Sequence[Table]) -> dict[str, int]:
     return {
-        table.name: await connection.scalar(select(func.count()).select_from(table)) or 0
-        for table in metadata.sorted_tables
+        table.name: connection.scalar(select(func.count()).select_from(table)) or 0
+        for table in tables
     }

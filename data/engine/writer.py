@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data import schema
-from data.errors import StoreError, reason
+from data.engine.faults import is_faulty, sqlstate, translate
 
 if TYPE_CHECKING:
     from data.engine.receipts import Receipts
@@ -42,6 +42,7 @@ class Writer:
         self._outages = outages
         self._failures: tuple[type[Exception], ...] = (SQLAlchemyError, *outages)
         self._waiting: list[Write] = []
+        self._chores: list[tuple[Work, asyncio.Future[Any]]] = []
         self._connection: AsyncConnection | None = None
         self._task: asyncio.Task[None] | None = None
 
@@ -56,8 +57,14 @@ class Writer:
         """
         done = asyncio.get_running_loop().create_future()
         self._waiting.append(Write(work, events, done, receipt))
-        if self._task is None:
-            self._task = asyncio.create_task(self._drain())
+        self._task = self._task or asyncio.create_task(self._drain())
+        return await done
+
+    async def between_commits(self, work: Work) -> Any:
+        """Run some work on the connection, once and in no transaction. Writes wait meanwhile."""
+        done = asyncio.get_running_loop().create_future()
+        self._chores.append((work, done))
+        self._task = self._task or asyncio.create_task(self._drain())
         return await done
 
     async def close(self) -> None:
@@ -71,15 +78,31 @@ class Writer:
     async def _drain(self) -> None:
         batch: list[Write] = []
         try:
-            while self._waiting:
+            while self._waiting or self._chores:
                 batch, self._waiting = self._waiting, []
-                await self._settle(batch)
-                if len(batch) > 1 or self._waiting:
+                if batch:
+                    await self._settle(batch)
+                if self._chores:
+                    await self._do_chore(*self._chores[0])
+                    del self._chores[0]
+                elif len(batch) > 1 or self._waiting:
                     await _pause(GATHER_SECONDS)
         finally:
             for write in batch + self._waiting:
                 write.done.cancel()
-            self._task, self._waiting = None, []
+            for _, done in self._chores:
+                done.cancel()
+            self._task, self._waiting, self._chores = None, [], []
+
+    async def _do_chore(self, work: Work, done: asyncio.Future[Any]) -> None:
+        try:
+            answer = await work(await self._connect())
+        except Exception as error:
+            await self._disconnect()
+            self._fail([Write(work, (), done)], error)
+        else:
+            if not done.done():
+                done.set_result(answer)
 
     async def _settle(self, batch: list[Write], tries: int = TRIES) -> None:
         try:
@@ -87,7 +110,7 @@ class Writer:
         except Exception as error:
             await self._disconnect()  # a failed commit can leave its transaction open
             dropped = isinstance(error, DBAPIError) and error.connection_invalidated
-            if tries > 1 and (dropped or _state(error) == DEADLOCK):
+            if tries > 1 and (dropped or sqlstate(error) == DEADLOCK):
                 await self._settle(batch, tries - 1)
             elif len(batch) > 1 and not self._is_outage(error):
                 for write in batch:  # one bad write must not fail its neighbours
@@ -111,7 +134,7 @@ class Writer:
         except Exception as error:
             if not receipt:
                 raise
-            log.warning("A commit failed (%s). Asking if it was stored.", as_store_error(error))
+            log.warning("A commit failed (%s). Asking if it was stored.", translate(error))
             if not await self._went_through(receipt):
                 raise
         return answers
@@ -140,25 +163,16 @@ class Writer:
 
     def _is_outage(self, error: Exception) -> bool:
         """Whether each write would only wait and fail again by itself."""
-        return (
-            isinstance(error, (OperationalError, *self._outages)) or _state(error) == LOCK_TIMEOUT
-        )
+        general = isinstance(error, (OperationalError, *self._outages)) and not is_faulty(error)
+        return general or sqlstate(error) == LOCK_TIMEOUT
 
     def _fail(self, batch: list[Write], error: Exception) -> None:
         ours = not isinstance(error, self._failures)
         for write in batch:
             if not write.done.done():
-                write.done.set_exception(error if ours else as_store_error(error))
+                write.done.set_exception(error if ours else translate(error))
 
 
 async def _pause(seconds: float) -> None:
     # Not a timer, which the virtual clock of the demo and the tests would hold.
     await asyncio.to_thread(time.sleep, seconds)
-
-
-def _state(error: Exception) -> str | None:
-    return getattr(getattr(error, "orig", None), "sqlstate", None)
-
-
-def as_store_error(error: Exception) -> StoreError:
-    return StoreError(reason(getattr(error, "orig", None) or error))

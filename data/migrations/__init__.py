@@ -5,7 +5,7 @@ Alembic takes 10 MB, and so it is loaded only for an upgrade.
 
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table, inspect
 
@@ -60,8 +60,26 @@ def revision(connection: Connection, name: str) -> str | None:
     return current
 
 
-def create(connection: Connection) -> None:
-    """Give an empty database the newest schema."""
+def tables(connection: Connection, revision: str) -> list[Table]:
+    """The tables of a database that is at a revision, each after those that it refers to."""
+    if revision == head():
+        return schema.metadata.sorted_tables
+    found = MetaData()
+    found.reflect(connection, only=lambda name, _: name != VERSION.name)
+    return found.sorted_tables
+
+
+def drop(connection: Connection) -> None:
+    _begin(connection)
+    for table in (*reversed(schema.metadata.sorted_tables), VERSION):
+        table.drop(connection, checkfirst=True)
+
+
+def create(connection: Connection, revision: str | None = None) -> None:
+    """Give an empty database the schema of a revision, or the newest."""
+    if revision and revision != head():
+        upgrade(connection, revision)
+        return
     _begin(connection)
     for table in schema.metadata.tables.values():
         for index in table.indexes:
@@ -80,6 +98,7 @@ def upgrade(connection: Connection, to: str = "head") -> None:
 
 
 def _begin(connection: Connection) -> None:
-    if connection.dialect.name == "sqlite":
+    driver: Any = connection.connection.driver_connection
+    if connection.dialect.name == "sqlite" and not driver.in_transaction:
         # Python's driver opens no transaction for DDL, and a kill must not leave half a schema.
         connection.exec_driver_sql("BEGIN IMMEDIATE")

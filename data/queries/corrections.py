@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import periods, schema
 from data.engine.database import Database, upsert
-from data.errors import StoreError
+from data.errors import FaultyQuery, StoreError
 from data.queries import posts
 from data.queries.all_hands import outdate_contests, review_win
 from data.queries.matches import BOARD, ROW, WINNER
@@ -121,6 +121,7 @@ class Corrections:
             due = await _unseat(connection, user_id, some, now)
             if done := len(some) < STEP:
                 await connection.execute(delete(notes).where(notes.c.key == note))
+                await self._db.scrubber.mark(connection)
                 return due + await _forget_the_rest(connection, user_id)
             await upsert(connection, notes, [{"key": note, "value": ""}])
             return due
@@ -128,7 +129,7 @@ class Corrections:
         with self._watched():
             while not done:
                 await self._posts.commit(step)
-        await self._db.backend.scrub()
+        await self._db.scrubber.scrub()
 
     async def half_forgotten(self) -> list[int]:
         """The members whose forgetting has begun and not ended."""
@@ -139,7 +140,7 @@ class Corrections:
     def _watched(self) -> Iterator[None]:
         try:
             yield
-        except StoreError:
+        except (StoreError, FaultyQuery):
             self.on_cut_short()
             raise
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, delete, exists, func, select, update
+from sqlalchemy import bindparam, delete, exists, func, inspect, null, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import schema
 from data.engine.database import Database, upsert
-from data.errors import StoreError
+from data.errors import FaultyQuery
 from data.queries import posts
 from data.queries.members import name_of, store_names
 from data.queries.pages import pages
@@ -71,7 +71,7 @@ class Matches:
             assert row is not None
             values = {name: value for name, value in row._asdict().items() if name != "id"}
             if not (await connection.execute(UPDATE_LIVE, values | {"match": row.id})).rowcount:
-                raise StoreError(f"match {row.id} has already ended")
+                raise FaultyQuery(f"match {row.id} has already ended")
             if change.players is not None:
                 if change.seats_vacated:
                     await connection.execute(UNSEAT, {"match": row.id})
@@ -117,10 +117,18 @@ class Matches:
 
     def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
         """Live tables, and finished ones whose last board may not have been drawn."""
-        return self._pages(matches.c.retired_at.is_(None), shards)
+        return self._pages(ROW.where(matches.c.retired_at.is_(None)), shards)
 
-    def ended(self) -> AsyncIterator[StoredMatch]:
-        return self._pages(matches.c.ending.is_not(None), Shards())
+    async def ended(self) -> AsyncIterator[StoredMatch]:
+        """This also reads a database of an older revision, which lacks some of the columns."""
+        async with self._db.read() as connection:
+            columns = await connection.run_sync(lambda db: inspect(db).get_columns(matches.name))
+        present = {column["name"] for column in columns}
+        row = (c if c.name in present else null().label(c.name) for c in ROW.selected_columns)
+        async for stored in self._pages(
+            select(*row).where(matches.c.ending.is_not(None)), Shards()
+        ):
+            yield stored
 
     async def of_member(self, user_id: int) -> AsyncIterator[StoredMatch]:
         seated = select(seats.c.match_id).where(seats.c.user_id == user_id)
@@ -158,8 +166,8 @@ class Matches:
     async def _update(self, match_id: int, **values: object) -> None:
         await self._db.write(lambda db: db.execute(UPDATE, values | {"match": match_id}))
 
-    async def _pages(self, where: Any, shards: Shards) -> AsyncIterator[StoredMatch]:
-        async for rows in pages(self._db, ROW.where(where), [matches.c.id], PAGE):
+    async def _pages(self, query: Any, shards: Shards) -> AsyncIterator[StoredMatch]:
+        async for rows in pages(self._db, query, [matches.c.id], PAGE):
             async with self._db.read() as connection:
                 page = await _complete(connection, [r for r in rows if shards.own(r.guild_id)])
             for stored in page:

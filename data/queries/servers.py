@@ -72,7 +72,13 @@ class Servers:
         for table in metadata.sorted_tables:
             if "guild_id" in table.c and table is not servers:
                 await self._db.drain(table, table.c.guild_id == guild_id)
-        # Last, so that an erasure which is cut short is taken up again.
-        await self._db.execute(delete(servers).where(servers.c.guild_id == guild_id))
+
+        async def finish(connection: AsyncConnection) -> None:
+            await connection.execute(delete(servers).where(servers.c.guild_id == guild_id))
+            await self._db.scrubber.mark(connection)
+
+        await self._db.write(
+            finish
+        )  # last, so that an erasure which is cut short is taken up again
         self._settings.pop(guild_id, None)
-        await self._db.backend.scrub()
+        await self._db.scrubber.scrub()

@@ -104,7 +104,7 @@ async def restore(name, world, nonces, database_url):
     The world's bot has yet to be restarted on that database.
     """
     head, *parts = map(json.loads, (FOLDER / f"{name}.jsonl").read_text("utf-8").splitlines())
-    await _create_database(database_url, [part for part in parts if "table" in part])
+    await create_database(database_url, [part for part in parts if "table" in part])
     await found_server(world)
     assert _ids(world) == head["ids"], "SimCord no longer repeats the release's ids"
     await wait_until(world, datetime.fromisoformat(head["time"]))
@@ -139,7 +139,7 @@ def _read_rows(path):
                 yield {"table": table, "row": {k: v for k, v in dict(row).items() if v is not None}}
 
 
-async def _create_database(database_url, rows):
+async def create_database(database_url, rows):
     url = make_url(database_url)
     engine = create_async_engine(url.set(drivername=DRIVERS[url.drivername]))
     async with engine.begin() as connection:

@@ -1,4 +1,4 @@
-"""Old Pythons, plain processors, and users with no home."""
+"""Old Pythons and SQLites, plain processors, and users with no home."""
 
 import os
 import platform
@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from bot.settings import NAMES
+from data.engine.sqlite import LEAST_VERSION
 from tests.support.process import ROOT
 
 MAIN = f"import runpy; runpy.run_path({str(ROOT / 'main.py')!r})"
@@ -60,6 +61,22 @@ def test_a_user_with_no_home_is_told_to_name_the_database(main, tmp_path, argume
 @pytest.mark.both_databases
 def test_with_a_database_named_it_needs_no_home(main, database_url):
     assert "ok     database" in main(NO_ACCOUNT, "doctor", DATABASE_URL=database_url).stdout
+
+
+@pytest.mark.parametrize("version", [(3, 26, 0), (3, 35, 4), (3, 35, 5)], ids=str)
+async def test_too_old_a_sqlite_stops_a_start_and_fails_the_doctor(main, server, tmp_path, version):
+    name = ".".join(map(str, version))
+    host = f"import sqlite3 as s; s.sqlite_version_info, s.sqlite_version = {version}, '{name}'"
+    report = main(host, "doctor", DATABASE_URL="sqlite:///bot.db").stdout
+    if version == LEAST_VERSION:
+        assert "ok     database" in report
+        assert f"SQLite {name} or newer" in (ROOT / "docs" / "database.md").read_text("utf-8")
+        return
+    told = f"This Python has SQLite {name}, and the bot needs 3.35.5 or newer."
+    assert f"FAILED database: {told}" in report
+    done = main(host, "run", DATABASE_URL="sqlite:///bot.db", **server.environment)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, line.startswith(told), list(tmp_path.iterdir())) == (1, True, [])
 
 
 def test_the_solver_runs_on_a_plain_virtual_processor(main):

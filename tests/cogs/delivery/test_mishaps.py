@@ -247,14 +247,15 @@ async def test_a_deleted_open_table_comes_back_when_someone_looks_for_it(world):
     assert "Anne is looking for a game" in world.posts()[0]
 
 
-async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database_path):
+async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database_path, caplog):
     board = await started(world)
     with closing(sqlite3.connect(database_path)) as other:
         other.execute("ALTER TABLE events RENAME TO away")
         for _ in range(2):
-            assert refused(await world.press(world.anne, board, "Keep"), "move was not made")
+            assert refused(await world.press(world.anne, board, "Keep"), "went wrong on my side")
             await world.wait(50)
         other.execute("ALTER TABLE away RENAME TO events")
+    caplog.clear()
     await world.wait(9)
     await world.press(world.anne, board, "Keep")
     assert "Anne: cargo 9\n" in board

@@ -7,13 +7,15 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import Integer, cast, column, func, literal, select, table, text
 
 from data import migrations
 from data.engine import transfer
-from data.errors import StoreError, Unusable
+from data.errors import FaultyQuery, StoreError, Unusable
 from data.records import Shards
 from data.schema import metadata, notes
 from data.store import Store
+from tests.support.world import refused
 
 
 async def contents(database):
@@ -42,8 +44,52 @@ async def test_the_migrations_give_the_schema(store):
 async def test_one_bad_write_does_not_fail_its_neighbours(store):
     writes = [store.database.execute(notes.insert().values(key=key, value="v")) for key in "abac"]
     results = await asyncio.gather(*writes, return_exceptions=True)
-    assert [isinstance(result, StoreError) for result in results] == [False, False, True, False]
+    assert [isinstance(result, FaultyQuery) for result in results] == [False, False, True, False]
     assert [await store.note(key) for key in "abc"] == ["v"] * 3
+
+
+FAULTY = {
+    "syntax": text("SELECT FROM WHERE"),
+    "table": select(column("key")).select_from(table("nowhere")),
+    "column": select(column("nothing")).select_from(notes),
+    "function": select(func.nothing()),
+    "value left out": text("SELECT :missing"),
+    "value of no SQL type": select(cast(literal(object(), Integer), Integer)),
+    "too many values": select(notes).where(notes.c.key.in_(["k"] * 260_000)),
+}
+
+
+@pytest.mark.both_databases
+async def test_a_faulty_query_is_no_outage_and_fails_nothing_else(store):
+    for name, query in FAULTY.items():
+        results = await asyncio.gather(
+            store.database.rows(query),
+            store.database.execute(query),
+            store.set_note(name, "stored"),
+            return_exceptions=True,
+        )
+        assert [type(result) for result in results] == [FaultyQuery, FaultyQuery, type(None)], name
+        assert await store.note(name) == "stored"
+
+
+@pytest.mark.both_databases
+async def test_a_member_and_the_host_hear_of_a_faulty_query_as_a_bug(world, caplog):
+    await world.store.database.execute(text("ALTER TABLE tallies RENAME TO away"))
+    assert refused(await world.slash(world.anne, "leaderboard"), "went wrong on my side")
+    count = world.bot.services.metrics.registry.get_sample_value
+    assert [count("shipbot_errors_total", {"kind": k}) for k in ("bug", "database")] == [1, 0]
+    assert "tallies" in caplog.text
+    caplog.clear()
+
+
+async def test_a_locked_or_full_file_is_an_outage(store, database_path):
+    with closing(sqlite3.connect(database_path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StoreError, match="locked"):
+            await store.set_note("key", "value")
+    await store.database.write(lambda db: db.exec_driver_sql("PRAGMA max_page_count=1"))
+    with pytest.raises(StoreError, match="full"):
+        await store.set_note("key", "value" * 10_000)
 
 
 @pytest.mark.both_databases
@@ -55,7 +101,7 @@ async def test_the_database_refuses_a_second_write_of_one_move(world):
         "kind": "begin",
         "seat": 1,
     }
-    with pytest.raises(StoreError):
+    with pytest.raises(FaultyQuery):
         await world.store.database.write(None, [event])
 
 
