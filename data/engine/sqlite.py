@@ -122,7 +122,7 @@ class SQLite(Backend):
                 if progress:
                     total = self.path.stat().st_size
                     source.set_progress_handler(
-                        lambda: progress(min(partial.stat().st_size, total), total), 100_000
+                        lambda: progress(min(partial.stat().st_size, total), total), 10_000
                     )
                 source.execute("VACUUM INTO ?", (partial.resolve().as_uri(),))
         except (OSError, sqlite3.Error) as error:

@@ -13,7 +13,7 @@ from data import migrations
 from data.engine import transfer
 from data.errors import FaultyQuery, StoreError, Unusable
 from data.records import Shards
-from data.schema import metadata, notes
+from data.schema import metadata, notes, recounts, spent_tries
 from data.store import Store
 from tests.support.world import refused
 
@@ -55,7 +55,6 @@ FAULTY = {
     "function": select(func.nothing()),
     "value left out": text("SELECT :missing"),
     "value of no SQL type": select(cast(literal(object(), Integer), Integer)),
-    "too many values": select(notes).where(notes.c.key.in_(["k"] * 260_000)),
 }
 
 
@@ -80,6 +79,12 @@ async def test_a_member_and_the_host_hear_of_a_faulty_query_as_a_bug(world, capl
     assert [count("shipbot_errors_total", {"kind": k}) for k in ("bug", "database")] == [1, 0]
     assert "tallies" in caplog.text
     caplog.clear()
+
+
+@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+async def test_a_query_that_the_driver_refuses_is_no_outage(store):
+    with pytest.raises(FaultyQuery, match="32767"):
+        await store.database.rows(select(notes).where(notes.c.key.in_(["k"] * 32_768)))
 
 
 async def test_a_locked_or_full_file_is_an_outage(store, database_path):
@@ -167,6 +172,8 @@ async def test_everything_moves_to_postgres_and_only_into_an_empty_database(post
     await world.turns(live, 9)
 
     source = world.store.database
+    await source.upsert(recounts, guild_id=1, user_id=2, ticket=3)
+    await source.upsert(spent_tries, guild_id=1, occasion=2, mark=3)
     async with Store(postgres_url) as target:
         await target.database.open(Shards())
         counts = await transfer.copy(source, target.database, lambda done, total: None)

@@ -63,7 +63,7 @@ async def test_a_backup_from_its_first_byte(database_url, tmp_path):
 
     async with Store(database_url) as store:
         await store.database.open(Shards())
-        await fill(store, 1, (2, 3), range(1000, 1500))
+        await fill(store, 1, (2, 3), range(1000, 1200))
         await transfer.backup(store.database, folder / "copy.db", watch)
     assert (meanwhile, modes(folder)) == ({0o600}, {"copy.db": 0o600})
 

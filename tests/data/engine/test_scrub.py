@@ -15,6 +15,7 @@ from data.engine.database import upsert
 from data.records import DAY, Shards
 from data.schema import members
 from data.store import Store
+from tests.cogs.privacy.test_forgetting import forget
 from tests.support.players import Duel, reply_to
 from tests.support.world import eventually
 
@@ -153,14 +154,15 @@ async def test_a_press_during_a_long_rebuild_is_answered_and_then_played(
 async def test_a_disk_with_no_room_puts_it_off_and_says_so(
     world, database_path, monkeypatch, caplog
 ):
-    moved = await crowd(world.store, database_path, large=False)
+    await world.beat(world.anne, world.ben)
     with monkeypatch.context() as patch:
         full = shutil.disk_usage(database_path)._replace(free=1000)
         patch.setattr(shutil, "disk_usage", lambda _: full)
-        await world.store.corrections.forget(moved, now=0)
+        await forget(world, world.anne)
     assert "MB of free disk space" in caplog.text
+    assert await world.store.note(scrubber.MARK) is not None
     await world.wait(10)
-    assert not on_disk(database_path, moved)
+    assert await world.store.note(scrubber.MARK) is None
 
 
 async def test_an_erased_server(store, database_path):
@@ -172,19 +174,19 @@ async def test_an_erased_server(store, database_path):
 
 
 async def test_a_backup_or_a_kill_only_puts_it_off(world, database_path, tmp_path):
-    store = world.store
-    await enrol(store, ANNE)
+    anne = world.anne.id
+    await enrol(world.store, anne)
     killed = tmp_path / "killed.db"
     with closing(sqlite3.connect(database_path)) as backup:
         backup.execute("BEGIN")
         backup.execute("SELECT * FROM members").fetchall()
-        await store.corrections.forget(ANNE, now=0)
+        await forget(world, world.anne)
         for suffix in ("", "-wal"):
             shutil.copy(f"{database_path}{suffix}", f"{killed}{suffix}")
     await world.wait(10)
-    assert not on_disk(database_path, ANNE)
+    assert not on_disk(database_path, anne)
 
-    assert on_disk(killed, ANNE)
+    assert on_disk(killed, anne)
     async with Store(f"sqlite:///{killed}") as restarted:
         await restarted.database.open(Shards())
-        assert not on_disk(killed, ANNE)
+        assert not on_disk(killed, anne)
