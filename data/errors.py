@@ -5,6 +5,10 @@ class StoreError(Exception):
     """A read or write failed. It may work later: the disk was full, or the database busy."""
 
 
+class Forgotten(StoreError):
+    """A write was refused, as it would have brought back a member who has been forgotten."""
+
+
 class FaultyQuery(Exception):
     """The database is sound, and turned a statement down. Nothing was stored."""
 

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from functools import cached_property
 from pathlib import Path
 
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from data.records import Shards
 from data.signals import Signal
@@ -28,6 +28,11 @@ class Backend:
     @cached_property
     def on_forget(self) -> Signal[[int], None]:
         """Another process has forgotten the member with this id."""
+        return Signal()
+
+    @cached_property
+    def on_reconnected(self) -> Signal[[], None]:
+        """`on_forget` works again, and has missed whatever happened in between."""
         return Signal()
 
     def engine(self, *, writer: bool) -> AsyncEngine:
@@ -60,6 +65,6 @@ class Backend:
         """Delete old copies from before upgrades. Return when the next is due, in epoch ms."""
         return None
 
-    async def spread_forget(self, user_id: int) -> None:
-        """Have the other processes clear a member from their live tables."""
+    async def spread_forget(self, connection: AsyncConnection, user_id: int) -> None:
+        """Have the other processes clear a member from their live tables, once this commits."""
         return
