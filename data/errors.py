@@ -9,6 +9,10 @@ class Forgotten(StoreError):
     """A write was refused, as it would have brought back a member who has been forgotten."""
 
 
+class FaultyQuery(Exception):
+    """The database is sound, and turned a statement down. Nothing was stored."""
+
+
 class Unusable(Exception):
     """This database must not be opened. The message tells the host why, and what to do."""
 
