@@ -60,6 +60,7 @@ class Visitor:
         for member in crowd[1 : 32 if self._locale == LOCALES[0] else 8]:
             await self._press(member, sign_up, "cup_join")
         await self._press(crowd[0], sign_up, "cup_start")
+        await self._explore(crowd[0], sign_up, only=["cup_matches"])
 
         card = await self._command(crowd[1], "allhands")
         for member in crowd[1:4]:
@@ -75,6 +76,9 @@ class Visitor:
         for name in ("leaderboard", "stats", "rules", "privacy", "shipadmin"):
             await self._explore(user, await self._command(user, name))
         panel = await self._command(user, "shipadmin", time_zone="Europe/Berlin")
+        for page in ("matches", "members", "tidying"):
+            await self._pick(user, panel, "ship:admin_page", page)
+            await self._explore(user, panel)
         await self._pick(user, panel, "ship:admin_daily", str(panel.place.channel_id))
 
     def _place(self) -> Place:

@@ -102,7 +102,7 @@ def _fill(database: sqlite3.Connection, guild_id: int, count: int, people: int) 
         ((r.match_id, r.figures.won, r.user_id) for r in results),
     )
     database.executemany(
-        "INSERT INTO results VALUES (?, ?, ?, ?, NULL, ?, 1, ?, ?, NULL, NULL)",
+        "INSERT INTO results VALUES (?, ?, ?, ?, NULL, ?, 1, ?, ?, NULL, NULL, NULL)",
         (
             (
                 r.match_id,

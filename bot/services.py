@@ -70,7 +70,9 @@ class Services:
         store.servers.on_changed.subscribe(lambda _guild_id: marks.resume())  # as its zone may have
         self.command_limit = Throttle(20, 30, now, ticks)
         self.challenge_limit = Throttle(3, 120, now, ticks)
-        self.command_limit.enabled = self.challenge_limit.enabled = time_limits is not None
+        self.download_limit = Throttle(3, 120, now, ticks)
+        for limit in (self.command_limit, self.challenge_limit, self.download_limit):
+            limit.enabled = time_limits is not None
         store.corrections.on_cut_short.subscribe(
             lambda: scheduler.retry(store.corrections, self._finish_corrections)
         )

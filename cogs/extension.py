@@ -37,6 +37,7 @@ async def setup(bot: ShipBot) -> None:
     services.tournaments.on_bout_due.subscribe(BoutThreads(context).make)
     invitations.on_play.subscribe(tournaments.match_elsewhere)
     daily_post = DailyPostCog(posts)
+    admin = AdminCog(bot, services, daily_post)
     features = [
         invitations,
         LobbyCog(services, boards, opener),
@@ -46,7 +47,8 @@ async def setup(bot: ShipBot) -> None:
         DailyCog(services, boards, posts),
         AllHandsCog(services, boards, cards),
         tournaments,
-        AdminCog(bot, services, daily_post),
+        admin,
+        *admin.pages,
         PrivacyCog(services),
     ]
     listeners: list[commands.Cog] = [

@@ -161,6 +161,8 @@ results = Table(
     # Of a match for the highest total: its rounds, and the member's cargo without any roll-off.
     Column("length", Integer),
     Column("total", Integer),
+    # The day's first match among the same players. It names none of them, so it outlasts `lineup`.
+    Column("series_id", BigInteger),
     Index("results_by_member", "user_id", "guild_id", "ended_at", "match_id"),
     Index("results_by_lineup", "guild_id", "lineup", "user_id", "ended_at", "won"),
     Index(

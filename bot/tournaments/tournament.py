@@ -110,6 +110,33 @@ class Tournament(NamedTuple):
             (Ending(e) for e in at_home if e in (Ending.NO_ACCESS, Ending.THREAD_CLOSED)), None
         )
 
+    @property
+    def champion(self) -> int | None:
+        """The slot of whoever holds the title."""
+        return self.bracket()[FINAL].winner
+
+    def placings(self) -> list[tuple[int, int]]:
+        """The rank and slot of the champion, and of those beaten in the final and just before."""
+        if (champion := self.champion) is None:
+            return []
+        bouts = self.bracket()
+        beaten = [
+            (rank, slot)
+            for rank, bout in ((2, bouts[FINAL]), (3, bouts[2]), (3, bouts[3]))
+            for slot in bout.sides
+            if bout.winner is not None and slot is not None and slot != bout.winner
+        ]
+        return [(1, champion), *beaten]
+
+    def with_void(self, bout: int) -> "Tournament":
+        """As it would stand if a bout's result were voided."""
+        return self._replace(
+            matches=tuple(
+                m._replace(ending=Ending.VOID) if (m.bout, m.ending) == (bout, Ending.WON) else m
+                for m in self.matches
+            )
+        )
+
     def join(self, player: Player) -> "Tournament":
         self._check_sign_up()
         if any(entrant.id == player.id for entrant in self.entrants):

@@ -35,6 +35,7 @@ class TournamentSession(Session[Tournament]):
     sign_up: Countdown | None = None  # unless it is planned
     changed_at: float = field(default_factory=lambda: time.monotonic())  # its entrants
     threads: dict[int, int] = field(default_factory=dict)  # by bout, until its table is stored
+    waits_for: TableSession | None = None  # a table of others, in the channel that a bout needs
 
     @property
     def tournament(self) -> Tournament:
@@ -147,6 +148,7 @@ class Tournaments(Runner[Tournament, TournamentSession]):
             for number in session.tournament.bracket():
                 await self._open_if_due(session, number)
             await self._take_in_matches(session)
+            self._note_wait(session)
         else:
             await self._close_tables(session.tournament)
 
@@ -223,6 +225,16 @@ class Tournaments(Runner[Tournament, TournamentSession]):
                 bout=number,
             )
             session.threads.pop(number, None)
+
+    def _note_wait(self, session: TournamentSession) -> None:
+        tournament = session.tournament
+        due = any(bout.state is State.DUE for bout in tournament.bracket().values())
+        table = self._tables.at(tournament.channel_id) if due else None
+        if table and table.table.tournament_id == tournament.id:
+            table = None
+        if table is not session.waits_for:
+            session.waits_for = table
+            self.on_changed(session, None)
 
     async def _close_tables(self, tournament: Tournament) -> None:
         id = tournament.id

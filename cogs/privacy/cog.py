@@ -35,7 +35,7 @@ class PrivacyCog(FeatureCog):
 
     @pressed("download")
     async def send_download(self, reply: Reply) -> None:
-        self.services.challenge_limit.spend(reply.user_id)
+        self.services.download_limit.spend(reply.user_id)
         limit = reply.interaction.filesize_limit
         async with download(self.store, reply.user_id, limit, self._downloading) as files:
             for number, (name, file) in enumerate(files.items(), 1):

@@ -56,8 +56,9 @@ def download_view(file: BufferedIOBase, filename: str, number: int, count: int) 
 
 def forget_question() -> View:
     asked = _(
-        "Forget you in every server? Your id, name, records and settings are deleted for good, "
-        "and you forfeit any match that you are playing. Your opponents keep their results."
+        "Forget you in every server? Your id, name, records, titles, streaks and settings are "
+        "deleted for good. You forfeit any match that you are playing, and leave any tournament "
+        "or round for all hands. Your opponents keep their results."
     )
     answers = [
         button(_("Back"), "privacy"),

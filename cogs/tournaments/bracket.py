@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.i18n import speaking
 from bot.platform.failures import UNKNOWN_CHANNEL, error_code
-from bot.platform.permissions import permissions_in
+from bot.platform.permissions import FOR_THREADS, missing, permissions_in
 from bot.tournaments.tournament import Stage, Tournament
 from bot.tournaments.tournaments import TournamentSession
 from cogs.delivery.event_message import EventMessage
@@ -14,8 +14,9 @@ from cogs.delivery.event_messages import EventMessages
 from cogs.delivery.post import Notice, PostKind
 from cogs.delivery.posts import Posts
 from cogs.delivery.reply import Interaction, Reply
-from cogs.tournaments.views.bracket import bracket_view
+from cogs.tournaments.views.bracket import Wait, bracket_view
 from cogs.tournaments.views.posts import call_to_start, last_word
+from cogs.tournaments.views.sign_up import sign_up_view
 from cogs.ui.components import Drawing
 from data.queries.tournaments import BRACKET, CALL, LAST_WORD
 from data.records import PostRow
@@ -39,10 +40,12 @@ class Bracket(EventMessage[TournamentSession]):
         session = await self.services.tournaments.find(self.session.tournament.id)
         tournament, deadline = session.tournament, session.sign_up and session.sign_up.deadline
         granted = permissions_in(self.context.client, tournament.guild_id, tournament.channel_id)
+        in_the_way = session.waits_for
+        wait = Wait(in_the_way.table, missing(granted, *FOR_THREADS)) if in_the_way else None
         with speaking(tournament.row.language):
-            return await asyncio.to_thread(
-                bracket_view, tournament, deadline or None, granted.attach_files
-            )
+            if tournament.stage is Stage.SIGN_UP:
+                return Drawing(sign_up_view(tournament, deadline or None))
+            return await asyncio.to_thread(bracket_view, tournament, wait, granted.attach_files)
 
     async def move_to(self, message_id: int) -> None:
         await self._change(lambda tournament: tournament.with_row(message_id=message_id))

@@ -1,5 +1,7 @@
 """/tournament, and the buttons on its message."""
 
+import asyncio
+
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -9,7 +11,7 @@ from bot.rules import Format, Reason, Refusal, Rules
 from bot.services import Services
 from bot.tables.time_limits import wait_for_host
 from bot.tournaments.plan import FURTHEST, SOONEST
-from bot.tournaments.tournament import Tournament
+from bot.tournaments.tournament import Stage, Tournament
 from bot.tournaments.tournaments import TournamentSession
 from cogs.core import options
 from cogs.core.checks import check_channel, check_server
@@ -18,8 +20,10 @@ from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.reply import Reply
 from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.durations import read_duration
-from cogs.tournaments.views.bracket import match_waiting, start_early
-from cogs.ui.components import DANGER, View, button, jump_url, notice
+from cogs.tournaments.views.bracket import cancel_question, match_waiting
+from cogs.tournaments.views.rounds import rounds_view
+from cogs.tournaments.views.sign_up import start_early
+from cogs.ui.components import View, jump_url, notice
 
 
 class TournamentsCog(FeatureCog):
@@ -103,14 +107,21 @@ class TournamentsCog(FeatureCog):
         await self.tournaments.change(session, Tournament.start)
         await reply.update(notice(_("The tournament has started.")))
 
+    @pressed("cup_matches")
+    async def list_matches(self, reply: Reply, id: int, page: int) -> None:
+        self.services.command_limit.spend(reply.user_id)
+        tournament = (await self.tournaments.find(id)).tournament
+        drawn = tournament.stage in (Stage.RUNNING, Stage.FINISHED)
+        if not drawn or tournament.guild_id != reply.guild_id:
+            raise Refusal(Reason.TOURNAMENT_OVER)
+        show = reply.update if reply.on_private_message else reply.send_private
+        await show(await asyncio.to_thread(rounds_view, tournament, page))
+
     @pressed("cup_cancel")
     async def ask_to_cancel(self, reply: Reply, id: int) -> None:
         session = self._held_here(reply, id)
         _check_organiser(reply, session.tournament)
-        yes = button(_("Yes, cancel it"), "cup_cancel_yes", session.tournament.row.id, style=DANGER)
-        asked = _("Cancel the tournament? Its matches in progress end with no result.")
-        # The safe answer comes first, where a second tap would land.
-        await reply.send_private(notice(asked, buttons=[button(_("Play on"), "cup_stay"), yes]))
+        await reply.send_private(cancel_question(session.tournament))
 
     @pressed("cup_stay")
     async def stay(self, reply: Reply) -> None:

@@ -11,7 +11,7 @@ from bot.tables.table import Table
 from bot.tournaments.tournament import Bout, Tournament
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.sender import MessageSender
-from cogs.tournaments.views.bracket import thread_name
+from cogs.tournaments.views.rounds import thread_name
 
 # Buttons are unreliable in an archived thread, so the players first get time for Review and Verify.
 LINGER_SECONDS = 300

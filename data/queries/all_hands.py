@@ -106,14 +106,27 @@ class ContestQueries:
         ]
 
 
-async def review_win(connection: AsyncConnection, voided_id: int, contest_id: int) -> int | None:
-    """Take in a void entry, and return the entry that holds the contest's win if that falls."""
+async def win_resting_on(
+    connection: AsyncConnection, entry_id: int, contest_id: int
+) -> tuple[int | None, bool]:
+    """The entry whose win falls if this one is void, and whether both are the same player's."""
     this = all_hands.c.id == contest_id
     winner_id: int | None = await connection.scalar(select(all_hands.c.winner_id).where(this))
-    if winner_id == await connection.scalar(select(_m.ranked_as).where(_m.id == voided_id)):
+    ranked_as = await connection.scalar(select(_m.ranked_as).where(_m.id == entry_id))
+    if winner_id and winner_id == ranked_as:
+        return winner_id, True
+    return None if await _has_enough(
+        connection, contest_id, _m.id != entry_id
+    ) else winner_id, False
+
+
+async def review_win(connection: AsyncConnection, voided_id: int, contest_id: int) -> int | None:
+    """Take in a void entry, and return the entry that holds the contest's win if that falls."""
+    fallen, own = await win_resting_on(connection, voided_id, contest_id)
+    if own:
+        this = all_hands.c.id == contest_id
         await connection.execute(update(all_hands).where(this).values(winner_id=None))
-        return winner_id
-    return None if await _has_enough(connection, contest_id) else winner_id
+    return fallen
 
 
 async def outdate_contests(connection: AsyncConnection, ids: Any) -> list[PostRow]:
@@ -142,6 +155,6 @@ async def _close(connection: AsyncConnection, row: ContestRow, closing: Closing)
         await add_outcome(connection, MatchRow(*found)._replace(ended_at=row.ended_at), win)
 
 
-async def _has_enough(connection: AsyncConnection, contest_id: int) -> bool:
-    ranked = (_m.group_id == contest_id, _m.ranked_as == _m.id, _m.ending == WON)
+async def _has_enough(connection: AsyncConnection, contest_id: int, *where: Any) -> bool:
+    ranked = (_m.group_id == contest_id, _m.ranked_as == _m.id, _m.ending == WON, *where)
     return (await connection.scalar(select(func.count()).where(*ranked)) or 0) >= LEAST_FOR_A_WIN

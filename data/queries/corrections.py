@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -11,13 +11,13 @@ from data import periods, schema
 from data.engine.database import Database, upsert
 from data.errors import StoreError
 from data.queries import posts
-from data.queries.all_hands import outdate_contests, review_win
+from data.queries.all_hands import outdate_contests, review_win, win_resting_on
 from data.queries.matches import BOARD, ROW, WINNER
 from data.queries.recounts import Recounts, outdate_all_totals, outdate_totals
-from data.queries.results import count_next, delete_results, drop_lineups
+from data.queries.results import TAKEN, count_next, delete_results, drop_lineups, next_in_line
 from data.queries.tournaments import outdate_tournament
 from data.queries.voyages import SHARE, count_streaks, outdate_days
-from data.records import DAY, VOID, PostRow, Shards
+from data.records import DAY, VOID, MatchRow, PostRow, Shards
 from data.schema import (
     all_hands,
     matches,
@@ -42,6 +42,16 @@ _m, _v = matches.c, voyages.c
 MATCHES = select(_m.id, _m.guild_id, _m.day)
 
 
+class Stakes(NamedTuple):
+    """The result that a void would take: the match's own, or for an entry its contest's win."""
+
+    recorded: bool  # there is one
+    counted: bool
+    against_computer: bool
+    replaced: bool  # a later match of that day would count in its place
+    holds_win: bool  # it is an entry of its contest's winner
+
+
 class Corrections:
     """An admin's corrections, and the forgetting of a member.
 
@@ -55,6 +65,24 @@ class Corrections:
         self._posts = owed
         self._recounts = Recounts(database, owed)
 
+    async def at_stake(self, match: MatchRow) -> Stakes:
+        """What `void` would take, by the same reckoning."""
+        async with self._db.read() as connection:
+            fallen: int | None = match.id
+            holds_win = False
+            if match.group_id:
+                fallen, holds_win = await win_resting_on(connection, match.id, match.group_id)
+            rows = (
+                await connection.execute(select(*TAKEN).where(results.c.match_id == fallen))
+            ).all()
+            return Stakes(
+                recorded=bool(rows),
+                counted=any(row.counted for row in rows),
+                against_computer=any(row.level not in (None, periods.ALL_HANDS) for row in rows),
+                replaced=bool(await next_in_line(connection, rows)),
+                holds_win=holds_win,
+            )
+
     async def void(self, guild_id: int, match_id: int) -> None:
         """Strike a finished match, with whatever rests on it. `finish` then mends the totals."""
 
@@ -65,7 +93,7 @@ class Corrections:
             ).one()
             fallen = await review_win(connection, match_id, contest_id) if contest_id else match_id
             gone = await delete_results(connection, results.c.match_id == fallen) if fallen else []
-            counts_now = await count_next(connection, gone[0]) if gone else None
+            counts_now = await count_next(connection, gone)
             await outdate_totals(connection, guild_id, [result.user_id for result in gone])
             sailed = (_v.guild_id == guild_id, _v.day == day, _v.match_id == match_id)
             await connection.execute(update(voyages).where(*sailed).values(struck=True))
@@ -77,13 +105,16 @@ class Corrections:
 
         await self._posts.commit(work)
 
-    async def hide(self, guild_id: int, user_id: int, hidden: bool) -> None:
-        """Take a member off a server's leaderboards, or put them back."""
+    async def hide(self, guild_id: int, user_id: int, hidden: bool, name: str = "") -> None:
+        """Take a member off a server's leaderboards, or put them back.
+
+        They may never have played, so `name` is kept for the list of those who are hidden.
+        """
 
         async def work(connection: AsyncConnection) -> list[PostRow]:
             if hidden:
-                member = {"guild_id": guild_id, "user_id": user_id, "hidden": True}
-                await upsert(connection, members, [member])
+                member: dict[str, Any] = {"guild_id": guild_id, "user_id": user_id, "hidden": True}
+                await upsert(connection, members, [member | ({"name": name} if name else {})])
             else:  # with no new row, as they may have been forgotten since the list was drawn
                 theirs = (members.c.guild_id == guild_id) & (members.c.user_id == user_id)
                 await connection.execute(update(members).where(theirs).values(hidden=False))

@@ -21,7 +21,7 @@ CURRENT = select(tallies.c.scope, tallies.c.user_id, *FIGURES).where(
     tallies.c.user_id.in_(bindparam("user_ids", expanding=True)),
 )
 # A match with a forgotten player has no lineup, as that would identify them, so it is in no count.
-COUNTED_SINCE = select(func.count()).where(
+SERIES_SINCE = select(func.count(), func.min(results.c.series_id)).where(
     results.c.guild_id == bindparam("guild_id"),
     results.c.lineup == bindparam("lineup"),
     results.c.user_id == bindparam("user_id"),
@@ -60,14 +60,21 @@ async def add_outcome(connection: AsyncConnection, match: MatchRow, outcome: Out
     assert match.ended_at is not None
     user_ids, lineup = list(outcome.figures), lineup_of(outcome.lineup)
     counted = outcome.level in (None, periods.ALL_HANDS) and match.guild_id != NO_SERVER
+    series_id = None
     if counted:
         same_players = {"guild_id": match.guild_id, "lineup": lineup, "user_id": user_ids[0]}
         midnight = match.ended_at - match.ended_at % DAY
-        earlier = await connection.execute(COUNTED_SINCE, same_players | {"since": midnight})
-        counted = earlier.scalar_one() < COUNTED_PER_DAY
+        found = await connection.execute(SERIES_SINCE, same_players | {"since": midnight})
+        earlier, first = found.one()
+        counted, series_id = earlier < COUNTED_PER_DAY, first or match.id
 
     shared = {"match_id": match.id, "guild_id": match.guild_id, "ended_at": match.ended_at}
-    shared_too = {"level": outcome.level, "lineup": lineup, "counted": counted}
+    shared_too = {
+        "level": outcome.level,
+        "lineup": lineup,
+        "counted": counted,
+        "series_id": series_id,
+    }
     rows: list[dict[str, Any]] = [
         {**shared, **shared_too, "user_id": user_id, "won": figures.won, "figures": figures}
         | ({"length": match.length, "total": outcome.totals[user_id]} if outcome.totals else {})
@@ -122,18 +129,29 @@ async def drop_lineups(connection: AsyncConnection, match_ids: Sequence[int]) ->
     await connection.execute(update(results).where(these).values(lineup=None))
 
 
-async def count_next(connection: AsyncConnection, voided: Any) -> int | None:
-    """A void match frees its place among the day's first few. Return the match that takes it."""
-    if not voided.counted or voided.lineup is None:
+async def next_in_line(connection: AsyncConnection, voided: Sequence[Any]) -> int | None:
+    """The match that takes the place of one with these results among the day's first few."""
+    if not voided or not voided[0].counted or voided[0].series_id is None:
         return None
-    r, midnight = results.c, voided.ended_at - voided.ended_at % DAY
-    same = (r.guild_id == voided.guild_id, r.lineup == voided.lineup, r.user_id == voided.user_id)
+    r, one = results.c, voided[0]
+    midnight = one.ended_at - one.ended_at % DAY
     waiting = select(r.match_id).where(
-        *same, r.ended_at.between(midnight, midnight + DAY - 1), ~r.counted
+        # Any of them, as one may be halfway through being forgotten.
+        r.user_id.in_([each.user_id for each in voided]),
+        r.guild_id == one.guild_id,
+        r.ended_at.between(midnight, midnight + DAY - 1),
+        r.series_id == one.series_id,
+        ~r.counted,
     )
     first: int | None = await connection.scalar(waiting.order_by(r.ended_at, r.match_id).limit(1))
-    if first:
-        await connection.execute(update(results).where(r.match_id == first).values(counted=True))
+    return first
+
+
+async def count_next(connection: AsyncConnection, voided: Sequence[Any]) -> int | None:
+    """Have the match that is next in line count, and return it."""
+    if first := await next_in_line(connection, voided):
+        promoted = update(results).where(results.c.match_id == first)
+        await connection.execute(promoted.values(counted=True))
     return first
 
 

@@ -52,6 +52,7 @@ async def fill(store: Store, guild_id: int, pair: tuple[int, int], ends: range) 
         shared_too = {
             "level": None,
             "length": ROUNDS,
+            "series_id": ids[number + 1 - on_day[at // DAY]],
             "counted": on_day[at // DAY] <= COUNTED_PER_DAY,
         }
         outcomes += [

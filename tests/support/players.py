@@ -38,7 +38,7 @@ async def choose_setting(server: Loopback, place: Place, action: str, value: int
     """Have an admin pick a value from one of the panel's menus."""
     admin = server.new_id()
     panel = await reply_to(await command(server, admin, place, "shipadmin"))
-    data = {"custom_id": buttons(panel)[action], "component_type": 3, "values": [str(value)]}
+    data = {"custom_id": f"ship:{action}", "component_type": 3, "values": [str(value)]}
     await reply_to(await server.interact(admin, place, data, panel))
 
 

@@ -247,8 +247,19 @@ class World:
     async def stats(self, member, topic):
         return await self.pick(member, await self.slash(member, "stats"), "stats", topic)
 
+    async def admin_page(self, control, channel=None):
+        """The page of the panel that has a button with this label, or a control of this action."""
+        screen = await self.slash(self.admin, "shipadmin", channel)
+        for page in screen.menu("admin_page")["options"]:
+            await self.pick(self.admin, screen, "admin_page", page["value"])
+            ids = [part.get("custom_id") for part in walk(screen.components)]
+            if control in screen.buttons or f"ship:{control}" in ids:
+                return screen
+            await self.press(self.admin, screen, "Back")
+        raise LookupError(f"No page has {control}")
+
     async def setting(self, action, *values):
-        await self.pick(self.admin, await self.slash(self.admin, "shipadmin"), action, *values)
+        return await self.pick(self.admin, await self.admin_page(action), action, *values)
 
 
 def refused(screen, words):

@@ -1,7 +1,12 @@
-"""A tournament's bracket as a picture. Call it off the event loop.
+"""A tournament's bracket as a tree. Call it off the event loop.
 
-A phone has no room for a tree of more than eight, so an earlier round is drawn as its pairs.
+Node n of the tree holds the winner of bout n, who came from node 2n or 2n + 1. A phone has room
+for three columns of names. So a tree of more than eight has its players down both edges, and
+only lines between them.
 """
+
+from collections import Counter
+from typing import NamedTuple
 
 from PIL import ImageDraw
 
@@ -9,118 +14,130 @@ from bot.i18n import _
 from bot.tournaments.tournament import FINAL, Bout, Tournament
 from cogs.ui import canvas
 from cogs.ui.canvas import MARGIN, WIDTH
-from cogs.ui.names import plain_name
+from cogs.ui.names import looks, plain_name, shortened, told_apart
 
-TREE = 8  # the most players in a tree
-ROW, PADDING, GAP = 48, 12, 14
-TREE_BOX, PAIR_BOX = 432, 322
+NAMED = 8  # the most players in a tree that names each round's winners
+BOX, PADDING, LINE = 208, 10, 4
 OUT = "#80848e"
 
 
+class Node(NamedTuple):
+    """From left to right at a height. One with no name is a point."""
+
+    left: float
+    right: float
+    y: float
+
+
 def bracket_chart(tournament: Tournament) -> bytes:
-    bouts = tournament.bracket()
+    bouts, labels = tournament.bracket(), _labels(tournament)
     players = _players_shown(bouts)
-    return (_tree if players <= TREE else _pairs)(tournament, bouts, players)
+    rows, pitch = {4: (4, 60), 8: (8, 50), 16: (8, 50), 32: (16, 36)}[players]
+    image, draw = canvas.blank(rows * pitch + 2 * MARGIN)
+    place = _in_columns if players <= NAMED else _from_both_edges
+    nodes = {number: place(number, players, rows * pitch) for number in range(FINAL, 2 * players)}
+    champion = bouts[FINAL].winner
+
+    def colour(number: int) -> str:
+        """Of the way from a node to the next, which is lit once its player has gone it."""
+        bout = bouts[number // 2]
+        if bout.winner is None or bout.winner != bout.sides[number % 2]:
+            return canvas.GRID
+        return canvas.GOLD if bout.winner == champion else canvas.INK
+
+    for number in sorted(range(FINAL + 1, 2 * players), key=lambda n: colour(n) != canvas.GRID):
+        draw.line(_way(nodes[number], nodes[number // 2]), colour(number), LINE, "curve")
+    out = {s for bout in bouts.values() if bout.decided for s in bout.sides if s != bout.winner}
+    for number, node in nodes.items():
+        if number == FINAL:
+            won = "" if champion is None else labels[champion]
+            _crown(draw, node, pitch, won, still_open=not bouts[FINAL].decided)
+        elif node.left != node.right:
+            bout = bouts[number // 2]
+            slot = bout.sides[number % 2]
+            if slot is None:
+                _box(draw, node, pitch, "–" if bout.decided else "", OUT)
+            else:
+                beaten = slot in out if players > NAMED else bout.decided and slot != bout.winner
+                ink = canvas.GOLD if slot == champion else OUT if beaten else canvas.INK
+                _box(draw, node, pitch, labels[slot], ink)
+    return canvas.png(image)
 
 
-def numbered(tournament: Tournament) -> set[int]:
+def numbered(tournament: Tournament) -> list[int]:
     """The slots of those whom the picture shows by number."""
-    bouts = tournament.bracket()
+    bouts, labels = tournament.bracket(), _labels(tournament)
     players = _players_shown(bouts)
-    width = (TREE_BOX if players <= TREE else PAIR_BOX) - 2 * PADDING
     shown = (slot for number in range(players // 2, players) for slot in bouts[number].sides)
-    return {
-        slot
-        for slot in shown
-        if slot is not None and not canvas.can_write(plain_name(tournament.entrants[slot]), width)
-    }
+    return sorted(s for s in shown if s is not None and labels[s] == canvas.stand_in(s))
+
+
+def _labels(tournament: Tournament) -> list[str]:
+    """By slot: as much of each name as fits, or a number where that would not say who it is."""
+    room, labels = BOX - 2 * PADDING, []
+    for slot, player in enumerate(told_apart(tournament.entrants)):
+        cuts = (plain_name(shortened(player, most)) for most in (64, *range(16, 7, -1)))
+        name = next((cut for cut in cuts if canvas.can_write(cut, room)), plain_name(player))
+        labels.append(canvas.label(slot, name, room)[0])
+    seen = Counter(map(looks, labels))
+    return [
+        label if seen[looks(label)] == 1 else canvas.stand_in(slot)
+        for slot, label in enumerate(labels)
+    ]
 
 
 def _players_shown(bouts: dict[int, Bout]) -> int:
-    """The places in the earliest round that is still open, or in the tree once that fits."""
+    """The places in the earliest round that is still open, or in the last three rounds."""
     earliest = max((bout.number for bout in bouts.values() if not bout.decided), default=FINAL)
-    return max(1 << earliest.bit_length(), min(TREE, len(bouts) + 1))
+    return max(1 << earliest.bit_length(), min(NAMED, len(bouts) + 1))
 
 
-def _tree(tournament: Tournament, bouts: dict[int, Bout], players: int) -> bytes:
-    """Node n holds the winner of bout n, on a row between the two who played it."""
-    image, draw = canvas.blank((2 * players - 1) * ROW + 2 * MARGIN)
-    depth = players.bit_length()
-    indent = (WIDTH - 2 * MARGIN - TREE_BOX) / (depth - 1)
-
-    def corner(node: int) -> canvas.Point:
-        stage = depth - node.bit_length()
-        place = node - (1 << node.bit_length() - 1)
-        return MARGIN + stage * indent, MARGIN + ((2 * place + 1 << stage) - 1) * ROW
-
-    for number in reversed(range(FINAL, players)):
-        _x, to_y = corner(number)
-        for node, slot in enumerate(bouts[number].sides, 2 * number):
-            x, y = corner(node)
-            stem = x + TREE_BOX + indent / 2
-            path = [(x + TREE_BOX, y + ROW / 2), (stem, y + ROW / 2), (stem, to_y + ROW / 2)]
-            draw.line(path, canvas.FAINT, 3)
-            _side(draw, (x, y), TREE_BOX, tournament, bouts[number], slot)
-    _box(draw, corner(FINAL), TREE_BOX, canvas.GOLD)
-    if (champion := bouts[FINAL].winner) is not None:
-        _name(draw, corner(FINAL), TREE_BOX, tournament, champion, canvas.GOLD)
-    elif not bouts[FINAL].decided:
-        _note(draw, corner(FINAL), _("Champion"))
-    return canvas.png(image)
+def _in_columns(number: int, players: int, height: int) -> Node:
+    """The champion of eight stands between the finalists, in their column."""
+    in_round = 1 << number.bit_length() - 1
+    column = min(players.bit_length() - number.bit_length(), 2)
+    left = MARGIN + column * (WIDTH - 2 * MARGIN - BOX) / 2
+    return Node(left, left + BOX, MARGIN + (number - in_round + 0.5) * height / in_round)
 
 
-def _pairs(tournament: Tournament, bouts: dict[int, Bout], players: int) -> bytes:
-    """One round, two pairs to a row. The winners of a row meet next."""
-    pitch = 2 * ROW + GAP
-    image, draw = canvas.blank(players // 4 * pitch - GAP + 2 * MARGIN)
-    for index, number in enumerate(range(players // 2, players)):
-        row, column = divmod(index, 2)
-        x, y = (WIDTH - MARGIN - PAIR_BOX if column else MARGIN), MARGIN + row * pitch
-        draw.rounded_rectangle((x, y + 2, x + PAIR_BOX, y + 2 * ROW - 2), 8, canvas.PANEL)
-        if column:
-            draw.line((MARGIN + PAIR_BOX, y + ROW, x, y + ROW), canvas.FAINT, 3)
-        for side, slot in enumerate(bouts[number].sides):
-            _side(draw, (x, y + side * ROW), PAIR_BOX, tournament, bouts[number], slot)
-    return canvas.png(image)
+def _from_both_edges(number: int, players: int, height: int) -> Node:
+    if number == FINAL:
+        return Node(WIDTH / 2, WIDTH / 2, MARGIN + height / 2)
+    in_half = 1 << number.bit_length() - 2
+    on_right, place = divmod(number - 2 * in_half, in_half)
+    wins, rounds = players.bit_length() - number.bit_length(), players.bit_length() - 1
+    inner = MARGIN + BOX + (WIDTH / 2 - MARGIN - BOX) * wins / rounds
+    outer, y = inner if wins else MARGIN, MARGIN + (place + 0.5) * height / in_half
+    return Node(WIDTH - inner, WIDTH - outer, y) if on_right else Node(outer, inner, y)
 
 
-def _side(
-    draw: ImageDraw.ImageDraw,
-    corner: canvas.Point,
-    width: int,
-    tournament: Tournament,
-    bout: Bout,
-    slot: int | None,
+def _way(start: Node, end: Node) -> list[canvas.Point]:
+    if start.left == end.left:
+        middle = (start.left + start.right) / 2
+        return [(middle, start.y), (middle, end.y)]
+    x, to_x = (start.right, end.left) if start.left < end.left else (start.left, end.right)
+    bend = to_x if end.left == end.right else (x + to_x) / 2
+    return [(x, start.y), (bend, start.y), (bend, end.y), (to_x, end.y)]
+
+
+def _box(draw: ImageDraw.ImageDraw, node: Node, pitch: int, label: str, ink: str) -> None:
+    half = min(pitch / 2 - 2, 22)
+    draw.rounded_rectangle((node.left, node.y - half, node.right, node.y + half), 8, canvas.PANEL)
+    draw.text((node.left + PADDING, node.y), label, ink, canvas.font(canvas.SMALL), "lm")
+
+
+def _crown(
+    draw: ImageDraw.ImageDraw, node: Node, pitch: int, champion: str, still_open: bool
 ) -> None:
-    _box(draw, corner, width)
-    if slot is not None:
-        out = bout.decided and slot != bout.winner
-        _name(draw, corner, width, tournament, slot, OUT if out else canvas.INK)
-    elif bout.decided:
-        _note(draw, corner, _("no opponent"))
-
-
-def _note(draw: ImageDraw.ImageDraw, corner: canvas.Point, note: str) -> None:
-    x, y = corner
-    draw.text((x + PADDING, y + ROW / 2), note, OUT, canvas.font(canvas.SMALL), "lm")
-
-
-def _box(
-    draw: ImageDraw.ImageDraw, corner: canvas.Point, width: int, outline: str | None = None
-) -> None:
-    x, y = corner
-    draw.rounded_rectangle((x, y + 2, x + width, y + ROW - 2), 8, canvas.PANEL, outline, 2)
-
-
-def _name(
-    draw: ImageDraw.ImageDraw,
-    corner: canvas.Point,
-    width: int,
-    tournament: Tournament,
-    slot: int,
-    colour: str,
-) -> None:
-    x, y = corner
-    name = plain_name(tournament.entrants[slot])
-    letters, font = canvas.label(slot, name, width - 2 * PADDING)
-    draw.text((x + PADDING, y + ROW / 2), letters, colour, font, "lm")
+    """The root of the tree, which is filled with gold once it has been won."""
+    centre = (node.left + node.right) / 2, node.y
+    if node.left == node.right:
+        draw.circle(centre, 22, canvas.PANEL, canvas.GOLD, 3)
+        draw.text(centre, "★", canvas.GOLD, canvas.font(canvas.SMALL), "mm")
+        return
+    edges = node.left, node.y - pitch * 0.6, node.right, node.y + pitch * 0.6
+    draw.rounded_rectangle(edges, 12, canvas.GOLD if champion else canvas.PANEL, canvas.GOLD, 3)
+    label = champion or (_("Champion") if still_open else "–")
+    draw.text(
+        centre, label, canvas.BACKGROUND if champion else OUT, canvas.font(canvas.SMALL), "mm"
+    )

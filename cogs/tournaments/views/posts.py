@@ -1,10 +1,11 @@
 """The new messages about a tournament, as its first may be far up the channel by then."""
 
-from bot.i18n import _, ngettext
-from bot.tournaments.tournament import FINAL, Stage, Tournament
-from cogs.tournaments.views.bracket import champion, next_steps, shortfall, why_not_held
+from bot.i18n import _
+from bot.tournaments.tournament import Stage, Tournament
+from cogs.tournaments.views.ending import next_steps, podium, verdict, voids, why_not_held
+from cogs.tournaments.views.sign_up import shortfall
 from cogs.ui import words
-from cogs.ui.components import GOLD, GREY, View, jump_url, link, notice, small, timestamp
+from cogs.ui.components import GOLD, GREY, View, jump_url, link, notice, timestamp
 
 
 def call_to_start(tournament: Tournament) -> View:
@@ -25,14 +26,16 @@ def last_word(tournament: Tournament) -> View:
     buttons = next_steps(tournament)
     if tournament.stage is not Stage.FINISHED:
         return notice(why_not_held(tournament), _mentions(tournament), buttons=buttons)
-    bracket = tournament.bracket()
-    count = sum(bout.void for bout in bracket.values())
-    voided = ngettext("An admin voided {n} match.", "An admin voided {n} matches.", count)
+    url = jump_url(tournament.guild_id, tournament.channel_id, tournament.message_id)
+    crowned = tournament.champion is not None
+    afloat = _("The last ship afloat, of {n} that set sail.").format(n=len(tournament.entrants))
     return notice(
-        champion(tournament),
-        small(voided.format(n=count)) if count else None,
-        buttons=buttons,
-        colour=GREY if bracket[FINAL].winner is None else GOLD,
+        verdict(tournament),
+        afloat if crowned else None,
+        *podium(tournament),
+        voids(tournament),
+        buttons=[*buttons, link(_("See the bracket"), url)],
+        colour=GOLD if crowned else GREY,
     )
 
 

@@ -48,13 +48,3 @@ async def how_to_play(tour: Tour) -> None:
     await tour.shoot("rules", page := await tour.slash("rules"))
     for topic in list(rules.Topic)[1:]:
         await tour.shoot(f"rules-{topic}", await tour.pick(page, "rules_page", topic), LATER_PAGE)
-
-
-async def settings(tour: Tour) -> None:
-    await _duel(tour)
-    await tour.shoot("admin", await tour.slash("shipadmin"), LATER_PAGE)
-    for action in ("admin_void", "admin_members", "admin_reset"):
-        await tour.shoot(action, await tour.press(await tour.slash("shipadmin"), action))
-    await tour.shoot("privacy", page := await tour.slash("privacy"), LATER_PAGE)
-    await tour.shoot("download", await tour.press(page, "download"))
-    await tour.shoot("forget", await tour.press(page, "forget"))

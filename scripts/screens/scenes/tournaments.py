@@ -1,8 +1,10 @@
 """A tournament, from the sign-up to the champion."""
 
-from scripts.screens.tour import Tour
+import discord
+from simcord.backend.models import Overwrite
 
-BRACKET = 700
+from scripts.screens.scenes.admin import open_page
+from scripts.screens.tour import Tour
 
 
 async def tournament(tour: Tour) -> None:
@@ -13,16 +15,43 @@ async def tournament(tour: Tour) -> None:
         await tour.press(bracket, "cup_join", member)
     await tour.shoot("sign-up", bracket)
     await tour.press(bracket, "cup_start")
-    await tour.shoot("bracket", bracket, BRACKET)
+    await tour.shoot("bracket", bracket)
     await tour.shoot("tournament-match", tour.board_in(tour.threads()[0]), 340)
     await tour.shoot("tournament-ping", tour.latest(tour.threads()[0]), 360)
     played = 0
     while played < len(threads := tour.threads()):
         await tour.turns(tour.board_in(threads[played]), 9, 4)
         played += 1
-    await tour.shoot("finished-bracket", bracket, BRACKET)
+    await tour.shoot("finished-bracket", bracket)
+    await tour.shoot("all-matches", await tour.press(bracket, "cup_matches"))
     await tour.shoot("champion", champion := tour.latest())
     again = await tour.press(champion, "cup_new")
     await tour.shoot("cancel", ask := await tour.press(again, "cup_cancel"))
     await tour.press(ask, "cup_cancel_yes")
     await tour.shoot("cancelled", again)
+
+
+async def large_tournament(tour: Tour) -> None:
+    bracket = await tour.slash("tournament", format="single")
+    for member in [*tour.members[1:], *(tour.member(f"Deckhand {n}") for n in range(27))]:
+        await tour.press(bracket, "cup_join", member)
+    await tour.press(bracket, "cup_start")
+    await tour.shoot("bracket-of-32", bracket)
+    await tour.shoot("all-matches-of-32", await tour.press(bracket, "cup_matches"))
+    for number in range(20):
+        await tour.turns(tour.board_in(tour.threads()[number]), 9, 4)
+    await tour.shoot("bracket-of-16", bracket)
+
+
+async def without_threads(tour: Tour) -> None:
+    denied = discord.Permissions(create_public_threads=True).value
+    tour.env.backend.set_overwrite(tour.channel.id, Overwrite(tour.us.id, 1, 0, denied))
+    table = await tour.slash("ship")
+    bracket = await tour.slash("tournament", format="single")
+    for member in [*tour.members[1:], *map(tour.member, ("Maximiliane Schmidt", "Gus", "Hana"))]:
+        await tour.press(bracket, "cup_join", member)
+    await tour.press(bracket, "cup_start")
+    await tour.shoot("bracket-waiting", bracket)
+    await tour.press(table, "leave")
+    await tour.shoot("bracket-in-turn", bracket)
+    await tour.shoot("end-bout", await tour.press(await open_page(tour, "tidying"), "admin_end"))

@@ -1,16 +1,16 @@
 """What messages become when an admin voids a match."""
 
-from bot.demo import walk
+from scripts.screens.scenes.admin import ask_to_void
 from scripts.screens.tour import Tour
 
 SHORT = 360
 
 
-async def _void(tour: Tour, place: int = 0) -> None:
-    """Void the match at this place in the admin's list."""
-    picker = await tour.press(await tour.slash("shipadmin"), "admin_void")
-    options = next(part["options"] for part in walk(picker.components) if "options" in part)
-    question = await tour.pick(picker, "admin_void_pick", options[place]["value"])
+async def _void(tour: Tour, place: int = 0, shot: str = "") -> None:
+    """Void the match at this place in the admin's list. `shot` names a picture of the question."""
+    question = await ask_to_void(tour, place)
+    if shot:
+        await tour.shoot(shot, question)
     await tour.press(question, "admin_void_yes")
     await tour.wait(4)
 
@@ -27,7 +27,7 @@ async def void_duel(tour: Tour) -> None:
 async def void_share(tour: Tour) -> None:
     await tour.turns(board := await tour.slash("daily"), 8, 8, 8, 8, 8)
     shared = await tour.press(board, "share")
-    await _void(tour)
+    await _void(tour, shot="ask-voyage")
     await tour.shoot("void-share", shared, SHORT)
 
 
@@ -36,7 +36,7 @@ async def void_entry(tour: Tour) -> None:
     for member, score in zip(tour.members, (9, 7, 5, 3), strict=False):
         await tour.turns(await tour.press(card, "hands_turn", member), score)
     await tour.wait(185)
-    await _void(tour)
+    await _void(tour, shot="ask-entry")
     await tour.shoot("void-card", card, SHORT)
     await tour.shoot("void-hands-winner", tour.latest(), SHORT)
 
@@ -51,6 +51,6 @@ async def void_bouts(tour: Tour) -> None:
         await tour.turns(tour.board_in(tour.threads()[number]), 9, 4)
     await _void(tour, 1)
     await tour.shoot("void-semi-final", tour.latest(), SHORT)
-    await _void(tour)
-    await tour.shoot("void-bracket", bracket, 640)
+    await _void(tour, shot="ask-final")
+    await tour.shoot("void-bracket", bracket)
     await tour.shoot("void-final", tour.latest(), SHORT)

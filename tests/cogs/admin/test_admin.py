@@ -11,7 +11,11 @@ pytestmark = pytest.mark.both_databases
 
 
 async def panel(world, *labels, **options):
-    screen = await world.slash(world.admin, "shipadmin", **options)
+    """Press buttons in turn. With no options, it starts on the page that has the first."""
+    if labels and not options:
+        screen = await world.admin_page(labels[0])
+    else:
+        screen = await world.slash(world.admin, "shipadmin", **options)
     for label in labels:
         await world.press(world.admin, screen, label)
     return screen
@@ -28,7 +32,7 @@ async def test_manage_server_is_checked_at_run_time(world):
     assert int(command["default_member_permissions"]) == 1 << 5
     world.guild.set_command_permissions(discord.Object(command["id"]), {world.anne: True})
     assert refused(await world.slash(world.anne, "shipadmin"), "Manage Server")
-    screen = await panel(world)
+    screen = await world.admin_page("admin_reset")
     world.env.backend.edit_member(world.guild.id, world.admin.id, {"role_ids": []})
     assert refused(
         await world.press(world.admin, screen, "Reset the leaderboards"), "Manage Server"
@@ -39,7 +43,7 @@ async def test_settings_take_effect_and_survive_a_restart(world):
     await world.setting("admin_channels", world.channel)
     await world.setting("admin_format", "target")
     await world.setting("admin_clock", "30")
-    await panel(world, "Hold one cargo die: off")
+    await panel(world, "House rule: off")
     await world.restart()
 
     elsewhere = world.guild.create_text_channel("general")
@@ -53,10 +57,51 @@ async def test_settings_take_effect_and_survive_a_restart(world):
     assert "⏰" in board
 
 
+async def test_the_first_page_says_what_is_on(world):
+    assert (await panel(world)).plain.splitlines()[1:] == [
+        "Time for a turn: 60 seconds",
+        "Allowed channels: all",
+        "Time zone: `UTC`",
+        "Daily post: off",
+    ]
+    await world.setting("admin_format", "target")
+    await panel(world, "Hints between people: off", "House rule: off")
+    await world.setting("admin_channels", world.channel)
+    await world.setting("admin_daily", world.channel)
+    await world.setting("admin_language", "de")
+    page = await world.setting("admin_hide", world.ben)
+    assert (await world.press(world.admin, page, "Back")).plain.splitlines()[1:] == [
+        "Format: Race to a target",
+        "Time for a turn: 60 seconds",
+        "Hints between people: on",
+        "House rule: on",
+        f"Allowed channels: {world.channel.mention}",
+        "Language: Deutsch",
+        "Time zone: `UTC`",
+        f"Daily post: {world.channel.mention}",
+        "Hidden: Ben",
+    ]
+
+
+async def test_a_hidden_member_who_never_played_is_listed_by_name(world):
+    await panel(world, member=world.anne)
+    await world.store.corrections.hide(world.guild.id, 70_001_234, True)
+    page = await world.setting("admin_hide", world.member("zed", nick="Zed the Bold"))
+    listed = [option["label"] for option in page.menu("admin_unhide")["options"]]
+    assert listed == ["Anne", "Zed the Bold", "Player #1234"]
+
+
+async def test_downloads_and_challenges_have_an_allowance_each(world):
+    card = await world.slash(world.anne, "privacy")
+    for _ in range(3):
+        assert (await world.press(world.anne, card, "Download my data")).file()
+    assert not (await world.press(world.anne, card, "Download my data")).attachments
+    assert "challenges you" in await world.slash(world.anne, "challenge", opponent=world.ben)
+
+
 async def test_ending_a_table_asks_first_and_costs_nobody(world):
-    assert refused(
-        await world.press(world.admin, await panel(world), "End this channel's table"), "no table"
-    )
+    page = await world.admin_page("admin_end")
+    assert refused(await world.press(world.admin, page, "End this channel's table"), "no table")
     board = await world.duel()
     await world.turns(board, 8)
     question = await panel(world, "End this channel's table")
@@ -106,12 +151,12 @@ async def test_the_match_picker_shows_winner_score_and_date(world):
 async def test_a_member_can_be_taken_off_the_boards_and_put_back(world):
     await world.beat(world.anne, world.ben)
     await world.beat(world.ben, world.cleo)
-    await world.pick(world.admin, await panel(world, "Hide a member"), "admin_hide", world.anne)
+    await world.setting("admin_hide", world.anne)
     await world.beat(world.anne, world.dev)
     board = await world.slash(world.ben, "leaderboard")
     assert "🥇 Ben · 1 win · 2 played" in board
     assert "Anne" not in board
-    screen = await panel(world, "Hide a member")
+    screen = await world.admin_page("admin_hide")
     await world.pick(world.admin, screen, "admin_unhide", str(world.anne.id))
     assert "🥇 Anne · 2 wins" in await world.slash(world.ben, "leaderboard")
 

@@ -96,7 +96,7 @@ async def test_a_void_voyage_is_not_shared_and_breaks_the_streak(world):
 async def test_a_reset_says_what_it_does_to_voyages(world):
     await sail(world)
     question = await panel(world, "Reset the leaderboards")
-    assert "Today's and yesterday's voyages leave their leaderboards too" in question
+    assert "The places of today's and yesterday's voyages, with no second try" in question
     await world.press(world.admin, question, "Yes, reset")
     assert "40 cargo in all" in await world.slash(world.anne, "daily")
     await world.wait(86400)
@@ -121,7 +121,7 @@ async def test_a_voyage_begun_before_midnight_is_resumed_before_todays(world):
 async def test_every_hidden_member_can_be_put_back(world):
     for id in range(1, 27):
         await world.store.corrections.hide(world.guild.id, id, True)
-    screen = await panel(world, "Hide a member")
+    screen = await world.admin_page("admin_hide")
     assert len(screen.menu("admin_unhide")["options"]) == 25
     await world.press(world.admin, screen, "▶")
     await world.pick(world.admin, screen, "admin_unhide", "26")
@@ -163,8 +163,8 @@ async def test_an_unreadable_match_breaks_nothing_and_can_be_voided(world, damag
 async def test_the_panel_shows_the_default_for_a_stored_value_that_means_nothing(world):
     await world.store.servers.change(world.guild.id, format="poker", language="../xx")
     await world.restart()
-    screen = await panel(world)
     for action, default in (("admin_format", "usual"), ("admin_language", "auto")):
+        screen = await world.admin_page(action)
         assert [o["value"] for o in screen.menu(action)["options"] if o["default"]] == [default]
 
 
@@ -181,7 +181,9 @@ async def test_deleting_the_only_allowed_channel_allows_all(world, offline, thre
     await world.restart(remove) if offline else remove()
     await world.env.settle()
     assert "Anne is looking for a game" in await world.slash(world.anne, "ship")
-    assert not (await panel(world)).menu("admin_channels").get("default_values")
+    assert (
+        not (await world.admin_page("admin_channels")).menu("admin_channels").get("default_values")
+    )
 
 
 async def test_a_deletion_that_could_not_be_confirmed_is_looked_into_again(world):

@@ -42,19 +42,19 @@ async def test_a_bracket_and_its_champions_message(world):
     _, crowning = world.posts()
     final, semi_final, _ = await world.store.matches.latest(world.guild.id, "won", 3)
     await void(world, str(semi_final.row.id))
-    assert bracket.plain.count("was voided") == 1
-    assert "wins the tournament!\n-# An admin voided 1 match." in crowning
-    await void(world, str(final.row.id))
-    assert bracket.plain.count("was voided") == 2
     for post in (bracket, crowning):
-        assert ("There is no champion" in post, "wins the" in post) == (True, False)
+        assert ("wins the tournament!" in post, "An admin voided 1 match." in post) == (True, True)
+    await void(world, str(final.row.id))
+    assert (await cups.all_matches(world, bracket)).count("was voided") == 2
+    for post in (bracket, crowning):
+        assert ("There is no champion" in post, "🥇" in post) == (True, False)
 
 
 async def test_a_bracket_that_is_still_running(world):
     bracket, _ = await cups.hold(world, 4)
     await world.turns(cups.live_boards(world)[0], 12, 2)
     await void_latest(world)
-    assert "was voided" in bracket
+    assert "An admin voided 1 match." in bracket
 
 
 async def test_a_share_and_the_daily_posts_of_its_day_and_the_next(world):

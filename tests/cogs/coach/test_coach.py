@@ -31,7 +31,7 @@ async def test_hints_between_people_are_off_until_an_admin_allows_them(world):
     world.dice.load(cargo(10), cargo(9))
     await world.press(world.anne, board, "Roll")
     assert "Hint" not in board.buttons
-    panel = await world.slash(world.admin, "shipadmin")
+    panel = await world.admin_page("admin_hints:1")
     await world.press(world.admin, panel, "Hints between people: off")
     await world.press(world.anne, board, "Keep")
     await world.press(world.ben, board, "Roll")

@@ -44,7 +44,7 @@ def test_a_hints_reason_is_true_of_the_position_and_is_what_odds_says(rules, sea
 
 async def test_leading_off_the_last_round_there_is_nothing_to_beat(world):
     await world.press(
-        world.admin, await world.slash(world.admin, "shipadmin"), "Hints between people: off"
+        world.admin, await world.admin_page("admin_hints:1"), "Hints between people: off"
     )
     board = await world.duel(format="total", length=2)
     await world.turns(board, 9, 12)

@@ -40,6 +40,7 @@ async def test_a_table_or_tournament_is_out_of_reach_from_another_server(world):
         f"review:{over.row.id}",
         f"admin_void_yes:{over.row.id}",
         f"cup_cancel_yes:{cup_id}",
+        f"cup_matches:{cup_id}:0",
     ):
         answer = world.shown(await send(world, anne, f"ship:{id}", channel=channel))
         assert any(refused(answer, words) for words in ("is closed", "is over", "no finished")), id
@@ -61,6 +62,7 @@ async def test_a_bad_argument_or_value_is_refused_and_not_stored(world):
         ("admin_channels", ["general"]),
         ("admin_hide", ["9" * 20]),
         ("admin_hints:7", None),
+        ("admin_page", ["bilge"]),
         ("review:" + "9" * 20, None),
         ("solo:poker,,0,mate", None),
         ("solo:total", None),

@@ -23,8 +23,7 @@ def server(world):
 
 
 async def choose(world, *channel):
-    panel = await world.slash(world.admin, "shipadmin")
-    return await world.pick(world.admin, panel, "admin_daily", *channel)
+    return await world.setting("admin_daily", *channel)
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ async def test_a_forgotten_member_can_start_afresh_at_once(world):
 
 async def test_putting_back_a_member_who_was_forgotten_meanwhile_stores_nothing(world):
     await panel(world, member=world.anne)
-    screen = await panel(world, "Hide a member")
+    screen = await world.admin_page("admin_hide")
     await forget(world, world.anne)
     await world.pick(world.admin, screen, "admin_unhide", str(world.anne.id))
     assert str(world.anne.id) not in await everything_stored(world)

@@ -53,7 +53,7 @@ async def test_win_rate_needs_five_matches_and_streaks_break(world):
 
 async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
     await world.press(
-        world.admin, await world.slash(world.admin, "shipadmin"), "Hints between people: off"
+        world.admin, await world.admin_page("admin_hints:1"), "Hints between people: off"
     )
     board = await world.duel(format="total", length=10)
     await world.turns(board, *[12, 11, 11, 12] * 5)  # Anne's lead soon leaves nothing at stake

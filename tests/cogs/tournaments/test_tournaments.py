@@ -25,6 +25,14 @@ def live_boards(world):
     return [post for post in posts if {"Roll", "Reroll"} & set(post.buttons)]
 
 
+async def all_matches(world, bracket):
+    page = await world.press(world.emre, bracket, "All matches")
+    read = [page.plain]
+    while "▶" in page.buttons:
+        read.append((await world.press(world.emre, page, "▶")).plain)
+    return "\n".join(read)
+
+
 async def play_all(world, between=None):
     played = 0
     while boards := live_boards(world):
@@ -40,8 +48,9 @@ async def test_a_knockout_in_threads_survives_a_restart_after_every_match(world)
     assert len(live_boards(world)) == len(world.channel.threads) == 2
     posted = [r.json for r in world.env.http_requests if r.path.endswith("/messages")]
     assert sorted(len(body["allowed_mentions"]["users"]) for body in posted) == [0, 0, 2, 2]
-    assert len(re.findall(r"Sailor \d vs Sailor \d · <#", bracket.plain)) == 2
-    assert re.search(r"No opponent: Sailor \d, Sailor \d$", bracket.plain)
+    assert len(re.findall(r"Sailor \d vs Sailor \d · \[to the match", bracket.plain)) == 2
+    assert all(f"/{thread.id})" in bracket for thread in world.channel.threads)
+    assert re.search(r"No opponent: Sailor \d, Sailor \d\n", await all_matches(world, bracket))
     assert bracket.file().startswith(b"\x89PNG")
 
     assert await play_all(world, world.restart) == 5
@@ -67,7 +76,13 @@ async def test_without_threads_matches_take_turns_in_the_channel(world):
     bracket, _ = await hold(world, 4)
     assert live_boards(world) == []
     assert not bracket.attachments
+    assert "waits until [this channel's table](" in bracket and f"/{table.id})" in bracket
+    assert "With Create Public Threads, I would use threads." in bracket
+    await world.restart()
+    await world.wait(3)
+    assert "waits until" in bracket
     await world.press(world.anne, table, "Leave")
+    assert ("waits until" in bracket, "playing now" in bracket) == (False, True)
     assert len(live_boards(world)) == 1
     assert await play_all(world) == 3
     assert "wins the tournament" in bracket
@@ -94,7 +109,8 @@ async def test_if_both_are_absent_the_bracket_still_advances(world):
     await world.turns(board, 12, 2)
     world.dice.load(*BUST, cargo(5))
     await world.wait(125)
-    assert "both absent" in bracket
+    assert "both absent" in await all_matches(world, bracket)
+    assert ("🥈" in bracket, bracket.plain.partition("🥉")[2].count("Sailor")) == (False, 1)
     assert f"{winner.name} wins the tournament" in bracket
 
 
@@ -169,6 +185,31 @@ async def test_the_text_explains_each_number_in_the_picture(world, count):
     await world.wait(3)
     assert re.findall(r"(\w+) \(#\d+\)", bracket.plain)[:1] == ["山田太郎"]
     assert "Huệ (#" not in bracket
+
+
+async def test_the_end_has_a_podium(world):
+    bracket, _ = await hold(world, 4)
+    await play_all(world)
+    (first, second), *semi_finals = re.findall(r"(.+) beat (.+)", await all_matches(world, bracket))
+    thirds = " and ".join(loser for _, loser in semi_finals)
+    _, crowning = world.posts()
+    for post in (bracket, crowning):
+        assert f"### 👑 {first} wins the tournament!" in post
+        assert f"🥇 {first}\n🥈 {second}\n🥉 {thirds}" in post
+        assert "<t:" not in post
+
+
+async def test_all_matches_explains_many_numbers_and_names_that_are_cut_alike(world):
+    bracket, (organiser, *_) = await hold(world, 27, start=False)
+    names = ["山田", "田中", "佐藤", "Bartholomew the Bold", "Bartholomew the Brave"]
+    for name in names:
+        await world.press(world.member(name), bracket, "Join")
+    await world.press(organiser, bracket, "Start")
+    await world.wait(5)
+    assert "All matches says who each number is.\n16 matches are being played." in bracket
+    listed = await all_matches(world, bracket)
+    assert listed.count(" vs ") == 16
+    assert len(set(re.findall(r"\(#\d+\)", listed))) == len(names)
 
 
 async def test_a_forgotten_entrant_gives_a_walkover(world):

@@ -144,12 +144,13 @@ async def test_the_largest_table_tournament_and_tie_fit(world):
 
     await world.slash(host, "leaderboard")
     await world.slash(world.anne, "ship")
-    for action in ("admin_end", "admin_void", "admin_members", "admin_reset"):
-        await press(world.admin, await world.slash(world.admin, "shipadmin"), action)
+    for action in ("admin_end", "admin_void", "admin_reset"):
+        await press(world.admin, await world.admin_page(action), action)
     bracket = await world.slash(host, "tournament")
     for member in crew[1:]:
         await press(member, bracket, "cup_join")
     await press(host, bracket, "cup_start")
+    await press(host, bracket, "cup_matches")
 
     card = await world.slash(host, "allhands", turns=1)
     for member in crew + [world.member(f"n{n}", nick=LONG[1]) for n in range(MOST_PINGED - 31)]:

@@ -95,6 +95,7 @@ SHORT_JOBS = {
     "live tournaments": lambda s, last: s.tournaments.unretired(Shards()),
     "live contests": lambda s, last: s.all_hands.unretired(Shards()),
     "last bouts": lambda s, last: s.tournaments.ended_since(last.ended_at),
+    "what a void would take": lambda s, last: s.corrections.at_stake(last),
     "void": lambda s, last: s.corrections.void(GUILD, last.id),
     "forget a stranger": lambda s, last: s.corrections.forget(99, 0),
 }

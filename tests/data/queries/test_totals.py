@@ -211,10 +211,22 @@ async def test_between_a_recounts_reading_and_its_commit(harbour, event):
     assert (str(ANNE) in str(stored)) == (event != "a forgetting")
 
 
-async def test_a_void_frees_its_place_among_the_days_counted_matches(harbour):
+@pytest.mark.parametrize("forgotten", ["never", "before", "meanwhile"])
+async def test_a_void_frees_its_place_among_the_days_counted_matches(harbour, forgotten):
+    async def after_the_first_step():
+        if next(writes) == 1:
+            await harbour.void(2)
+
+    writes = count()
     with patch.object(harbour.dice, "choice", lambda options: options[0]):
         await harbour.play(7, players=[ANNE, BEN])
-    await harbour.void(2)
+    if forgotten == "meanwhile":
+        with harbour.before_each("write", after_the_first_step):
+            await harbour.forget()
+    else:
+        if forgotten == "before":
+            await harbour.forget()
+        await harbour.void(2)
     await harbour.store.corrections.finish(GUILD)
     counted = select(results.c.match_id).where(results.c.counted).distinct()
     assert sorted(id for (id,) in await harbour.store.database.rows(counted)) == [1, 3, 4, 5, 6]

@@ -1,0 +1,1 @@
+"""The pages of /shipadmin, one for each subject. `cog.py` lists them."""

@@ -1,0 +1,204 @@
+"""What each question says will go is what then goes."""
+
+import re
+
+import pytest
+
+from tests.cogs.admin.test_admin import panel
+from tests.cogs.all_hands.test_standings import entry_ids, hold
+from tests.cogs.privacy.test_forgetting import forget
+from tests.cogs.tournaments import test_tournaments as cups
+from tests.support.all_hands import wins
+from tests.support.world import refused
+
+pytestmark = pytest.mark.usefixtures("restless_card")
+END = "End this channel's table"
+
+
+async def latest(world):
+    """The ids of the finished matches, newest first."""
+    return [each.row.id for each in await world.store.matches.latest(world.guild.id, "won", 25)]
+
+
+async def void(world, id):
+    """Return the consequences that the question listed."""
+    question = await panel(world, match=str(id))
+    listed = [line[2:] for line in question.plain.splitlines() if line.startswith("- ")]
+    assert "The match is void" in await world.press(world.admin, question, "Yes, void it")
+    return " ".join(listed)
+
+
+async def played(world, member, *scopes):
+    totals = await world.store.stats.totals(world.guild.id, member.id, scopes)
+    return [totals[scope].played for scope in scopes]
+
+
+async def champions(world):
+    (entries,) = (await world.store.leaderboards.champions(world.guild.id, ["m-2026-01"])).values()
+    return [entry.name for entry in entries]
+
+
+async def test_a_reset(world):
+    _, entrants = await cups.hold(world, 4)
+    await cups.play_all(world)
+    await hold(world, 9, 5, 4)
+    await world.play_out(await world.table(world.anne, format="single"))
+    await world.wait(31 * 86400)
+
+    async def state():
+        titles = [await world.store.stats.titles(world.guild.id, each.id) for each in entrants]
+        kept = sum(titles), await played(world, world.anne, "captain")
+        return len(await champions(world)), await wins(world), kept
+
+    assert await state() == (1, {"Anne": 1}, (1, [1]))
+    question = await panel(world, "Reset the leaderboards")
+    assert "- The champions of every past month\n- Every win among all hands" in question
+    assert "Tournament titles, voyage records and streaks, and records against the" in question
+    await world.press(world.admin, question, "Yes, reset")
+    assert await state() == (0, {}, (1, [1]))
+    assert "in nobody's record" in await void(world, (await latest(world))[-1])
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize("forgotten", [False, True])
+async def test_a_void_among_more_than_the_days_five(world, forgotten):
+    for _ in range(7):
+        await world.beat(world.ben, world.anne)
+    seventh, _, _, _, _, second, first = await latest(world)
+    await world.beat(world.ben, world.cleo)
+    with_cleo, *_ = await latest(world)
+    if forgotten:
+        for member in (world.anne, world.cleo):
+            await forget(world, member)
+    plain = "It leaves the leaderboards and `/stats`."
+    for id, said, counts in (
+        (with_cleo, plain, [5, 7]),
+        (seventh, "It leaves `/stats`. It never counted on the leaderboards.", [5, 6]),
+        (first, f"{plain} These players' next match of that day counts instead.", [5, 5]),
+        (second, plain, [4, 4]),
+    ):
+        listed = await void(world, id)
+        assert re.sub(r"<(/\w+):\d+>", r"`\1`", listed) == said
+        assert await played(world, world.ben, "all", "every") == counts
+
+
+async def test_a_void_in_a_month_that_is_over(world):
+    await world.beat(world.anne, world.ben)
+    await world.wait(31 * 86400)
+    assert await champions(world) == ["Anne"]
+    assert "can change the champion" in await void(world, *await latest(world))
+    assert await champions(world) == []
+
+
+async def test_a_void_against_the_computer_and_of_a_voyage(world):
+    await world.play_out(await world.table(world.anne, format="single"))
+    assert "record against the computer" in await void(world, *await latest(world))
+    assert await played(world, world.anne, "captain") == [0]
+    await world.turns(board := await world.slash(world.anne, "daily"), *[8] * 5)
+    said = await void(world, *await latest(world))
+    assert "cannot be shared" in said and "no second try" in said
+    assert refused(await world.press(world.anne, board, "Share"), "cannot be shared")
+    assert "Roll" not in (await world.slash(world.anne, "daily")).buttons
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    ("scores", "voided", "warning"),
+    [
+        ((9, 5, 4, 3), "anne", "The round's win goes with it, and passes to nobody."),
+        ((9, 5, 4, 3), "ben", ""),
+        (
+            (9, 5, 4),
+            "ben",
+            "That leaves fewer than 3 players, so the round's win no longer counts.",
+        ),
+    ],
+)
+async def test_a_void_of_an_entry(world, scores, voided, warning):
+    await hold(world, *scores)
+    said = await void(world, *await entry_ids(world, getattr(world, voided)))
+    assert said.partition("no second try.")[2].strip() == warning
+    assert await wins(world) == ({} if warning else {"Anne": 1})
+
+
+@pytest.mark.parametrize("walkover", [False, True])
+async def test_a_void_in_a_tournament(world, walkover):
+    _, entrants = await cups.hold(world, 4)
+    for board in cups.live_boards(world)[: 1 if walkover else 2]:
+        await world.turns(board, 12, 2)
+    await (world.wait(130) if walkover else cups.play_all(world))
+    await world.wait(3)
+    await cups.play_all(world)
+
+    async def holders():
+        return [m.name for m in entrants if await world.store.stats.titles(world.guild.id, m.id)]
+
+    (champion,), (last_win, *others) = await holders(), await latest(world)
+    for id in others:
+        assert f"{champion} keeps the tournament's title" in await void(world, id)
+        assert await holders() == [champion]
+    assert f"{champion} loses the tournament's title" in await void(world, last_win)
+    assert await holders() == []
+
+
+async def test_a_void_in_a_tournament_that_is_running(world):
+    await cups.hold(world, 4)
+    one, other = cups.live_boards(world)
+    winner = world.mover(one)
+    await world.turns(one, 12, 2)
+    assert "Its winner still goes through" in await void(world, *await latest(world))
+    await world.turns(other, 12, 2)
+    await world.wait(3)
+    (final,) = (each.table for each in world.tables if not each.table.over)
+    assert final.seat_of(winner.id) is not None
+
+
+async def test_ending_a_tournaments_match(world):
+    await cups.hold(world, 4, format="total")
+    board, _ = cups.live_boards(world)
+    await world.turns(board, 12)
+    thread = next(each for each in world.channel.threads if each.id == board.channel_id)
+    players = world.tables.at(thread.id).table.players
+    question = await world.press(world.admin, await world.admin_page(END, thread), END)
+    assert f"play it again from the start in {world.channel.mention}" in question
+    assert "will be played again" in await world.press(world.admin, question, "Yes, end it")
+    await world.wait(3)
+    again = world.tables.at(world.channel.id).table
+    assert (again.players, again.match.throws) == (players, 0)
+
+
+async def test_ending_a_match_against_the_computer(world):
+    await world.turns(board := await world.table(world.anne), 2)
+    question = await panel(world, END)
+    assert "of Anne against the computer? It is neither a win nor a loss" in question
+    await world.press(world.admin, question, "Yes, end it")
+    assert "An admin ended it." in board
+    assert await played(world, world.anne, "captain") == [0]
+
+
+async def test_of_several_tables_only_the_one_that_is_picked_ends(world):
+    solo, duel = await world.table(world.cleo), await world.duel()
+    offer = await world.slash(world.dev, "challenge", opponent=world.emre)
+    picker, stale = await panel(world, END), await panel(world, END)
+    options = picker.menu("admin_end_pick")["options"]
+    assert [each["label"] for each in options] == ["Anne · Ben", "Cleo · Computer", "Dev · Emre"]
+    await world.pick(world.admin, picker, "admin_end_pick", options[2]["value"])
+    assert "Close the table of Dev and Emre? Its match has not begun." in picker
+    await world.press(world.admin, picker, "Yes, end it")
+    assert ["An admin ended it" in each for each in (solo, duel, offer)] == [False, False, True]
+    again = await world.pick(world.admin, stale, "admin_end_pick", options[2]["value"])
+    assert refused(again, "closed")
+
+
+async def test_cancelling_a_tournament(world):
+    bracket, (organiser, *_) = await cups.hold(world, 4, start=False)
+    assert "nothing is played" in await world.press(organiser, bracket, "Cancel")
+    await world.press(organiser, bracket, "Start")
+    await world.wait(3)
+    board, _ = cups.live_boards(world)
+    winner = world.mover(board)
+    await world.turns(board, 12, 2)
+    question = await world.press(organiser, bracket, "Cancel")
+    assert "Finished matches keep their results" in question
+    await world.press(organiser, question, "Yes, cancel it")
+    assert (cups.live_boards(world), await played(world, winner, "all")) == ([], [1])
