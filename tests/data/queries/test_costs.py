@@ -98,6 +98,7 @@ SHORT_JOBS = {
     "what a void would take": lambda s, last: s.corrections.at_stake(last),
     "void": lambda s, last: s.corrections.void(GUILD, last.id),
     "forget a stranger": lambda s, last: s.corrections.forget(99, 0),
+    "mark tries": lambda s, last: s.tries.mark(BEN, 30_000 * DAY),
 }
 LONG_JOBS = {
     "reset": lambda s, last: s.corrections.reset(GUILD),
