@@ -17,6 +17,7 @@ from cogs.ui.components import (
     link,
     notice,
     row,
+    small,
     text,
 )
 from data.queries.servers import KEEP_DAYS
@@ -25,14 +26,18 @@ from data.queries.servers import KEEP_DAYS
 def privacy_view(refusing: bool, policy_url: str | None) -> View:
     stored = _(
         "When you play, I store your Discord id, your name in that server, and your matches "
-        "with their dice and times. I read no messages and send no DMs. A server's data is "
-        "deleted {days} days after I am removed from it."
+        "with their dice and times."
+    )
+    limits = _(
+        "I read no messages and send no DMs. "
+        "A server's data is deleted {days} days after I am removed from it."
     )
     toggle = _("Allow challenges") if refusing else _("Refuse challenges")
     return card(
         text(
             "### 🔐 " + _("Your data"),
-            stored.format(days=KEEP_DAYS),
+            stored,
+            small(limits.format(days=KEEP_DAYS)),
             _("Nobody can challenge you at the moment.") if refusing else None,
         ),
         row(

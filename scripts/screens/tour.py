@@ -95,6 +95,15 @@ class Tour:
         by = by or self._readers.get(message.id, self.anne)
         return self._answer(by, await by.select(message, values, custom_id=_id(message, action)))
 
+    async def admin_page(self, key: str) -> ResponseMessage:
+        return await self.pick(await self.slash("shipadmin"), "admin_page", key)
+
+    async def ask_to_void(self, place: int = 0) -> ResponseMessage:
+        """The question on the match at this place in the admin's list."""
+        picker = await self.press(await self.admin_page("tidying"), "admin_void")
+        options = next(part["options"] for part in walk(picker.components) if "options" in part)
+        return await self.pick(picker, "admin_void_pick", options[place]["value"])
+
     def offers(self, message: ResponseMessage, action: str) -> bool:
         return bool(_ids(message, action))
 

@@ -9,7 +9,7 @@ from sqlalchemy import select, text
 from bot.rules import Format, Rules
 from bot.tables.rows import event_row, read_table
 from data import migrations
-from data.records import Figures, Shards
+from data.records import DAY, Figures, Shards
 from data.schema import events, matches, results, seats, tallies
 from data.store import Store
 from tests.release.server import fixture
@@ -33,6 +33,17 @@ async def test_the_releases_results(released_url):
         for *pair, _ in list(duels):
             assert await store.stats.head_to_head(*pair) == (duels[*pair, 1], duels[*pair, 0])
         assert not await store.corrections.unfinished(Shards())
+
+
+async def test_each_result_between_people_names_the_first_of_its_day(released_url):
+    async with Store(released_url) as store:
+        await store.database.open(Shards())
+        stored = await store.database.rows(select(results).order_by(results.c.match_id))
+    firsts, between_people = {}, [each for each in stored if each.lineup and not each.level]
+    for each in between_people:
+        series = each.guild_id, each.lineup, each.ended_at // DAY
+        assert each.series_id == firsts.setdefault(series, each.match_id)
+    assert any(each.series_id != each.match_id for each in between_people)
 
 
 async def test_the_totals_that_a_reset_left_wrong_are_counted_again(released_url):

@@ -30,6 +30,6 @@ def members_page(hidden: list[Player], number: int, note: str | None) -> View:
         note,
         text(effect, small(_("For someone who has left, give `/shipadmin` their id as `member`."))),
         picker(ComponentType.user_select, "admin_hide", placeholder=_("Hide a member")),
-        menu(back_on, "admin_unhide", placeholder=_("Put a member back on the leaderboards")),
+        menu(back_on, "admin_unhide", placeholder=_("Show a member again")),
         pager(number, pages, "admin_hidden"),
     )

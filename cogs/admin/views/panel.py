@@ -15,7 +15,7 @@ def first_page(
     options = (option(_(title), key, description=_(about)) for key, (title, about) in pages.items())
     return card(
         text("### ⚙️ " + _("Server settings"), done, *lines),
-        menu(options, "admin_page", placeholder=_("Change something, or tidy up")),
+        menu(options, "admin_page", placeholder=_("Change or tidy up")),
     )
 
 

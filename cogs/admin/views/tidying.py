@@ -93,7 +93,7 @@ def reset_question() -> View:
     return question(
         _("Reset the leaderboards? This goes for good:"),
         *(f"- {line}" for line in lost),
-        small(kept),
+        f"\n{small(kept)}",  # an empty line ends the list
         yes=_("Yes, reset"),
         action="admin_reset_yes",
     )

@@ -66,7 +66,9 @@ def _losses(match: MatchRow, stakes: Stakes, now: int) -> list[str | None]:
     month_is_over = periods.month(match.ended_at or now) != periods.month(now)
     return [
         _("It leaves the leaderboards and `/stats`."),
-        _("These players' next match of that day counts instead.") if stakes.replaced else None,
+        _("These players' first uncounted match of that day counts instead.")
+        if stakes.replaced
+        else None,
         _("Its month is ranked again, which can change the champion.") if month_is_over else None,
     ]
 

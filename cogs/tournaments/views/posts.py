@@ -28,7 +28,7 @@ def last_word(tournament: Tournament) -> View:
         return notice(why_not_held(tournament), _mentions(tournament), buttons=buttons)
     url = jump_url(tournament.guild_id, tournament.channel_id, tournament.message_id)
     crowned = tournament.champion is not None
-    afloat = _("The last ship afloat, of {n} that set sail.").format(n=len(tournament.entrants))
+    afloat = _("The last of {n} ships afloat.").format(n=len(tournament.entrants))
     return notice(
         verdict(tournament),
         afloat if crowned else None,

@@ -8,10 +8,10 @@ from bot.tournaments.tournament import FINAL, Bout, State, Tournament
 from cogs.tournaments.views.chart import numbered
 from cogs.ui import words
 from cogs.ui.canvas import stand_in
-from cogs.ui.components import GOLD, View, card, jump_url, pager, pages, small, text
+from cogs.ui.components import GOLD, View, card, jump_url, pager, pages, text
 from cogs.ui.names import shortened, told_apart
 
-PAGE_LETTERS, PAGE_LINES = 1500, 10
+PAGE_LETTERS, PAGE_LINES = 1500, 8
 NAME = 20  # small letters
 
 
@@ -29,13 +29,12 @@ def rounds_view(tournament: Tournament, number: int) -> View:
     ]
     book: list[list[str]] = [[]]
     for sheet in sheets:  # short rounds share a page
-        if len(book[-1]) + len(sheet) > PAGE_LINES + 1:
+        if len(book[-1]) + len(sheet) > PAGE_LINES + 2:
             book.append([])
         book[-1] += sheet
     number = min(number, len(book) - 1)
-    rules = _("Each match: {rules}").format(rules=words.rules_line(tournament.rules))
     return card(
-        text(*book[number], small(rules)),
+        text(*book[number]),
         pager(number, len(book), "cup_matches", tournament.id),
         colour=GOLD,
     )
@@ -54,7 +53,7 @@ def pairing(tournament: Tournament, bout: Bout, names: list[str]) -> str:
     elif bout.channel_id == tournament.channel_id:
         where = _("playing now")
     else:  # a thread's mention would take a second line
-        where = f"[{_('to the match')}]({jump_url(tournament.guild_id, bout.channel_id)})"
+        where = "[" + _("board") + f"]({jump_url(tournament.guild_id, bout.channel_id)})"
     return words.dotted(_("{one} vs {other}").format(one=one, other=other), where)
 
 

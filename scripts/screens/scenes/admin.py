@@ -1,52 +1,38 @@
 """The admin's panel with its questions, and /privacy."""
 
-from simcord.results import ResponseMessage
-
-from bot.demo import walk
 from scripts.screens.tour import Tour
-
-
-async def open_page(tour: Tour, key: str) -> ResponseMessage:
-    return await tour.pick(await tour.slash("shipadmin"), "admin_page", key)
-
-
-async def ask_to_void(tour: Tour, place: int = 0) -> ResponseMessage:
-    """The question on the match at this place in the admin's list."""
-    picker = await tour.press(await open_page(tour, "tidying"), "admin_void")
-    options = next(part["options"] for part in walk(picker.components) if "options" in part)
-    return await tour.pick(picker, "admin_void_pick", options[place]["value"])
 
 
 async def settings(tour: Tour) -> None:
     await tour.shoot("admin", await tour.slash("shipadmin"))
-    page = await open_page(tour, "matches")
+    page = await tour.admin_page("matches")
     await tour.pick(page, "admin_format", "target")
     for switch in ("admin_hints", "admin_house_rule"):
         await tour.press(page, switch)
     await tour.shoot("admin-matches", page)
-    await tour.pick(page := await open_page(tour, "daily"), "admin_daily", tour.channel)
+    await tour.pick(page := await tour.admin_page("daily"), "admin_daily", tour.channel)
     await tour.shoot("admin-daily", page)
     decks = [tour.env.guild.create_text_channel(f"deck-{n}") for n in range(3)]
-    await tour.pick(page := await open_page(tour, "channels"), "admin_channels", *decks)
+    await tour.pick(page := await tour.admin_page("channels"), "admin_channels", *decks)
     await tour.pick(page, "admin_language", tour.language)
     await tour.shoot("admin-channels", page)
-    await tour.pick(page := await open_page(tour, "members"), "admin_hide", tour.ben)
+    await tour.pick(page := await tour.admin_page("members"), "admin_hide", tour.ben)
     await tour.shoot("admin-members", page)
     await tour.shoot("admin-all-on", await tour.slash("shipadmin", member=tour.cleo))
-    await tour.shoot("admin-daily-paused", await open_page(tour, "daily"))
+    await tour.shoot("admin-daily-paused", await tour.admin_page("daily"))
 
 
 async def tidying(tour: Tour) -> None:
-    await tour.shoot("admin-tidying", page := await open_page(tour, "tidying"))
+    await tour.shoot("admin-tidying", page := await tour.admin_page("tidying"))
     await tour.shoot("admin-reset", await tour.press(page, "admin_reset"))
     board = await tour.slash("challenge", opponent=tour.ben, format="single")
     await tour.press(board, "accept", tour.ben)
-    await tour.shoot("admin-end", await tour.press(await open_page(tour, "tidying"), "admin_end"))
+    await tour.shoot("admin-end", await tour.press(await tour.admin_page("tidying"), "admin_end"))
     await tour.slash("ship", tour.cleo, opponent=tour.us)
-    picker = await tour.press(await open_page(tour, "tidying"), "admin_end")
+    picker = await tour.press(await tour.admin_page("tidying"), "admin_end")
     await tour.shoot("admin-end-which", picker)
     await tour.turns(board, 9, 4)
-    await tour.shoot("admin-void", await ask_to_void(tour))
+    await tour.shoot("admin-void", await tour.ask_to_void())
 
 
 async def privacy(tour: Tour) -> None:

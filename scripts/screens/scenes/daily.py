@@ -1,14 +1,13 @@
 """The daily post, a finished voyage at its tallest, and the voyages' leaderboards."""
 
-from scripts.screens.scenes.admin import open_page
 from scripts.screens.tour import Tour
 
 RESULT, POST = 300, 340
 
 
 async def habit(tour: Tour) -> None:
-    await tour.pick(await open_page(tour, "channels"), "admin_language", tour.language)
-    await tour.pick(await open_page(tour, "daily"), "admin_daily", tour.channel)
+    await tour.pick(await tour.admin_page("channels"), "admin_language", tour.language)
+    await tour.pick(await tour.admin_page("daily"), "admin_daily", tour.channel)
     await tour.shoot("daily-post-new", tour.latest(), POST)
     for cargo in (6, 9):
         await tour.wait(24 * 3600)

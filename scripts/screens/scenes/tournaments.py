@@ -2,8 +2,9 @@
 
 import discord
 from simcord.backend.models import Overwrite
+from simcord.enums import OverwriteType
+from simcord.results import ResponseMessage
 
-from scripts.screens.scenes.admin import open_page
 from scripts.screens.tour import Tour
 
 
@@ -31,27 +32,34 @@ async def tournament(tour: Tour) -> None:
     await tour.shoot("cancelled", again)
 
 
-async def large_tournament(tour: Tour) -> None:
+async def _drawn(tour: Tour, count: int) -> ResponseMessage:
     bracket = await tour.slash("tournament", format="single")
-    for member in [*tour.members[1:], *(tour.member(f"Deckhand {n}") for n in range(27))]:
+    for number in range(len(tour.members), count):
+        tour.member(f"Deckhand {number}")
+    for member in tour.members[1:]:
         await tour.press(bracket, "cup_join", member)
-    await tour.press(bracket, "cup_start")
-    await tour.shoot("bracket-of-32", bracket)
+    return await tour.press(bracket, "cup_start")
+
+
+async def of_twelve(tour: Tour) -> None:
+    bracket = await _drawn(tour, 12)
+    await tour.turns(tour.board_in(tour.threads()[0]), 9, 4)
+    await tour.shoot("bracket-of-12", bracket)
+
+
+async def of_thirty_two(tour: Tour) -> None:
+    await tour.shoot("bracket-of-32", bracket := await _drawn(tour, 32))
     await tour.shoot("all-matches-of-32", await tour.press(bracket, "cup_matches"))
-    for number in range(20):
-        await tour.turns(tour.board_in(tour.threads()[number]), 9, 4)
-    await tour.shoot("bracket-of-16", bracket)
 
 
 async def without_threads(tour: Tour) -> None:
     denied = discord.Permissions(create_public_threads=True).value
-    tour.env.backend.set_overwrite(tour.channel.id, Overwrite(tour.us.id, 1, 0, denied))
+    no_threads = Overwrite(tour.us.id, OverwriteType.MEMBER, 0, denied)
+    tour.env.backend.set_overwrite(tour.channel.id, no_threads)
+    tour.member("Maximiliane Schmidt")
     table = await tour.slash("ship")
-    bracket = await tour.slash("tournament", format="single")
-    for member in [*tour.members[1:], *map(tour.member, ("Maximiliane Schmidt", "Gus", "Hana"))]:
-        await tour.press(bracket, "cup_join", member)
-    await tour.press(bracket, "cup_start")
+    bracket = await _drawn(tour, 8)
     await tour.shoot("bracket-waiting", bracket)
     await tour.press(table, "leave")
     await tour.shoot("bracket-in-turn", bracket)
-    await tour.shoot("end-bout", await tour.press(await open_page(tour, "tidying"), "admin_end"))
+    await tour.shoot("end-bout", await tour.press(await tour.admin_page("tidying"), "admin_end"))

@@ -1,6 +1,5 @@
 """What messages become when an admin voids a match."""
 
-from scripts.screens.scenes.admin import ask_to_void
 from scripts.screens.tour import Tour
 
 SHORT = 360
@@ -8,7 +7,7 @@ SHORT = 360
 
 async def _void(tour: Tour, place: int = 0, shot: str = "") -> None:
     """Void the match at this place in the admin's list. `shot` names a picture of the question."""
-    question = await ask_to_void(tour, place)
+    question = await tour.ask_to_void(place)
     if shot:
         await tour.shoot(shot, question)
     await tour.press(question, "admin_void_yes")

@@ -52,14 +52,14 @@ async def test_settings_take_effect_and_survive_a_restart(world):
     assert "Anne is looking for a game" in await world.slash(world.anne, "ship", world.thread())
     board = await world.duel()
     more = await world.press(world.anne, board, "More")
-    assert "Race to 50 cargo · You may reroll one cargo die alone" in more
+    assert "Race to 50 cargo · House rule: you may reroll one cargo die alone" in more
     await world.wait(30)
     assert "⏰" in board
 
 
 async def test_the_first_page_says_what_is_on(world):
     assert (await panel(world)).plain.splitlines()[1:] == [
-        "Time for a turn: 60 seconds",
+        "New matches: 60 s a turn",
         "Allowed channels: all",
         "Time zone: `UTC`",
         "Daily post: off",
@@ -71,10 +71,7 @@ async def test_the_first_page_says_what_is_on(world):
     await world.setting("admin_language", "de")
     page = await world.setting("admin_hide", world.ben)
     assert (await world.press(world.admin, page, "Back")).plain.splitlines()[1:] == [
-        "Format: Race to a target",
-        "Time for a turn: 60 seconds",
-        "Hints between people: on",
-        "House rule: on",
+        "New matches: Race to a target · 60 s a turn · hints · house rule",
         f"Allowed channels: {world.channel.mention}",
         "Language: Deutsch",
         "Time zone: `UTC`",
@@ -121,7 +118,7 @@ async def test_voiding_a_match_mends_boards_and_streaks(world):
     await world.press(world.admin, screen, "Yes, void it")
 
     assert "An admin voided this match." in board
-    assert "Anne · 2 wins · 2 played" in await world.slash(world.anne, "leaderboard")
+    assert "Anne · 2–0" in await world.slash(world.anne, "leaderboard")
     stats = await world.slash(world.anne, "stats", versus=world.ben)
     assert "Wins in a row: 2 now · 2 at best" in stats
     assert "Anne 2–0 Ben" in stats
@@ -154,11 +151,11 @@ async def test_a_member_can_be_taken_off_the_boards_and_put_back(world):
     await world.setting("admin_hide", world.anne)
     await world.beat(world.anne, world.dev)
     board = await world.slash(world.ben, "leaderboard")
-    assert "🥇 Ben · 1 win · 2 played" in board
+    assert "🥇 Ben · 1–1" in board
     assert "Anne" not in board
     screen = await world.admin_page("admin_hide")
     await world.pick(world.admin, screen, "admin_unhide", str(world.anne.id))
-    assert "🥇 Anne · 2 wins" in await world.slash(world.ben, "leaderboard")
+    assert "🥇 Anne · 2–0" in await world.slash(world.ben, "leaderboard")
 
 
 async def test_a_reset_clears_results_between_people_only(world):
@@ -236,7 +233,7 @@ async def test_forgetting_removes_a_member_everywhere_and_leaves_the_others_whol
     assert str(world.anne.id) not in stored
     assert "Anne" not in stored
     assert "against Former player" in await world.stats(world.ben, "matches")
-    assert "✅" in await world.press(world.ben, finished, "Verify")
+    assert "✅" in await world.more(world.ben, finished, "Verify")
 
 
 @pytest.mark.parametrize("offline", [False, True])
@@ -271,5 +268,5 @@ async def test_the_daily_cap_refills_after_a_void(world):
     screen = await panel(world, "Void a match")
     first = screen.menu("admin_void_pick")["options"][-1]["value"]
     await panel(world, "Yes, void it", match=first)
-    assert "Anne · 5 wins" in await world.slash(world.anne, "leaderboard")
+    assert "Anne · 5–0" in await world.slash(world.anne, "leaderboard")
     assert "Not counted" in await world.beat(world.anne, world.ben)

@@ -151,7 +151,7 @@ async def test_a_member_beside_a_match_is_taken_off_too(world):
 async def test_an_unreadable_match_breaks_nothing_and_can_be_voided(world, damage):
     board = await world.beat(world.anne, world.ben)
     await world.store.database.execute(damage)
-    for label in ("Review", "Verify", "Rematch"):
+    for label in ("Review", "More", "Rematch"):
         assert refused(await world.press(world.anne, board, label), "closed")
     card = await world.slash(world.anne, "privacy")
     assert (await world.press(world.anne, card, "Download my data")).file()

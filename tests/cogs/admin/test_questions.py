@@ -43,7 +43,7 @@ async def test_a_reset(world):
     await cups.play_all(world)
     await hold(world, 9, 5, 4)
     await world.play_out(await world.table(world.anne, format="single"))
-    await world.wait(31 * 86400)
+    await world.restart(lambda: world.env.backend.advance_clock(31 * 86400))
 
     async def state():
         titles = [await world.store.stats.titles(world.guild.id, each.id) for each in entrants]
@@ -74,7 +74,11 @@ async def test_a_void_among_more_than_the_days_five(world, forgotten):
     for id, said, counts in (
         (with_cleo, plain, [5, 7]),
         (seventh, "It leaves `/stats`. It never counted on the leaderboards.", [5, 6]),
-        (first, f"{plain} These players' next match of that day counts instead.", [5, 5]),
+        (
+            first,
+            f"{plain} These players' first uncounted match of that day counts instead.",
+            [5, 5],
+        ),
         (second, plain, [4, 4]),
     ):
         listed = await void(world, id)
@@ -84,7 +88,7 @@ async def test_a_void_among_more_than_the_days_five(world, forgotten):
 
 async def test_a_void_in_a_month_that_is_over(world):
     await world.beat(world.anne, world.ben)
-    await world.wait(31 * 86400)
+    await world.restart(lambda: world.env.backend.advance_clock(31 * 86400))
     assert await champions(world) == ["Anne"]
     assert "can change the champion" in await void(world, *await latest(world))
     assert await champions(world) == []
@@ -177,8 +181,9 @@ async def test_ending_a_match_against_the_computer(world):
 
 
 async def test_of_several_tables_only_the_one_that_is_picked_ends(world):
-    solo, duel = await world.table(world.cleo), await world.duel()
+    solo = await world.table(world.cleo)
     offer = await world.slash(world.dev, "challenge", opponent=world.emre)
+    duel = await world.duel()
     picker, stale = await panel(world, END), await panel(world, END)
     options = picker.menu("admin_end_pick")["options"]
     assert [each["label"] for each in options] == ["Anne · Ben", "Cleo · Computer", "Dev · Emre"]

@@ -99,7 +99,7 @@ async def test_a_closed_ranking_keeps_its_places_when_members_are_hidden_or_forg
     await forget(world, world.cleo)
     *lists, announcement = await screens(world, card)
     for screen in lists:
-        assert "🥇 Ben 9\n🥈 Former player 5\n🥉 Dev 4\n-# 3 have played" in screen
+        assert "🥇 Ben · 9\n🥈 Former player · 5\n🥉 Dev · 4\n-# 3 have played" in screen
     assert "3 have played" in announcement
     await assert_won(world, world.ben)
 
