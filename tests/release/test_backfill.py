@@ -35,15 +35,33 @@ async def test_the_releases_results(released_url):
         assert not await store.corrections.unfinished(Shards())
 
 
-async def test_each_result_between_people_names_the_first_of_its_day(released_url):
-    async with Store(released_url) as store:
+@pytest.mark.both_databases
+async def test_a_series_is_one_days_results_among_the_same_players(database_url):
+    # The lineup and the end of each match, and the first of its series.
+    played = {
+        1: (7, DAY - 1, 1),
+        2: (7, DAY, 2),
+        3: (8, DAY + 1, 3),
+        4: (None, DAY + 2, None),
+        5: (7, 2 * DAY - 1, 2),
+    }
+
+    async def as_released(connection):
+        await connection.run_sync(migrations.upgrade, "3")
+        for id, (lineup, ended_at, _) in played.items():
+            row = dict.fromkeys(("kind", "level", "language", "seed"), "")
+            row |= {"id": id, "guild_id": 1, "channel_id": 1, "opened_at": 0}
+            result = {"match_id": id, "user_id": 1, "guild_id": 1, "won": 0, "figures": Figures()}
+            await connection.execute(matches.insert(), [row])
+            await connection.execute(
+                results.insert(), [result | {"lineup": lineup, "ended_at": ended_at}]
+            )
+
+    async with Store(database_url) as store:
+        await store.database.write(as_released)
         await store.database.open(Shards())
-        stored = await store.database.rows(select(results).order_by(results.c.match_id))
-    firsts, between_people = {}, [each for each in stored if each.lineup and not each.level]
-    for each in between_people:
-        series = each.guild_id, each.lineup, each.ended_at // DAY
-        assert each.series_id == firsts.setdefault(series, each.match_id)
-    assert any(each.series_id != each.match_id for each in between_people)
+        stored = await store.database.rows(select(results.c.match_id, results.c.series_id))
+        assert dict(map(tuple, stored)) == {id: first for id, (*_, first) in played.items()}
 
 
 async def test_the_totals_that_a_reset_left_wrong_are_counted_again(released_url):

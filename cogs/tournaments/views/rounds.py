@@ -41,8 +41,13 @@ def rounds_view(tournament: Tournament, number: int) -> View:
 
 
 def short_names(tournament: Tournament, most: float) -> list[str]:
-    """By slot."""
-    return [words.name(shortened(each, most)) for each in told_apart(tournament.entrants)]
+    """By slot. Names that would be cut alike stay whole."""
+    players = told_apart(tournament.entrants)
+    cut = [words.name(shortened(each, most)) for each in players]
+    return [
+        name if cut.count(name) == 1 else words.name(player)
+        for name, player in zip(cut, players, strict=True)
+    ]
 
 
 def pairing(tournament: Tournament, bout: Bout, names: list[str]) -> str:

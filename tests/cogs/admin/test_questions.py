@@ -41,6 +41,7 @@ async def champions(world):
 async def test_a_reset(world):
     _, entrants = await cups.hold(world, 4)
     await cups.play_all(world)
+    bout, *_ = await latest(world)
     await hold(world, 9, 5, 4)
     await world.play_out(await world.table(world.anne, format="single"))
     await world.restart(lambda: world.env.backend.advance_clock(31 * 86400))
@@ -56,7 +57,7 @@ async def test_a_reset(world):
     assert "Tournament titles, voyage records and streaks, and records against the" in question
     await world.press(world.admin, question, "Yes, reset")
     assert await state() == (0, {}, (1, [1]))
-    assert "in nobody's record" in await void(world, (await latest(world))[-1])
+    assert "in nobody's record" in await void(world, bout)
 
 
 @pytest.mark.both_databases

@@ -50,7 +50,7 @@ async def test_a_knockout_in_threads_survives_a_restart_after_every_match(world)
     assert sorted(len(body["allowed_mentions"]["users"]) for body in posted) == [0, 0, 2, 2]
     assert len(re.findall(r"Sailor \d vs Sailor \d · \[board", bracket.plain)) == 2
     assert all(f"/{thread.id})" in bracket for thread in world.channel.threads)
-    assert re.search(r"No opponent: Sailor \d, Sailor \d\n", await all_matches(world, bracket))
+    assert re.search(r"No opponent: Sailor \d, Sailor \d$", await all_matches(world, bracket))
     assert bracket.file().startswith(b"\x89PNG")
 
     assert await play_all(world, world.restart) == 5
