@@ -46,7 +46,8 @@ def bracket_view(tournament: Tournament, wait: Wait | None, with_picture: bool) 
         return Drawing(notice(heading, why, buttons=ending.next_steps(tournament)))
     everything = button(_("All matches"), "cup_matches", tournament.id, 0)
     if tournament.over:
-        heading, lines = ending.verdict(tournament), ending.podium(tournament)
+        verdict, lines = ending.verdict(tournament), ending.podium(tournament)
+        heading = f"### {verdict}" if lines else "### 🏆 " + _("Tournament") + f"\n{verdict}"
         buttons = [*ending.next_steps(tournament), everything]
     else:
         bouts = [b for b in tournament.bracket().values() if b.state in (State.LIVE, State.DUE)]

@@ -10,16 +10,14 @@ from cogs.ui.names import told_apart
 
 
 def verdict(tournament: Tournament) -> str:
-    """The champion as a heading, or why there is none."""
+    """Who has won, or why nobody has."""
     final = tournament.bracket()[FINAL]
     if final.winner is not None:
         name = words.name(told_apart(tournament.entrants)[final.winner])
-        return "### 👑 " + _("**{name}** wins the tournament!").format(name=name)
+        return "👑 " + _("**{name}** wins the tournament!").format(name=name)
     if final.sides == (None, None) or both_absent(tournament, final):
-        why = _("Nobody came to the final, so the tournament has no champion.")
-    else:
-        why = _("There is no champion: a title needs a win that was played and not voided.")
-    return "### 🏆 " + _("Tournament") + f"\n{why}"
+        return _("Nobody came to the final, so the tournament has no champion.")
+    return _("There is no champion: a title needs a win that was played and not voided.")
 
 
 def podium(tournament: Tournament) -> list[str]:

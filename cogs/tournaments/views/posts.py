@@ -27,12 +27,12 @@ def last_word(tournament: Tournament) -> View:
     if tournament.stage is not Stage.FINISHED:
         return notice(why_not_held(tournament), _mentions(tournament), buttons=buttons)
     url = jump_url(tournament.guild_id, tournament.channel_id, tournament.message_id)
-    crowned = tournament.champion is not None
+    crowned, places = tournament.champion is not None, podium(tournament)
     afloat = _("The last of {n} ships afloat.").format(n=len(tournament.entrants))
     return notice(
+        # A lost post is looked for by its first line, so that must differ from the bracket's.
         verdict(tournament),
-        afloat if crowned else None,
-        *podium(tournament),
+        *([afloat, f"## {places[0]}", *places[1:]] if crowned else []),
         voids(tournament),
         buttons=[*buttons, link(_("See the bracket"), url)],
         colour=GOLD if crowned else GREY,

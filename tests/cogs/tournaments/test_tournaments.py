@@ -194,7 +194,7 @@ async def test_the_end_has_a_podium(world):
     thirds = " and ".join(loser for _, loser in semi_finals)
     _, crowning = world.posts()
     for post in (bracket, crowning):
-        assert f"### 👑 {first} wins the tournament!" in post
+        assert f"👑 {first} wins the tournament!" in post
         assert f"🥇 {first}\n🥈 {second}\n🥉 {thirds}" in post
         assert "<t:" not in post
 

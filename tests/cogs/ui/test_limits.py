@@ -139,7 +139,7 @@ async def test_the_largest_table_tournament_and_tie_fit(world):
         id = review.menu("review_page")["custom_id"].rpartition(":")[0] + f":{page}"
         if any(each.get("custom_id") == id for each in walk(review.components)):
             await host.click(review, custom_id=id)
-    await press(host, board, "verify")
+    await press(host, await press(host, board, "more"), "verify")
     await press(host, board, "rematch")
 
     await world.slash(host, "leaderboard")
