@@ -255,7 +255,7 @@ class World:
             ids = [part.get("custom_id") for part in walk(screen.components)]
             if control in screen.buttons or f"ship:{control}" in ids:
                 return screen
-            await self.press(self.admin, screen, "Back")
+            await self.admin.click(screen, custom_id="ship:admin")
         raise LookupError(f"No page has {control}")
 
     async def setting(self, action, *values):
