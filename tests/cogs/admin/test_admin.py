@@ -85,7 +85,7 @@ async def test_a_hidden_member_who_never_played_is_listed_by_name(world):
     await world.store.corrections.hide(world.guild.id, 70_001_234, True)
     page = await world.setting("admin_hide", world.member("zed", nick="Zed the Bold"))
     listed = [option["label"] for option in page.menu("admin_unhide")["options"]]
-    assert listed == ["Anne", "Zed the Bold", "Player #1234"]
+    assert listed == ["Anne", "Zed the Bold", "Player (1234)"]
 
 
 async def test_downloads_and_challenges_have_an_allowance_each(world):
@@ -174,8 +174,8 @@ async def test_a_reset_clears_results_between_people_only(world):
     stats = await world.stats(world.anne, "matches")
     assert "against Computer (" in stats
     assert "against Ben" not in stats
-    assert "Matches won" not in await world.beat(world.anne, world.ben)
-    assert "Matches won: Anne 2, Ben 0" in await world.beat(world.anne, world.ben)
+    await world.beat(world.anne, world.ben)
+    assert "Anne 1–0 Ben" in await world.slash(world.anne, "stats", versus=world.ben)
 
 
 async def test_refusing_challenges(world):

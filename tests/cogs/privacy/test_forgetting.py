@@ -26,8 +26,8 @@ async def test_a_forgotten_members_matches_use_up_nobodys_daily_cap(world):
 async def test_a_forgotten_member_can_start_afresh_at_once(world):
     await world.beat(world.anne, world.ben)
     await forget(world, world.anne)
-    assert "Matches won" not in await world.beat(world.anne, world.ben)
-    assert "Matches won: Anne 2, Ben 0" in await world.beat(world.anne, world.ben)
+    await world.beat(world.anne, world.ben)
+    assert "Anne 1–0 Ben" in await world.slash(world.anne, "stats", versus=world.ben)
 
 
 async def test_putting_back_a_member_who_was_forgotten_meanwhile_stores_nothing(world):
