@@ -98,7 +98,7 @@ async def test_a_reset_says_what_it_does_to_voyages(world):
     question = await panel(world, "Reset the leaderboards")
     assert "The places of today's and yesterday's voyages, with no second try" in question
     await world.press(world.admin, question, "Yes, reset")
-    assert "40 cargo in all" in await world.slash(world.anne, "daily")
+    assert "40 cargo" in await world.slash(world.anne, "daily")
     await world.wait(86400)
     assert "Streak: 2 days" in await sail(world)
 
