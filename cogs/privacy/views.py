@@ -17,6 +17,7 @@ from cogs.ui.components import (
     link,
     notice,
     row,
+    small,
     text,
 )
 from data.queries.servers import KEEP_DAYS
@@ -25,14 +26,18 @@ from data.queries.servers import KEEP_DAYS
 def privacy_view(refusing: bool, policy_url: str | None) -> View:
     stored = _(
         "When you play, I store your Discord id, your name in that server, and your matches "
-        "with their dice and times. I read no messages and send no DMs. A server's data is "
-        "deleted {days} days after I am removed from it."
+        "with their dice and times."
+    )
+    limits = _(
+        "I read no messages and send no DMs. "
+        "A server's data is deleted {days} days after I am removed from it."
     )
     toggle = _("Allow challenges") if refusing else _("Refuse challenges")
     return card(
         text(
             "### 🔐 " + _("Your data"),
-            stored.format(days=KEEP_DAYS),
+            stored,
+            small(limits.format(days=KEEP_DAYS)),
             _("Nobody can challenge you at the moment.") if refusing else None,
         ),
         row(
@@ -56,8 +61,9 @@ def download_view(file: BufferedIOBase, filename: str, number: int, count: int) 
 
 def forget_question() -> View:
     asked = _(
-        "Forget you in every server? Your id, name, records and settings are deleted for good, "
-        "and you forfeit any match that you are playing. Your opponents keep their results."
+        "Forget you in every server? Your id, name, records, titles, streaks and settings are "
+        "deleted for good. You forfeit any match that you are playing, and leave any tournament "
+        "or round for all hands. Your opponents keep their results."
     )
     answers = [
         button(_("Back"), "privacy"),

@@ -9,7 +9,7 @@ from sqlalchemy import select, text
 from bot.rules import Format, Rules
 from bot.tables.rows import event_row, read_table
 from data import migrations
-from data.records import Figures, Shards
+from data.records import DAY, Figures, Shards
 from data.schema import events, matches, results, seats, tallies
 from data.store import Store
 from tests.release.server import fixture
@@ -33,6 +33,35 @@ async def test_the_releases_results(released_url):
         for *pair, _ in list(duels):
             assert await store.stats.head_to_head(*pair) == (duels[*pair, 1], duels[*pair, 0])
         assert not await store.corrections.unfinished(Shards())
+
+
+@pytest.mark.both_databases
+async def test_a_series_is_one_days_results_among_the_same_players(database_url):
+    # The lineup and the end of each match, and the first of its series.
+    played = {
+        1: (7, DAY - 1, 1),
+        2: (7, DAY, 2),
+        3: (8, DAY + 1, 3),
+        4: (None, DAY + 2, None),
+        5: (7, 2 * DAY - 1, 2),
+    }
+
+    async def as_released(connection):
+        await connection.run_sync(migrations.upgrade, "3")
+        for id, (lineup, ended_at, _) in played.items():
+            row = dict.fromkeys(("kind", "level", "language", "seed"), "")
+            row |= {"id": id, "guild_id": 1, "channel_id": 1, "opened_at": 0}
+            result = {"match_id": id, "user_id": 1, "guild_id": 1, "won": 0, "figures": Figures()}
+            await connection.execute(matches.insert(), [row])
+            await connection.execute(
+                results.insert(), [result | {"lineup": lineup, "ended_at": ended_at}]
+            )
+
+    async with Store(database_url) as store:
+        await store.database.write(as_released)
+        await store.database.open(Shards())
+        stored = await store.database.rows(select(results.c.match_id, results.c.series_id))
+        assert dict(map(tuple, stored)) == {id: first for id, (*_, first) in played.items()}
 
 
 async def test_the_totals_that_a_reset_left_wrong_are_counted_again(released_url):

@@ -139,17 +139,18 @@ async def test_the_largest_table_tournament_and_tie_fit(world):
         id = review.menu("review_page")["custom_id"].rpartition(":")[0] + f":{page}"
         if any(each.get("custom_id") == id for each in walk(review.components)):
             await host.click(review, custom_id=id)
-    await press(host, board, "verify")
+    await press(host, await press(host, board, "more"), "verify")
     await press(host, board, "rematch")
 
     await world.slash(host, "leaderboard")
     await world.slash(world.anne, "ship")
-    for action in ("admin_end", "admin_void", "admin_members", "admin_reset"):
-        await press(world.admin, await world.slash(world.admin, "shipadmin"), action)
+    for action in ("admin_end", "admin_void", "admin_reset"):
+        await press(world.admin, await world.admin_page(action), action)
     bracket = await world.slash(host, "tournament")
     for member in crew[1:]:
         await press(member, bracket, "cup_join")
     await press(host, bracket, "cup_start")
+    await press(host, bracket, "cup_matches")
 
     card = await world.slash(host, "allhands", turns=1)
     for member in crew + [world.member(f"n{n}", nick=LONG[1]) for n in range(MOST_PINGED - 31)]:
