@@ -43,10 +43,11 @@ class Visitor:
         user = duel.mover
         await self._explore(user, duel.board, only=["more"])
         await self._play_out(duel.board)
+        self.tried.remove("more")  # which has Verify by now
         await self._explore(user, duel.board)
 
         table = await self._command(user, "ship", house_rule=True)
-        await self._press(user, table, "settings")
+        await self._press(user, await self._press(user, table, "more"), "settings")
         await self._play_out(await self._press(user, table, "computer"))
 
         crowd = [server.new_id() for _ in range(32)]
@@ -94,7 +95,7 @@ class Visitor:
     async def _play_out(self, board: Message) -> None:
         async with asyncio.timeout(20):
             while "review" not in (offered := buttons(board)):
-                if move := next((a for a in ("keep", "quick") if a in offered), None):
+                if move := next((a for a in ("keep", "quick", "roll") if a in offered), None):
                     await self._press(Duel(self._server, board, (0, 0)).mover, board, move)
                 else:
                     await asyncio.sleep(0.01)

@@ -32,6 +32,7 @@ ESSENTIAL = (
     "matches: won",
     "matches: void",
     "tournaments: finished",
+    "presses of Quick roll",
     *(f"messages: {kind}" for kind in Kind if kind is not Kind.PING),
 )
 

@@ -40,7 +40,7 @@ class Witness:
 
     def _note(self, message: Message) -> None:
         offered = buttons(message)
-        if move := offered.get("roll") or offered.get("keep"):
+        if move := offered.get("roll") or offered.get("quick") or offered.get("keep"):
             match_id, version = map(int, move.split(":")[2:])
             shown = Shown(message.id, version, words(message), serving_late.get())
             self.shown[match_id].append(shown)

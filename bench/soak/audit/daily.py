@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterator
 
 from discord.utils import snowflake_time
 
-from bench.soak.audit.promises import MEDALS, Fault, Truth, once, podium_in
+from bench.soak.audit.promises import Fault, Truth, is_podium, names_in, once, stands_for
 from bench.soak.daily_posts import DailyPosts
 from bench.soak.lives import day_of
 from bench.soak.play.voyages import Share
@@ -55,21 +55,22 @@ def share_faults(
 
 
 def _news(text: str, today: Scores, yesterday: Scores | None) -> Iterator[str]:
-    parts = re.split(r"(\d+) ha(?:s|ve) sailed", text)
-    above, sailors, below = parts if len(parts) > 1 else (text, "0", "")
-    if int(sailors) != len(today) or not _is_podium(below, today):
+    sailors = re.search(r"(\d+) ha(?:s|ve) sailed", text)
+    merits = {name: (score,) for name, score in today.items()}
+    if int(sailors[1] if sailors else 0) != len(today) or not is_podium(text, merits):
         yield "a daily post disagrees with its day's voyages"
-    if yesterday is not None and not _is_podium(above, yesterday):
+    if yesterday is not None and not _names_the_winners(text, yesterday):
         yield "today's post disagrees with yesterday's voyages"
 
 
-def _is_podium(text: str, scores: Scores) -> bool:
-    """Whether it names the best. Those who are tied may come in any order."""
-    shown, best = podium_in(text), sorted(scores.values(), reverse=True)
-    due = [(MEDALS[best.index(score)], score) for score in best[: len(MEDALS)]]
-    return [(medal, scores.get(name)) for medal, name, _ in shown] == due and all(
-        scores[name] == score for _, name, score in shown
-    )
+def _names_the_winners(text: str, scores: Scores) -> bool:
+    told = re.search(r"(?m)^(.+) (?:won|shared) .+ with (\d+)\.$", text)
+    if not (told and scores):
+        return not (told or scores)
+    best, shown = max(scores.values()), names_in(told[1])
+    winners = [name for name, score in scores.items() if score == best]
+    named = all(any(stands_for(each, name) for name in winners) for each in shown)
+    return named and (len(shown), int(told[2])) == (len(winners), best)
 
 
 def _scores(tables: list[Table], place: Place, day: int) -> Scores:

@@ -49,8 +49,12 @@ def _replay(table: Table, shown: list[Shown]) -> Iterator[str]:
             yield "a move was shown and lost"
             continue
         turn, mover = match.turn, table.players[match.mover].id
-        told = (f"<@{mover}>", f"-# {turn.rolls_left} roll")
-        if _free_dice(text) != turn.free or not all(part in text for part in told):
+        told = [f"<@{mover}>"]
+        if match.turns and not turn.rolls:  # the board still shows how the last turn ended
+            turn = match.turns[-1].turn
+        else:
+            told.append(f"-# {turn.rolls_left} roll")
+        if _free_dice(text) != sorted(turn.free) or not all(part in text for part in told):
             yield "a move was shown with other dice"
 
 
@@ -84,8 +88,8 @@ async def _totals(scene: Scene, tables: list[Table]) -> AsyncIterator[Fault]:
             yield Fault("a member's matches are not counted exactly once", f"member {player.id}")
 
 
-def _free_dice(board: str) -> tuple[int, ...]:
-    """Those in the mover's hand, as our emoji or as the keycaps that stand in for them."""
-    hand = "".join(re.findall(r"(?m)^# .*", board))  # a board may leave it out before a roll
-    faces = re.findall(r"(?<=<:die)[1-6]|[1-6](?=\N{VARIATION SELECTOR-16})", hand)
-    return tuple(map(int, faces))
+def _free_dice(board: str) -> list[int]:
+    """Those of its large row, as our emoji or as the keycaps that stand in for them."""
+    row = "".join(re.findall(r"(?m)^# .*", board))
+    faces = re.findall(r"<:(?:die|stay)([1-6])|([1-6])\N{VARIATION SELECTOR-16}", row)
+    return sorted(int(ours or keycap) for ours, keycap in faces)

@@ -1,7 +1,7 @@
 """The promise that holds for every message: it stands exactly once, and what it says is true."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from tests.support.payloads import Message
@@ -45,10 +45,34 @@ def once(
         yield f"{name} is missing"
 
 
-def podium_in(text: str) -> list[tuple[str, str, int]]:
-    """Each medal, with its name and score."""
-    lines = re.findall(rf"([{MEDALS}]) (\w+) (\d+)", text)
-    return [(medal, name, int(score)) for medal, name, score in lines]
+def is_podium(text: str, merits: Mapping[str, tuple[int, ...]], most: int | None = None) -> bool:
+    """Whether its rows with medals account for the best, or for the first `most` of them.
+
+    `merits` has each name's score, and then the cargo of each roll-off, or -1 for none.
+    """
+    best = sorted(merits.values(), reverse=True)
+    due = [merit for merit in best if best.index(merit) < len(MEDALS)][:most]
+    shown = [
+        (medal, name, figure)
+        for medal, names, figure in re.findall(rf"(?m)^([{MEDALS}]) (.+?) · (.+)", text)
+        for name in names_in(names)
+    ]
+    return len(shown) == len(due) and all(
+        medal == MEDALS[best.index(merit)]
+        and [int(n) for n in re.findall(r"\d+", figure)] == [n for n in merit if n >= 0]
+        and any(stands_for(name, each) and merits[each] == merit for each in merits)
+        for (medal, name, figure), merit in zip(shown, due, strict=True)
+    )
+
+
+def names_in(listed: str) -> list[str]:
+    """One for each who is meant, which is a bare "…" for each of "and 4 more"."""
+    some, more = re.findall(r"^(.*?)(?: and (\d+) more)?$", listed)[0]
+    return [*re.split(", | and ", some), *"…" * int(more or 0)]
+
+
+def stands_for(shown: str, name: str) -> bool:
+    return name.startswith(shown[:-1]) if shown.endswith("…") else shown == name
 
 
 def _in_general(phrase: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import AsyncIterator, Container, Iterator, Mapping
 
-from bench.soak.audit.promises import MEDALS, Fault, Truth, once, podium_in
+from bench.soak.audit.promises import Fault, Truth, is_podium, once
 from bench.soak.ledger import Round
 from bench.soak.merits import LEAST_FOR_A_WIN, Merits, merits_of
 from bench.soak.scene import Scene
@@ -12,9 +12,11 @@ from bench.soak.subjects import Kind
 from bot.rules import Roll
 from bot.tables.table import Ending, Table
 from data.periods import ALL_TIME, among_all_hands
+from data.records import Player
 from tests.support.players import buttons, words
 
 WINS = among_all_hands(ALL_TIME)
+PAGE = 10  # rows of a Ranking
 
 
 class Result:
@@ -50,7 +52,7 @@ async def round_faults(
             *_entries(round, entries),
             *_roll_offs(round, entries, result.at_the_end),
             *_messages(scene, round, result, card_lost=round.id in lost_cards),
-            *(_ranking("a Ranking", rankings[round.id], result) if round.id in rankings else ()),
+            *(_ranking("a Ranking", rankings[round.id], result, PAGE) if round.id in rankings else ()),
         ):
             yield Fault(what, where)
         for player in {table.players[0] for table in entries}:
@@ -70,22 +72,25 @@ def _messages(scene: Scene, round: Round, result: Result, *, card_lost: bool) ->
         else:
             yield from _ranking("a card", words(cards[0]), result)
     if winner and not result.fallen:
-        won = f"🏆 {winner.name} wins all hands with {result.ranked[winner][0]}!"
-        truth = Truth(result.notes or [won, _played(result)])
+        truth = Truth(result.notes or [*_won(winner, result), _played(result)])
     else:
         truth = Truth(result.notes, never=["wins all hands"])
     told = scene.witness.standing(Kind.ROUND_WINNER, round.id)
     yield from once("a round's winner's message", told, truth, sure=sure, due=bool(winner))
 
 
-def _ranking(name: str, text: str, result: Result) -> Iterator[str]:
+def _won(winner: Player, result: Result) -> list[str]:
+    score, *roll_offs = result.ranked[winner]
+    wins = f"🏆 {winner.name} wins all hands"
+    if roll_offs:
+        return [f"{wins}!", f"A tie at {score} went to a roll-off"]
+    return [f"{wins} with {score}!" if score else f"{wins}!"]
+
+
+def _ranking(name: str, text: str, result: Result, most: int | None = None) -> Iterator[str]:
     yield from Truth(result.notes).faults(name, text)
-    merits = list(result.ranked.values())
-    top = [
-        (MEDALS[merits.index(merit)], player.name, merit[0])
-        for player, merit in list(result.ranked.items())[: len(MEDALS)]
-    ]
-    if podium_in(text)[: len(MEDALS)] != top:
+    merits = {player.name: merit for player, merit in result.ranked.items()}
+    if not is_podium(text, merits, most):
         yield f"{name} has the wrong podium"
     if merits and not re.search(rf"\b{_played(result)}", text):
         yield f"{name} does not say how many are ranked"

@@ -14,6 +14,7 @@ from tests.support.payloads import Message, Place
 from tests.support.players import buttons, command, press, words
 
 STRANGER = 7
+SWITCHING = 0.08  # the chance before each move
 MOVES = {"accept", "roll", "quick", "keep", "reroll", "hold"}
 
 
@@ -60,6 +61,7 @@ class Members:
         """Make a move on a public board, mostly as the player whose turn it is."""
         if moves := _moves(board):
             mover = int(re.findall(r"<@(\d+)>", words(board))[0])
+            await self._perhaps_switch_quick_roll(mover, board)
             self._movers[board.id].add(mover)
             user = self._dice.choice((STRANGER, *sorted(self._movers[board.id]), *[mover] * 40))
             await self.press(user, board, self._dice.choice(moves))
@@ -71,9 +73,15 @@ class Members:
             if not board or "review" in buttons(board):
                 return
             if moves := _moves(board):  # a new board gets them with its first edit
+                await self._perhaps_switch_quick_roll(user, board)
                 calls = await self.press(user, board, self._dice.choice(moves))
                 if not any(call.answered.done() for call in calls):
                     return
+
+    async def _perhaps_switch_quick_roll(self, user: int, board: Message) -> None:
+        """That redraws the board, so the press that follows is of the button that it replaced."""
+        if self._scene.chance(SWITCHING):
+            await self.ask(user, await self.ask(user, board, "more"), "quick_switch")
 
     async def _is_shut(self, place: Place) -> bool:
         """Nothing works in an archived thread until someone writes in it, which takes a while."""
