@@ -22,7 +22,7 @@ DUE = {
     "duel": "🏆 Anne wins",
     "round": "🏆 Anne wins all hands with 9",
     "tournament": "Anne wins the tournament",
-    "daily": "Yesterday\n🥇 Anne 40",
+    "daily": "Anne won Jan 1 with 40",
 }
 
 
@@ -92,7 +92,7 @@ async def restart_and_wait(world):
 @pytest.mark.usefixtures("restless_card")
 async def test_a_half_played_entry_is_played_out_and_wins_the_round(world, upgrade):
     (card,) = await upgrade("round_live")
-    assert "🥇 Anne 17" in card
+    assert "🥇 Anne · 17" in card
     assert refused(await world.press(world.anne, card, TAKE), "Place 1 of 1")
     board = private_board(world, world.ben)
     await world.press(world.ben, board, "Keep 7")
@@ -103,7 +103,7 @@ async def test_a_half_played_entry_is_played_out_and_wins_the_round(world, upgra
     assert TAKE in card.buttons
     await world.wait(15)
     assert TAKE not in card.buttons
-    assert "🥇 Ben 19\n🥈 Anne 17\n🥉 Cleo 5" in card
+    assert "🥇 Ben · 19\n🥈 Anne · 17\n🥉 Cleo · 5" in card
     await restart_and_wait(world)
     (announcement,) = new_posts(world, [card])
     assert "Ben wins all hands with 19" in announcement
@@ -118,7 +118,7 @@ async def test_a_roll_off_ends_and_its_ping_is_removed(world, upgrade):
     await world.turns(await world.press(world.ben, ping, TAKE), 8)
     await world.wait(15)
     assert not ping.exists
-    assert "🥇 Ben 9\n🥈 Anne 9\n🥉 Cleo 4" in card
+    assert "🥇 Ben · 9 · roll-off 8\n🥈 Anne · 9 · roll-off 5\n🥉 Cleo · 4" in card
     await restart_and_wait(world)
     (announcement,) = new_posts(world, [card])
     assert "Ben wins all hands" in announcement
@@ -149,13 +149,13 @@ async def test_the_daily_post_follows_a_voyage_and_the_next_comes_at_midnight(wo
     post, _share = stood = await upgrade("daily_posted")
     await world.turns(await world.slash(world.ben, "daily"), *[9] * 5)
     await world.wait(MINUTE)
-    assert "Today · 2 have sailed\n🥇 Ben 45\n🥈 Anne 40" in post
+    assert "🥇 Ben · 45\n🥈 Anne · 40\n-# 2 have sailed" in post
 
     await snapshots.wait_until(world, MIDNIGHT_IN_TOKYO - timedelta(seconds=10))
     assert new_posts(world, stood) == []
     await world.wait(MINUTE)
     (tomorrows,) = new_posts(world, stood)
-    assert "Yesterday\n🥇 Ben 45\n🥈 Anne 40" in tomorrows
+    assert "Ben won Jan 1 with 45" in tomorrows
     await restart_and_wait(world)
     await world.wait(10 * 60 * MINUTE)  # past midnight in UTC
     assert ids(all_posts(world)) == ids([*stood, tomorrows])
@@ -165,7 +165,7 @@ async def test_a_shared_voyage_cannot_be_shared_again(world, upgrade):
     stood = await upgrade("daily_posted")
     voyage = private_board(world, world.anne)
     assert refused(await world.press(world.anne, voyage, "Share"), "already shared")
-    assert "40 cargo in all" in await world.slash(world.anne, "daily")
+    assert "40 cargo · " in await world.slash(world.anne, "daily")
     assert ids(all_posts(world)) == ids(stood)
 
 
@@ -206,4 +206,4 @@ async def test_a_daily_post_that_went_out_unrecorded_follows_a_voyage(world, upg
     _yesterdays, post = await upgrade("daily_sent", away=away, chat=3)
     await world.turns(await world.slash(world.ben, "daily"), *[9] * 5)
     await world.wait(MINUTE)
-    assert "Today · 1 has sailed\n🥇 Ben 45" in post
+    assert "🥇 Ben · 45\n-# 1 has sailed" in post

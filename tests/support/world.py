@@ -58,9 +58,10 @@ class Screen(ResponseMessage):
 
     @property
     def with_dice(self):
-        """Without bold, and with `{6}` for a die that is set aside and `[3]` for a free one."""
+        """Without bold. `{6}` is a die that is set aside, `[3]` is free and `(3)` has stayed."""
         held = re.sub(r"<:held(\d):\d+>", r"{\1}", self.text.replace("**", ""))
-        return re.sub(r"<:die(\d):\d+>", r"[\1]", held)
+        stayed = re.sub(r"<:stay(\d):\d+>", r"(\1)", held)
+        return re.sub(r"<:die(\d):\d+>", r"[\1]", stayed)
 
     @property
     def buttons(self):

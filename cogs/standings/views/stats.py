@@ -134,10 +134,8 @@ def _against_people(profile: Profile) -> Item | None:
         return None
     uncounted = everyone - figures.played
     why = ngettext(
-        "{n} more match counts only head to head: the record takes {most} a day among the same "
-        "players.",
-        "{n} more matches count only head to head: the record takes {most} a day among the same "
-        "players.",
+        "{n} more match is left out: the record takes {most} a day among the same players.",
+        "{n} more matches are left out: the record takes {most} a day among the same players.",
         uncounted,
     )
     streak = _("Wins in a row: {now} now · {best} at best")

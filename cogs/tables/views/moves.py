@@ -24,7 +24,7 @@ def move_rows(table: Table, match: Match, *, hints: bool, quick: bool) -> list[I
         if choice.hold
     ]
     if turn.holds:
-        return [row(keep, reroll), row(more, hint), row(*holds)]
+        return [row(keep, reroll, hint), row(more), row(*holds)]
     first = row(keep, reroll, more, hint) if rerolls(turn) else row(more, keep, reroll, hint)
     return [first, row(*holds)]
 

@@ -18,7 +18,7 @@ def scorecard(table: Table, match: Match) -> list[str | None]:
     """A duel's players keep their lines, and a group's leader comes first."""
     seats, standings, cargoes = list(match.playing), match.standings, match.cargoes
     if match.seats > 2:
-        seats = [*cargoes.keys() & seats, *match.waiting]  # equals stay in the order of play
+        seats = [*cargoes, *match.waiting]  # equals stay in the order of play
         seats.sort(key=lambda seat: (-standings[seat], -cargoes.get(seat, -1)))
     shown = seats[:ROWS]
     if match.mover not in shown:

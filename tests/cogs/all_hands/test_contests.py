@@ -46,16 +46,17 @@ async def test_a_round_from_the_call_to_again(world):
     assert refused(again, "Place 2 of 3")
     assert "Roll" not in again.buttons
 
-    assert "🥇 Ben 22\n🥈 Anne 17\n🥉 Cleo 6" in card
+    assert "🥇 Ben · 22\n🥈 Anne · 17\n🥉 Cleo · 6" in card
     assert "3 have played" in card
-    assert refused(await world.press(world.cleo, card, "Ranking"), "Cleo 6 ◂")
+    assert refused(await world.press(world.cleo, card, "Ranking"), "Cleo · 6 ◂")
     await world.wait(170)
     assert TAKE in card.buttons
     await world.wait(10)
     assert TAKE not in card.buttons
-    assert "🥇 Ben 22" in card
+    assert "🥇 Ben · 22" in card
+    assert not [post for post in world.posts() if "Closed early" in post or "<t:" in post]
     await assert_won(world, world.ben)
-    assert "Anne 17 ◂" in await world.press(world.anne, board, "Ranking")
+    assert "Anne · 17 ◂" in await world.press(world.anne, board, "Ranking")
 
     (announcement,) = announcements(world)
     assert TAKE in (await world.press(world.dev, announcement, "Again")).buttons
@@ -76,7 +77,7 @@ async def test_the_deadline_finishes_those_who_rolled_and_ranks_nobody_else(worl
     await world.wait(60)
     assert "Not ranked" in idle
     assert "Place 1 of 2" in halfway
-    assert "🥇 Cleo 12\n🥈 Ben 10" in card
+    assert "🥇 Cleo · 12\n🥈 Ben · 10" in card
     assert "Anne" not in card
     assert "Not counted" in card
     await assert_won(world, world.cleo, counted=False)
@@ -88,6 +89,7 @@ async def test_a_round_that_nobody_plays_ends_quietly(world):
     card = await call(world)
     await run_out(world)
     assert "Nobody played" in card
+    assert "<t:" not in card
     assert (len(world.posts()), list(world.bot.services.contests)) == (1, [])
 
 
@@ -112,9 +114,9 @@ async def test_a_long_ranking_has_pages_and_always_shows_the_reader(world):
     *_, last = (world.member(f"Hand{n}") for n in range(6))
     await play(world, card, *range(12, 1, -1), 0)
     ranking = await world.press(last, card, "Ranking")
-    assert ("Hand3 3" in ranking, "Hand4" in ranking, "Hand5 0 ◂" in ranking) == (True, False, True)
+    assert "`10.` Hand3 · 3\n…\n`12.` Hand5 · 0 ◂" in ranking
     await world.press(last, ranking, "▶")
-    assert ("Hand3" in ranking, "Hand4 2" in ranking) == (False, True)
+    assert ("Hand3" in ranking, "Hand4 · 2" in ranking) == (False, True)
 
 
 async def test_a_channel_has_one_beside_its_table_which_points_a_crowd_to_it(world):
@@ -126,10 +128,11 @@ async def test_a_channel_has_one_beside_its_table_which_points_a_crowd_to_it(wor
     assert not (await call(world, world.ben, world.guild.create_text_channel("deck"))).ephemeral
 
     *guests, spare = [*world.members[1:], *(world.member(f"Hand{n}") for n in range(5))]
+    open_seats = table.components
     for seats, guest in enumerate(guests, 2):
         await world.press(guest, table, "Join")
         assert ("/allhands" in table) == (seats >= 5)
-    assert refused(await world.press(spare, table, "Join"), "/allhands")
+    assert refused(await world.press_stale(spare, table, open_seats, "Join"), "/allhands")
 
 
 @pytest.mark.parametrize("who", ["anne", "admin"])
@@ -140,6 +143,9 @@ async def test_the_host_or_an_admin_closes_it_early(world, who):
     first, second = [await world.press(closer, card, "Close") for _ in range(2)]
     await world.press(closer, first, "Yes, close it")
     await assert_won(world, world.ben)
+    await world.restart()
+    for screen in (card, *announcements(world), await world.press(world.dev, card, "Ranking")):
+        assert "3 have played · Closed early" in screen
     assert refused(await world.press(closer, second, "Yes, close it"), "has closed")
     await world.wait(86400)
     await assert_won(world, world.ben)
@@ -155,7 +161,7 @@ async def test_the_card_is_edited_at_most_once_in_two_seconds(world, monkeypatch
         await world.wait(190)
         assert card.text == shown
         await world.wait(10)
-        assert f"🥇 {member.name} {score}" in card
+        assert f"🥇 {member.name} · {score}" in card
 
 
 @pytest.mark.both_databases
@@ -172,7 +178,7 @@ async def test_tied_leaders_roll_off_until_one_leads(world):
     board = await take(world, world.cleo, card)
     assert "to beat: 3" in board
     await world.turns(board, 5)
-    assert "🥇 Cleo 9\n🥈 Anne 9\n🥉 Ben 9" in card
+    assert "🥇 Cleo · 9 · roll-off 7, 5\n🥈 Anne · 9 · roll-off 7, 3\n🥉 Ben · 9 · roll-off 0" in card
     await assert_won(world, world.cleo)
     assert "7, 5" in await world.press(world.dev, card, "Ranking")
 
@@ -193,7 +199,8 @@ async def test_the_clock_rolls_off_for_all_if_nobody_comes(world):
     world.dice.load(*map(cargo, (6, 6, 3, 8)))
     await world.wait(60)
     await assert_won(world, world.ben)
-    assert "roll-off with 8" in card
+    assert "🥇 Ben · 9 · roll-off 6, 8" in card
+    assert "A tie at 9 went to a roll-off, which ended 8–3." in announcements(world)[0]
 
 
 async def test_an_entry_has_a_review_and_no_way_to_a_second_try(world):
@@ -203,7 +210,7 @@ async def test_an_entry_has_a_review_and_no_way_to_a_second_try(world):
     assert not {"Forfeit", "Hint"} & {*panel.buttons, *board.buttons}
     await world.turns(board, 4)
     assert "Rerolling was better" in await world.press(world.anne, board, "Review")
-    assert "fingerprint" in await world.press(world.anne, board, "Verify")
+    assert "fingerprint" in await world.more(world.anne, board, "Verify")
     assert len(world.posts()) == 1
 
 
@@ -217,4 +224,43 @@ async def test_boards_that_the_deadline_finishes_show_their_final_place(world):
     await run_out(world)
     for place, board in enumerate(reversed(boards), 1):
         assert f"Place {place} of 11" in board
-        assert "can change" not in board
+        assert "so far" not in board
+
+
+async def test_whoever_rolls_first_in_a_roll_off_and_loses_never_reads_place_1(world):
+    card = await call(world)
+    before = card.components
+    entry, *_ = await play(world, card, 9, 9, 4)
+    assert "🥇" not in entry
+    await run_out(world)
+    loser = await take(world, world.anne, card, 3)
+    assert "Place" not in loser
+    winner = await take(world, world.ben, card, 8)
+    assert "🥇 Place 1 of 3" in winner
+    assert "Place 1" not in loser
+    assert "🥈 Place 2 of 3" in await world.press_stale(world.anne, card, before, TAKE)
+    (announcement,) = announcements(world)
+    assert "Ben wins all hands!\n⚔️ A tie at 9 went to a roll-off, which ended 8–3." in announcement
+
+
+@pytest.mark.parametrize("scores", [(0,), (0, 0)])
+async def test_nobody_wins_with_0(world, scores):
+    card = await tie(world, *scores)
+    if len(scores) > 1:
+        await take(world, world.anne, card, 0)
+        await world.wait(60)
+    (announcement,) = announcements(world)
+    assert "Anne wins all hands!" in announcement
+    assert ("nobody else finished" in announcement) == (len(scores) > 1)
+
+
+async def test_a_crowded_podium_counts_the_tied_that_it_cannot_name(world):
+    card = await tie(world, 12, 7, 7, 7, 7, 7)
+    assert "🥇 Anne · 12\n🥈 Ben, Cleo and 3 more · 7\n-# 6 have played" in card
+    assert (await world.press(world.ben, card, "Ranking")).plain.count("🥈") == 5
+
+
+async def test_a_round_that_is_closed_before_anyone_plays_says_so(world):
+    card = await call(world)
+    await world.press(world.anne, await world.press(world.anne, card, "Close"), "Yes, close it")
+    assert "Nobody played.\n-# Closed early" in card

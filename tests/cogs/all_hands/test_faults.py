@@ -54,7 +54,7 @@ async def test_a_restart_at_every_step(world):
     for _ in range(2):
         await world.restart()
         await world.wait(30)
-        assert "🥇 Cleo 9" in card
+        assert "🥇 Cleo · 9" in card
         await assert_won(world, world.cleo)
 
 
@@ -139,7 +139,7 @@ async def test_a_deleted_card_comes_back_and_is_not_needed_for_the_end(world):
     delete(card)
     await world.turns(board, 9)
     (card,) = world.posts()
-    assert "🥇 Anne 9" in card
+    assert "🥇 Anne · 9" in card
     delete(card)
     await call(world, world.ben)
     (card,) = world.posts()
@@ -158,7 +158,7 @@ async def test_a_private_board_expires_in_a_round_that_lasts_a_day(world):
     assert "Place 1" in await take(world, world.ben, card, 8)
     world.dice.load(cargo(9))
     await world.wait(3600)
-    assert "🥇 Anne 18" in card
+    assert "🥇 Anne · 18" in card
     await assert_won(world, world.anne, counted=False)
 
 
@@ -238,4 +238,4 @@ async def test_a_card_that_a_kill_left_unrecorded_is_found_again(world):
     await world.restart()
     (card,) = world.posts()
     await play(world, card, 9)
-    assert "🥇 Anne 9" in card
+    assert "🥇 Anne · 9" in card

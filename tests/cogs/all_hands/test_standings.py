@@ -173,7 +173,7 @@ async def test_allowed_channels_and_rate_limits_apply(world):
     assert [TAKE in card.buttons for card in cards] == [True] * 3
     assert refused(fourth, "<t:")
     for _ in range(20):
-        assert "Anne 9" in await world.press(world.cleo, card, "Ranking")
+        assert "Anne · 9" in await world.press(world.cleo, card, "Ranking")
     assert "Roll" not in (await world.press(world.cleo, cards[0], TAKE)).buttons
 
 
@@ -226,3 +226,13 @@ async def test_the_picker_offers_a_live_rounds_leader_above_older_matches(world)
     await play(world, await call(world), 12, 9)
     options = (await panel(world, "Void a match")).menu("admin_void_pick")["options"]
     assert [option["label"].split()[1] for option in options] == ["Anne", "Dev", "Ben"]
+
+
+async def test_play_on_its_leaderboard_calls_a_round_or_points_to_the_open_one(world):
+    board = await leaderboard(world)
+    card = await world.press(world.emre, board, "Play")
+    assert (card.ephemeral, card.buttons[0], len(world.tables)) == (False, TAKE, 0)
+    assert "3 turns each" in card
+    second = await world.press(world.ben, board, "Play")
+    assert refused(second, "already has a round")
+    assert "Roll" in (await take(world, world.ben, second)).buttons

@@ -1,3 +1,5 @@
+import re
+
 import discord
 import pytest
 
@@ -22,6 +24,11 @@ def server(world):
     return world.store.servers[world.guild.id]
 
 
+def date(world, days_on=0):
+    day = days.date_of(days.today(server(world), world.now) + days_on)
+    return f"{day:%b} {day.day}"
+
+
 async def choose(world, *channel):
     panel = await world.slash(world.admin, "shipadmin")
     return await world.pick(world.admin, panel, "admin_daily", *channel)
@@ -40,15 +47,15 @@ async def test_the_post_follows_the_day_and_every_correction(world, news):
     await sail(world, world.anne, 8)
     await sail(world, world.ben, 9)
     (post,) = world.posts(news)
-    assert "Today · 2 have sailed\n🥇 Ben 45\n🥈 Anne 40" in post
+    assert "🥇 Ben · 45\n🥈 Anne · 40\n-# 2 have sailed" in post
     await world.restart()
     await next_day(world)
     await sail(world, world.anne, 7)
-    _, post = world.posts(news)
-    assert "Yesterday\n🥇 Ben 45\n🥈 Anne 40\n🔥 This server has sailed 2 days" in post
+    yesterdays, post = world.posts(news)
+    assert f"Ben won {date(world, -1)} with 45.\n🔥 This server has sailed 2 days" in post
     assert not post.pinged
-    assert "35 cargo in all" in await world.press(world.anne, post, "Play today's")
-    assert "🥇 Ben · cargo 45" in await world.slash(world.anne, "leaderboard", board="yesterday")
+    assert "35 cargo · " in await world.press(world.anne, post, "Play today's")
+    assert "🥇 Ben · 45" in await world.slash(world.anne, "leaderboard", board="yesterday")
     streaks = await world.slash(world.anne, "leaderboard", board="voyage_streak")
     assert "🥇 Anne · 2 days ◂\n🥈 Ben · 1 day" in streaks
 
@@ -58,11 +65,11 @@ async def test_the_post_follows_the_day_and_every_correction(world, news):
     asked = await world.slash(world.admin, "shipadmin", match=str(first))
     await world.press(world.admin, asked, "Yes, void it")
     await world.wait(40)
-    assert "Anne 40" not in post
+    assert "Anne" not in yesterdays
     assert "Anne · 1 day" in await world.slash(world.anne, "leaderboard", board="voyage_streak")
     await world.slash(world.admin, "shipadmin", member=world.ben)
     await world.wait(40)
-    assert "Ben" not in post and "Anne 35" in post
+    assert "Ben" not in post and "Anne · 35" in post
     asked = await world.press(world.anne, await world.slash(world.anne, "privacy"), "Forget me")
     await world.press(world.anne, asked, "Yes, forget me")
     await world.wait(40)
@@ -147,7 +154,7 @@ async def test_a_change_of_zone_gives_no_second_try_and_breaks_no_streak(world, 
     await sail(world, world.anne, 8)
     for zone in ("pacific/honolulu", "asia/TOKYO", "utc", "Asia/Tokyo"):
         panel = await world.slash(world.admin, "shipadmin", time_zone=zone)
-        assert "40 cargo in all" in await world.slash(world.anne, "daily")
+        assert "40 cargo · " in await world.slash(world.anne, "daily")
     assert "Time zone: `Asia/Tokyo`" in panel
     await world.restart()
     await world.wait(24 * 3600)  # over the whole of a short day
@@ -173,3 +180,34 @@ async def test_a_paused_post_goes_out_when_the_bot_is_given_a_role(world, news):
         world.bot._connection.parse_guild_member_update(update)
     await world.wait(60)
     assert len(world.posts(news)) == 2
+
+
+@pytest.mark.both_databases
+async def test_more_are_tied_than_a_page_holds(world, news):
+    await choose(world, news)
+    for sailor in [*world.members[:5], *map(world.member, "FGHIJKL")]:
+        await world.turns(await world.slash(sailor, "daily"), *[8] * 5)
+    await world.wait(40)
+    await next_day(world)
+    yesterdays, post = world.posts(news)
+    for screen, row in ((yesterdays, r"🥇 (.+) and (\d+) more · 40"), (post, r"(.+) and (\d+) more shared")):
+        named, more = re.search(row, screen.plain).groups()
+        assert len(named.split(", ")) + int(more) == 12
+    assert "🥈" not in yesterdays
+
+
+async def test_messages_that_stay_have_dates_and_no_countdown(world, news):
+    await choose(world, news)
+    await world.press(world.anne, await sail(world, world.anne, 8), "Share")
+    await world.beat(world.anne, world.ben)
+    for board in ("daily", "yesterday", "voyage_streak"):
+        await world.slash(world.anne, "leaderboard", board=board)
+    for period in ("week", "month"):
+        await world.slash(world.anne, "leaderboard", period=period)
+    first = date(world)
+    await next_day(world, 2)
+    posts = [*world.posts(news), *world.posts()]
+    assert len(posts) == 3 + 8
+    assert sum(first in post for post in posts) >= 5
+    for post in posts:
+        assert not re.search(r"(?i)today|yesterday|this (week|month)|:R>", post.text), post

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.both_databases
 async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
     board = await world.slash(world.anne, "daily")
     assert board.ephemeral
-    assert board.buttons == ["Roll", "Quick roll", "More"]
+    assert board.buttons == ["Roll", "More"]
     assert "Anne is looking for a game" in await world.slash(world.anne, "ship")
     await world.turns(board, 12, 0)
     world.dice.load(cargo(9))
@@ -25,11 +25,12 @@ async def test_a_voyage_is_private_resumes_and_has_no_second_try(world):
     await world.turns(board, 10, 11)
     again = await world.slash(world.anne, "daily")
     for result in (board, again):
-        assert "42 cargo in all" in result
+        assert "42 cargo · 12+0+9+10+11" in result
         assert f"Beats {percentile(42, 5):.0%} of a good player's voyages" in result
-        assert "Place 1 of 1 · Streak: 1 day" in result
-        assert f"Next voyage <t:{(world.now // DAY + 1) * 86400}:R>" in result
-    assert "No matches here yet" in await world.slash(world.anne, "stats")
+        assert "Place 1 of 1 so far · Streak: 1 day" in result
+        assert f"Next voyage <t:{(world.now // DAY + 1) * 86400}:f>" in result
+    stats = await world.slash(world.anne, "stats")
+    assert ("1 voyage" in stats, "No matches" in stats) == (True, False)
 
     world.env.inject_error("POST", "*/callback", status=400, code=200000)
     assert refused(await world.press(world.anne, again, "Share"), "AutoMod")
@@ -49,13 +50,13 @@ async def test_todays_board_and_the_streak(world):
 
     await sail(world.anne, 8, 8, 8, 8, 8)
     board = await sail(world.ben, 2, 12, 12, 12, 12)
-    assert "🥇 Place 1 of 2" in board
+    assert "\nPlace 1 of 2 so far" in board
     assert "Rerolling was better: cargo 8.0 on average, not 2.0." in await world.press(
         world.ben, board, "Review"
     )
     await sail(world.cleo, 8)
     today = await world.slash(world.anne, "leaderboard", board="daily")
-    assert "🥇 Ben · cargo 50\n🥈 Anne · cargo 40 ◂" in today
+    assert "🥇 Ben · 50\n🥈 Anne · 40 ◂" in today
     assert "Cleo" not in today
 
     for days, streak in ((1, "2 days"), (2, "1 day")):
@@ -65,3 +66,10 @@ async def test_todays_board_and_the_streak(world):
         )
         assert f"Streak: {streak}" in await sail(world.anne, 8, 8, 8, 8, 8)
     assert len(world.tables) == 0
+
+
+async def test_a_voyage_of_0_beats_nothing(world):
+    board = await world.slash(world.anne, "daily")
+    await world.turns(board, 0, 0, 0, 0, 0)
+    for screen in (board, await world.press(world.anne, board, "Share")):
+        assert ("0 cargo" in screen, "Beats" in screen) == (True, False)

@@ -164,7 +164,7 @@ async def test_a_result_that_was_never_shown_is_shown_after_a_restart(world):
     await world.ben.click(board, label="Keep 3")
     await world.restart(world.env.backend.faults.clear)
     assert ["🏆 Anne wins" in post for post in world.posts()] == [True, True]
-    assert "1 win · 1 played" in await world.slash(world.anne, "leaderboard")
+    assert "Anne · 1–0" in await world.slash(world.anne, "leaderboard")
 
 
 async def test_a_locked_database_refuses_the_move_and_play_resumes(world, database_path):
@@ -257,7 +257,7 @@ async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database
         other.execute("ALTER TABLE away RENAME TO events")
     await world.wait(9)
     await world.press(world.anne, board, "Keep")
-    assert "Anne: cargo 9\n" in board
+    assert "Anne kept cargo 9." in board
     assert world.mover(board) is world.ben
     assert "⏰" not in board
 

@@ -82,7 +82,7 @@ async def test_a_server_without_the_bot_plays_through_tokens_and_is_told_how_to_
     duel = await Duel.begin(server, server.new_place(NO_BOT), format="single")
     await duel.play_out()
     await eventually(lambda: sum("🏆" in words(m) for m in server.messages.values()) == 2)
-    assert "1 win" in words(await reply_to(await command(server, 1, place, "leaderboard")))
+    assert "1–0" in words(await reply_to(await command(server, 1, place, "leaderboard")))
     assert not with_bot_token(server)
 
 

@@ -182,7 +182,7 @@ async def test_without_the_history_an_unrecorded_card_is_not_posted_again(world)
     await be_away(world, 130)
     (card,) = world.posts()
     await play(world, card, 9)
-    assert "🥇 Anne 9" in card
+    assert "🥇 Anne · 9" in card
 
 
 async def test_a_challenge_that_expired_out_of_reach_says_so(world):

@@ -23,12 +23,12 @@ async def test_equal_records_share_a_rank_across_pages_and_the_reader_is_always_
     reader = pairs[-1][1]
 
     board = await board_of(world, reader)
-    assert "🥇 W0 · 2 wins" in board
+    assert "🥇 W0 · 2–0" in board
     assert board.plain.count("🥈") == 4
-    assert "`6.` W1 · 1 win · 2 played · 50%" in board
-    assert "…\n`7.` L5 · 0 wins · 1 played · 0% ◂" in board
+    assert "`6.` W1 · 1–1" in board
+    assert "…\n`7.` L5 · 0–1 ◂" in board
     await world.press(reader, board, "▶")
-    assert "`7.` L4 · 0 wins · 1 played · 0%\n`7.` L5" in board
+    assert "`7.` L4 · 0–1\n`7.` L5" in board
     assert "W0" not in board
 
     copy = await world.press(world.anne, board, "◀")
@@ -41,14 +41,14 @@ async def test_win_rate_needs_five_matches_and_streaks_break(world):
         members = {"a": world.anne, "b": world.ben, "c": world.cleo, "d": world.dev}
         await world.beat(members[winner], members[loser])
     board = await board_of(world, world.cleo, board="rate")
-    assert "🥇 Anne · 80% won · 4–1" in board
-    assert "Cleo · 1–0 · not ranked here" in board
+    assert "🥇 Anne · 80%" in board
+    assert "Cleo · not ranked here" in board
     await world.pick(world.cleo, board, "board", "streak")
     assert "🥇 Anne · 2 in a row\n🥈 Ben · 1 in a row\n🥈 Cleo · 1 in a row" in board
     await world.pick(world.cleo, board, "board", "luckiest")
-    assert "🥇 Anne · luck +" in board
+    assert "🥇 Anne · +" in board
     await world.pick(world.cleo, board, "board", "unluckiest")
-    assert "🥇 Ben · luck -" in board
+    assert "🥇 Ben · -" in board
 
 
 async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
@@ -72,7 +72,7 @@ async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
 
     await world.beat(world.anne, world.ben)  # Ben keeps a 2 against a 12
     board = await board_of(world, board="accuracy")
-    assert "🥇 Anne · 100.0% · 12 choices" in board
+    assert "🥇 Anne · 100.0%" in board
     assert "chooses between Keep and Reroll" in board
     assert "Against people 100.0%" not in await world.stats(world.ben, "accuracy")
 
@@ -88,13 +88,16 @@ async def test_periods_start_afresh_and_past_months_have_champions(world):
     await world.beat(world.ben, world.anne)
 
     board = await board_of(world)
-    assert "🥇 Ben · 1 win · 1 played" in board
+    assert "🥇 Ben · 1–0" in board
     await world.pick(world.anne, board, "period", "all")
     assert "🥇 Cleo" in board
     await world.pick(world.anne, board, "period", "past")
     assert "February 2026: no champion\nJanuary 2026: 👑 Anne and Cleo · 1 win" in board
     await world.pick(world.anne, board, "period", "m-2026-01")
     assert "Wins · January 2026\n👑 Anne and Cleo" in board
+    for other in ("rate", "accuracy", "streak", "luckiest", "unluckiest", "allhands"):
+        await world.pick(world.anne, board, "board", other)
+        assert ("January 2026" in board, "👑" in board) == (True, False)
 
 
 async def test_only_the_first_five_a_day_among_the_same_players_count(world):
@@ -103,8 +106,12 @@ async def test_only_the_first_five_a_day_among_the_same_players_count(world):
         board = await world.beat(*pair)
         assert ("Not counted: the leaderboard takes 5 a day" in board) == (number == 5)
     assert "Matches won: Anne 5, Ben 1" in board
-    assert "Anne · 4 wins · 5 played" in await board_of(world)
+    assert "Anne · 4–1" in await board_of(world)
+    stats = await world.slash(world.anne, "stats", versus=world.ben)
+    for line in ("Anne 5–1 Ben", "Won 4 · lost 1", "1 more match is left out: the record takes 5"):
+        assert line in stats
     assert "Not counted" not in await world.beat(world.anne, world.cleo)
+    assert "left out" not in await world.slash(world.cleo, "stats")
     await skip_days(world, 1)
     assert "Not counted" not in await world.beat(world.anne, world.ben)
 
@@ -132,7 +139,7 @@ async def test_stats(world):
     assert refused(stats, "Head to head: Anne 1–0 Ben")
     for line in ("Won 1 · lost 0", "Wins in a row: 1 now · 1 at best", "Deckhand\xa00–1"):
         assert line in stats
-    assert "Mate" not in stats
+    assert ("Mate" in stats, "left out" in stats) == (False, False)
 
     await world.pick(world.cleo, stats, "stats", "dice")
     assert (
@@ -178,7 +185,7 @@ async def test_a_new_name_shows_before_its_member_plays_again(world):
     await world.beat(world.anne, world.ben)
     for member, nick in ((world.anne, "Bonny"), (world.ben, "Gunn")):
         world.env.backend.edit_member(world.guild.id, member.id, {"nick": nick})
-    assert "🥇 Bonny · 1 win" in await board_of(world)
+    assert "🥇 Bonny · 1–0" in await board_of(world)
     stats = await world.slash(world.cleo, "stats", member=world.ben)
     assert "📊 Gunn · Matches" in await world.pick(world.cleo, stats, "stats", "matches")
     assert await world.store.members.name(world.guild.id, world.cleo.id) == ""
@@ -189,7 +196,7 @@ async def test_names_are_refreshed_and_outlast_their_members(world):
     world.env.backend.edit_member(world.guild.id, world.anne.id, {"nick": "Bonny"})
     await world.beat(world.anne, world.cleo)
     world.guild.remove_member(world.anne)
-    assert "🥇 Bonny · 2 wins" in await board_of(world, world.ben)
+    assert "🥇 Bonny · 2–0" in await board_of(world, world.ben)
 
 
 async def test_no_server_sees_anothers_members(world):

@@ -3,12 +3,10 @@
 import re
 
 from bot.rules.dice import commitment
-from tests.support.world import BUST, cargo, refused
+from tests.support.world import cargo, refused
 
 HASH = re.compile(r"[0-9a-f]{24,}")
-# Cargo comes with the second roll, and with the third.
-EARLY = [(5, 4, 1, 2, 3), (6, 5, 4, 4, 4)]
-LATE = [(6, 1, 1, 2, 2), (5, 1, 2, 3), (4, 3, 3)]
+LATE = [(6, 1, 1, 2, 2), (5, 1, 2, 3), (4, 3, 3)]  # cargo comes with the third roll
 
 
 def dice_shown(screen):
@@ -25,58 +23,34 @@ async def test_a_first_message_explains_the_game_and_alone_has_a_hash(world):
         assert "cargo" in first
         assert [len(digits) for digits in HASH.findall(first.text)] == [24]
     assert "Race to 50" in table
-    assert "Settings" in table.buttons
+    assert "Settings" in (await world.press(world.cleo, table, "More")).buttons
 
     seal = commitment(world.tables.in_channel(world.channel.id)[0].table.seed)
-    assert f"-# 🔒 {seal[:24]}" in challenge.text.splitlines()
+    assert f"-# 🔒 Fair dice, sealed in advance: {seal[:24]}" in challenge.text.splitlines()
     await world.press(world.ben, challenge, "Accept")
     assert not HASH.search(challenge.text)
     assert seal in await world.more(world.cleo, challenge, "Fair dice")
     await world.turns(challenge, 9, 3)
     assert not any(HASH.search(post.text) for post in world.posts())
-    assert seal in await world.press(world.cleo, challenge, "Verify")
+    assert seal in await world.more(world.cleo, challenge, "Verify")
 
 
-async def test_quick_roll_shows_each_roll_and_makes_the_same_events(world):
-    quick = await world.duel(format="total", length=2)
-    world.dice.load(*EARLY, *BUST, *LATE)
-    await world.press(world.anne, quick, "Quick roll")
-    assert dice_shown(quick) == ["54123", "65444"]
-    assert "Keep 8" in quick.buttons
-    assert "Quick roll" not in quick.buttons
-    await world.press(world.anne, quick, "Keep 8")
-
-    assert (await world.press(world.anne, quick, "Quick roll")).ephemeral
-    drawn = quick.components
-    await world.press(world.ben, quick, "Quick roll")
-    assert dice_shown(quick) == ["11223"] * 3
-    # Ben leads off the next round, and a double tap must not play that turn too.
-    await world.press_stale(world.ben, quick, drawn, "Quick roll")
-    assert dice_shown(quick) == ["11223"] * 3
-    await world.press(world.ben, quick, "Quick roll")
-    assert dice_shown(quick) == ["61122", "65123", "65433"]
-
-    thread = world.thread()
-    single = await world.duel(channel=thread, format="total", length=2)
-    world.dice.load(*EARLY, *BUST, *LATE)
-    for label in ("Roll", "Roll", "Keep", *["Roll"] * 6):
-        await world.press(world.mover(single), single, label)
-    assert world.tables.at(thread.id).table.events == world.tables.at(world.channel.id).table.events
-
-
-async def test_against_the_computer_ones_own_turn_stays_in_sight(world):
-    board = await world.table(world.anne)
-    world.dice.load(*LATE, cargo(12), cargo(11))
-    await world.press(world.anne, board, "Quick roll")
-    assert dice_shown(board) == ["61122", "65123", "65433", "65466", "65465"]
-    assert "Admiral" in await world.press(world.anne, board, "More")
+async def test_against_the_computer_ones_own_dice_stay_in_sight_and_its_choices_are_told(world):
+    board = await world.table(world.anne, level="mate")
+    world.dice.load(*LATE, cargo(5), (3, 1), (4, 4), cargo(11))
+    for _ in LATE:
+        await world.press(world.anne, board, "Roll")
+    assert dice_shown(board) == ["65433", "65465"]
+    for line in ("Anne got cargo 6", "Computer rerolled a 5, then a 4, and got 8", "kept cargo 11"):
+        assert line in board
+    assert "Mate" in await world.press(world.anne, board, "More")
 
 
 async def test_a_table_of_ten_shows_who_leads_and_who_is_next(world):
     guests = [world.ben, world.cleo, world.dev, world.emre, *map(world.member, "FGHIJ")]
     board = await world.table(world.anne, *guests)
     await world.turns(board, 7, 9)
-    assert "Ben leads with 9" in board
+    assert "Ben · cargo 9\nAnne · cargo 7\nCleo\nDev\nEmre\n-# and 5 more" in board
     assert world.mover(board) is world.cleo
     assert "Next: Dev" in board
 
@@ -84,7 +58,8 @@ async def test_a_table_of_ten_shows_who_leads_and_who_is_next(world):
     world.dice.load(cargo(12))
     await world.wait(61)
     assert "need 10" in board
-    assert "Ben leads with 9" in board
+    assert "Ben · cargo 9\nAnne · cargo 7\nCleo · cargo 0" in board
+    assert "never rolled cannot win" in board
 
 
 async def test_more_is_private_and_offers_a_spectator_no_move(world):
@@ -96,7 +71,7 @@ async def test_more_is_private_and_offers_a_spectator_no_move(world):
 
     panel = await world.press(world.anne, board, "More")
     assert panel.ephemeral
-    assert set(panel.buttons) == {*to_read, "Bring the board down", "Forfeit"}
+    assert set(panel.buttons) == {*to_read, "Quick roll: off", "Bring the board down", "Forfeit"}
     await world.press(world.anne, panel, "Every turn so far")
     assert dice_shown(panel) == ["65461", *["11223"] * 3, "65463"]
     await world.press(world.anne, panel, "Back")
@@ -114,5 +89,12 @@ async def test_more_is_private_and_offers_a_spectator_no_move(world):
 async def test_a_group_playing_for_rounds_is_told_of_this_round(world):
     board = await world.table(world.anne, world.ben, world.cleo, world.dev, format="wins")
     await world.turns(board, 10, 2)
-    assert "Best this round: Anne with 10" in board
+    assert "Anne ○○○ · cargo 10 this round\nBen ○○○ · cargo 2 this round" in board
     assert "You need 11 to lead this round" in board
+
+
+async def test_equals_on_a_scorecard_stand_in_the_order_of_play(world):
+    world.dice.leader = 2
+    board = await world.table(world.anne, world.ben, world.cleo)
+    await world.turns(board, 8, 8)
+    assert "Cleo · cargo 8\nAnne · cargo 8\nBen\n" in board

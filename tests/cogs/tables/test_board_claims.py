@@ -2,12 +2,12 @@
 
 import random
 import re
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
 from bot.demo import walk
-from bot.rules import KEEP, REROLL, Format, Keep, Rules, Turn
+from bot.rules import KEEP, REROLL, Choice, Format, Keep, Roll, Rules, Turn
 from bot.rules.match import steps
 from bot.rules.turn import CARGOES, FACES
 from bot.tables.modes import Kind
@@ -26,8 +26,9 @@ RULES = [
     Rules(Format.WINS, 2, house_rule=True),
     Rules(Format.TARGET, 20),
 ]
-PLAYERS = tuple(Player(seat + 1, f"P{seat}") for seat in range(4))
-EMOJI = {f"{kind}{face}": "🎲" for kind in ("die", "held", "slot") for face in (0, *FACES)}
+PLAYERS = tuple(Player(seat + 1, f"P{seat}") for seat in range(10))
+KINDS = ("die", "held", "slot", "stay")
+EMOJI = {f"{kind}{face}": f"<{kind}{face}>" for kind in KINDS for face in (0, *FACES)}
 NOW = Circumstances(True, 1, None, False, None, {}, Solo())
 
 
@@ -44,6 +45,24 @@ def tables(rules, seats, matches, forfeits=0.0):
             yield new_table(seats, Terms())._replace(
                 events=tuple(events[:count]), match=match, ending=Ending.WON if match.over else None
             )
+
+
+def every_position():
+    for rules, (seats, matches) in product(RULES, ((2, 20), (3, 6), (10, 2))):
+        yield from tables(rules, seats, matches, forfeits=0.005)
+    yield from tables(Rules(Format.TOTAL, 12), 2, 2)
+    for voyage in tables(Rules(Format.TOTAL, 5), 1, 10):
+        if not voyage.ending:
+            yield voyage._replace(kind=Kind.DAILY)
+
+
+def rows_of_buttons(table):
+    parts = walk(board_view(table, EMOJI, NOW).to_components())
+    return [part["components"] for part in parts if part["type"] == 1]
+
+
+def action(button):
+    return button["custom_id"].split(":")[1]
 
 
 def lines(table):
@@ -123,18 +142,132 @@ def test_a_duel_takes_at_most_eight_lines_with_one_win_chance(rules):
         assert "".join(shown).count("%") == (not table.ending), shown
 
 
-@pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.format)
-def test_a_groups_result_leads_with_the_winner_and_ranks_everyone_once(rules):
-    for table in tables(rules, 4, 50, forfeits=0.02):
+def test_a_board_offers_every_move_and_no_button_that_does_not_work():
+    referee = Referee(LoadedDice())
+    for table in every_position():
+        buttons = [button for row in rows_of_buttons(table) for button in row]
+        assert len(buttons) <= (6 if table.rules.house_rule else 4)
+        assert not any(button.get("disabled") for button in buttons)
         if table.ending:
-            shown = lines(table)
-            assert f"P{table.winner} wins" in shown[0]
-            ranking = "\n".join(shown).partition("🥇")[2]
-            ranked = [int(seat) for seat in re.findall(r"P(\d)", ranking)]
-            assert ranked[0] == table.winner
-            assert sorted(ranked) == [0, 1, 2, 3]
-            stayed = [table.match.scores[s] for s in ranked if s not in table.match.forfeited]
-            assert stayed == sorted(stayed, reverse=True)
+            assert sorted(map(action, buttons)) == ["more", "rematch", "review"]
+            continue
+        match, offered = table.match, []
+        for button in buttons:
+            _id, *arguments = map(int, button["custom_id"].split(":")[2:])
+            at = (table, table.players[match.mover].id, *arguments[:1])
+            if action(button) == "hint":
+                assert referee.hint(*at).match.hinted
+            elif action(button) != "more":
+                offered.append(KEEP if action(button) == "keep" else Choice(True, *arguments[1:]))
+                assert referee.move(*at, offered[-1]).match.version > match.version
+        assert offered == list(match.choices or [REROLL])
+
+
+def test_a_second_tap_makes_no_choice_takes_no_hint_and_starts_nothing():
+    landed = set()
+    for before, after in pairwise(every_position()):
+        event = after.events[-1]
+        if before.ending or not isinstance(event, Roll | Keep):
+            continue
+        move = "keep:" if isinstance(event, Keep) else "hold:" if event.hold else "roll:"
+        ending = f":{event.hold}" if move == "hold:" else ""
+        ((row, place),) = (
+            (row, place)
+            for row, buttons in enumerate(rows_of_buttons(before))
+            for place, button in enumerate(buttons)
+            if move in button["custom_id"] and button["custom_id"].endswith(ending)
+        )
+        for buttons in rows_of_buttons(after)[row : row + 1]:
+            landed.update(map(action, buttons[place : place + 1]))
+    assert landed == {"roll", "more", "review"}  # Roll is offered only where there is no choice
+
+
+def test_the_scorecard_adds_up():
+    checked = set()
+    for table in every_position():
+        match, shown = table.match, "\n".join(lines(table))
+        last_round = match.round - match.roll_off
+        turns = {
+            seat: [p.turn.score for p in match.turns if p.seat == seat and p.round <= last_round]
+            for seat in range(match.seats)
+        }
+        for seat, total, terms in re.findall(r"(?m)^(?:P(\d)|Total) (\d+) · ([\d…].*)", shown):
+            own, latest = turns[int(seat or 0)], [int(n) for n in re.findall(r"\d+", terms)]
+            assert (int(total), latest) == (sum(own), own[-len(latest) :]), shown
+            assert ("…" in terms) == (latest != own), shown
+            checked.add("a long sum" if "…" in terms else "a sum")
+        for seat, won, to_win in re.findall(r"(?m)^P(\d) (?=[●○])(●*)(○*)", shown):
+            assert len(won) == sum(each.top == (int(seat),) for each in match.rounds), shown
+            assert len(won + to_win) == match.rules.length
+            checked.add("rounds")
+        for seat, score in re.findall(r"(?m)^P(\d)[ ●○]* · cargo (\d+)", shown):
+            latest = match.latest_turn(int(seat))
+            assert (latest.round, latest.turn.score) == (match.round, int(score)), shown
+            checked.add("a cargo")
+        if match.seats > 1 and not table.ending:
+            listed = [int(seat) for seat in re.findall(r"(?m)^P(\d)", shown)]
+            more = sum(map(int, re.findall(r"and (\d+) more", shown)))
+            assert len(set(listed)) + more == len(match.playing), shown
+            assert match.mover in listed
+            assert max(match.standings[s] for s in listed) == max(
+                match.standings[s] for s in match.playing
+            )
+    assert len(checked) == 4
+
+
+def test_the_one_row_of_dice_is_the_latest_roll_and_the_words_agree_with_it():
+    for table in every_position():
+        match, shown = table.match, lines(table)
+        rows = [line for line in shown if re.search(r"<[a-z]+\d>", line)]
+        assert len(rows) == (not match.won_by_forfeit), shown
+        if not (rows and (match.turn.rolls or match.turns)):
+            continue
+        turn = match.turn if match.turn.rolls else match.turns[-1].turn
+        dice = re.findall(r"<([a-z]+)(\d)>", rows[0])
+        assert sorted(int(face) for _, face in dice) == sorted(turn.rolls[-1]), shown
+        assert sum(kind == "held" for kind, _ in dice) == turn.held
+        free = [face for kind, face in dice if kind != "held"]
+        below = shown[shown.index(rows[0]) + 1]
+        if not match.turn.rolls:
+            assert f"P{match.turns[-1].seat} " in below, shown
+            assert re.search(rf"(cargo|got|:) {turn.score}\.", below), shown
+        elif turn.cargo:
+            assert f"{'+'.join(free)} = {turn.cargo}." in below, shown
+
+
+def test_a_die_that_stays_is_marked_where_it_lay():
+    places = set()
+    for before, after in pairwise(tables(RULES[2], 2, 30)):
+        event = after.events[-1]
+        if isinstance(event, Roll):
+            old, new = (re.findall(r"<([a-z]+)(\d)>", str(lines(t))) for t in (before, after))
+            marked = [at for at, (kind, _) in enumerate(new) if kind == "stay"]
+            assert len(marked) == (event.hold is not None)
+            assert all(old[at][1] == new[at][1] == str(event.hold) for at in marked)
+            places.update(marked)
+    assert places == {3, 4}
+
+
+@pytest.mark.parametrize("rules", RULES, ids=lambda rules: rules.format)
+def test_a_groups_result_leads_with_the_winner_and_gives_equals_the_same_medal(rules):
+    for table in tables(rules, 4, 50, forfeits=0.02):
+        if not table.ending:
+            continue
+        match, shown = table.match, lines(table)
+        assert f"P{table.winner} wins" in shown[0]
+        assert shown[1].startswith(f"🥇 P{table.winner} · ")
+        merits = {
+            seat: (score, [p.turn.score for p in match.turns if p.seat == seat and p.round > match.round - match.roll_off])
+            for seat, score in enumerate(match.scores)
+            if seat not in match.forfeited
+        }
+        best = sorted(merits.values(), reverse=True)
+        medals = [
+            ("🥇🥈🥉".index(medal), int(score))
+            for medal, names, score in re.findall(r"([🥇🥈🥉]) (.+?) · (\d+)", "\n".join(shown))
+            for _ in range(names.count("P") + sum(map(int, re.findall(r"(\d) more", names))))
+        ]
+        assert medals == [(best.index(each), each[0]) for each in best if best.index(each) < 3]
 
 
 def test_quick_roll_about_halves_the_presses_of_the_same_matches():

@@ -37,7 +37,7 @@ async def test_the_clock_rolls_and_keeps_the_first_cargo(world):
     board = await world.duel(format="total")
     world.dice.load((6, 1, 1, 1, 1), (5, 4, 1, 1))
     await world.wait(60)
-    assert "{6}{5}{4}[1][1] Anne: cargo 2 ⏰" in board.with_dice
+    assert "# {6} {5} {4} [1] [1]\n-# ⏰ Time ran out for Anne: cargo 2." in board.with_dice
     assert world.mover(board) is world.ben
     assert [post.pinged for post in world.posts()[1:]] == [[world.ben.id]]  # and Anne's has gone
 
@@ -102,7 +102,7 @@ async def test_a_press_just_after_the_timeout_makes_no_second_move(world):
     await world.wait(60)
     await world.press_stale(world.ben, board, shown, "Roll")
     assert "Ben 7" in board
-    assert "3 rolls left" in board
+    assert f"{world.ben.mention}, you start round 2" in board
 
 
 async def test_neither_ship_nor_a_hint_buys_time(world):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.demo import walk
+from bot.demo import labels_of
 from tests.support.world import BUST, cargo, refused
 
 pytestmark = pytest.mark.both_databases
@@ -23,8 +23,8 @@ async def test_a_challenge_played_to_a_winner_is_on_the_leaderboard_after_a_rest
     await world.restart()
     assert len(world.posts()) == 2
     leaderboard = await world.slash(world.ben, "leaderboard")
-    assert "🥇 Anne · 1 win · 1 played · 100%" in leaderboard
-    assert "`2.` Ben · 0 wins · 1 played · 0% ◂" in leaderboard
+    assert "🥇 Anne · 1–0" in leaderboard
+    assert "`2.` Ben · 0–1 ◂" in leaderboard
 
 
 @pytest.mark.parametrize(
@@ -47,14 +47,16 @@ async def test_every_format(world, options, scores, result):
 async def test_a_table_of_five_with_a_repeated_roll_off(world):
     board = await world.table(world.anne, world.ben, world.cleo, world.dev, world.emre)
     await world.turns(board, 9, 0, 9, 4, 9)
-    assert "Anne, Cleo and Emre tied at 9." in board
+    assert "Tied at 9!" in board
+    assert all(f"{name} 9" in board for name in ("Anne", "Cleo", "Emre"))
     assert "Ben" not in board
     assert world.mover(board) is world.cleo
     assert refused(await world.press(world.ben, board, "Roll"), "You are out")
     await world.turns(board, 6, 6, 5)
-    assert "Cleo and Emre tied again, at 6" in board
+    assert "Tied again, at 6!" in board
+    assert ("Cleo 9 · roll-off 6" in board, "Emre 9 · roll-off 6" in board) == (True, True)
     await world.turns(board, 0, 0)
-    assert "Cleo and Emre tied again, at 0" in board
+    assert "Tied again, at 0!" in board
     await world.turns(board, 3, 11)
     assert "🏆 Emre wins" in board
 
@@ -63,7 +65,7 @@ async def test_a_tied_round_in_wins_counts_for_nobody(world):
     board = await world.duel()
     await world.turns(board, 8, 8)
     assert "Anne and Ben tied at 8, so nobody won round 1." in board
-    assert "Rounds won: Anne 0 · Ben 0" in board
+    assert "Anne ○○○\nBen ○○○" in board
     assert world.mover(board) is world.ben
 
 
@@ -73,14 +75,15 @@ async def test_the_board_shows_the_turn_and_how_the_last_one_ended(world):
     await world.press(world.anne, board, "Roll")
     assert "# {6} [4] [4] [2] [1]\n" in board.with_dice
     assert (
-        "ship aboard. Roll a 5 for the captain, then a 4. The 4 came too early.\n-# 2 rolls left"
+        "ship aboard. Roll a 5 for the captain. The 4 came too early.\n-# 2 rolls left"
         in board
     )
     await world.press(world.anne, board, "Roll")
     await world.press(world.anne, board, "Roll")
     assert f"{world.ben.mention}, your turn: roll 6-5-4. You need 10 to win." in board
+    assert "# {6} {5} {4} [6] [3]\n-# Anne got cargo 9." in board.with_dice
     await world.press(world.ben, board, "Roll")
-    assert "{6}{5}{4}[6][3] Anne: cargo 9" in board.with_dice
+    assert "Anne · cargo 9\nBen\n# {6} {5} [2] [1] [3]\n" in board.with_dice
     assert world.mover(board) is world.ben
 
 
@@ -88,11 +91,15 @@ async def test_the_computers_turns_are_shown_and_roll_by_roll_behind_more(world)
     board = await world.table(world.anne, level="mate", length=2, format="total")
     world.dice.load((6, 1, 1, 2, 2), (5, 4, 1, 2), (5, 5), *BUST)
     await world.turns(board, 4)
-    for line in ("Anne: cargo 4", "{6}{5}{4}[5][5] Computer: cargo 10", "Computer: no ship, 0"):
+    for line in (
+        "# {6} {5} {4} [3] [1]\n-# Anne kept cargo 4.",
+        "-# Computer rerolled a 3 and got 10.",
+        "-# [1][1][2][2][3] Computer found no ship: 0.",
+    ):
         assert line in board.with_dice
     turns = await world.more(world.anne, board, "Every turn so far")
-    assert "{6}[1][1][2][2] › {6}{5}{4}[1][2] ›\n{6}{5}{4}[5][5] Computer" in turns.with_dice
-    assert "Anne 4 · Computer 10" in board
+    assert "{6}[1][1][2][2] › {6}{5}{4}[1][2] › {6}{5}{4}[5][5]\nComputer" in turns.with_dice
+    assert "Anne 4 · 4\nComputer 10 · 10 + 0" in board
     assert "You need 7 to win" in board
     await world.turns(board, 7)
     assert "Anne wins 11–10" in board
@@ -102,7 +109,7 @@ async def test_the_computers_turns_are_shown_and_roll_by_roll_behind_more(world)
     world.dice.leader = 1
     world.dice.load(cargo(12))
     rematch = await world.press(world.anne, board, "Rematch")
-    assert "Anne 0 · Computer 12" in rematch
+    assert "Anne 0\nComputer 12 · 12" in rematch
     assert "Round 1 of 2" in rematch
     await world.forfeit(world.anne, rematch)
     assert "Matches won: Anne 1, Computer (Mate) 1" in rematch
@@ -143,9 +150,7 @@ async def test_a_double_tap_spends_one_roll_and_cannot_land_on_reroll(world):
     answer = await world.press_stale(world.anne, board, shown, "Roll")
     assert answer.id == board.id
     assert "= 12. Keep it, or reroll both?\n-# 2 rolls left" in board
-    for components, keep in ((shown, "Keep"), (board.components, "Keep 12")):
-        labels = [c["label"] for c in walk(components) if "label" in c]
-        assert labels[:4] == ["Roll", keep, "Reroll", "Quick roll"]
+    assert (labels_of(shown), board.buttons) == (["Roll", "More"], ["More", "Keep 12", "Reroll"])
 
 
 async def test_a_rematch_offers_the_same_players_the_same_rules(world):
@@ -162,11 +167,18 @@ async def test_a_rematch_offers_the_same_players_the_same_rules(world):
     assert not offer.exists
 
 
-async def test_the_house_rule_lets_one_die_lie(world):
+@pytest.mark.parametrize(
+    ("rerolled", "dice", "said"),
+    [(1, "(6) [3]", "6+3 = 9. The 6 stayed."), (6, "[3] (1)", "3+1 = 4. The 1 stayed.")],
+)
+async def test_under_the_house_rule_the_die_that_stays_keeps_its_place(world, rerolled, dice, said):
     board = await world.duel(format="single", house_rule=True)
     world.dice.load((6, 5, 4, 6, 1), (3,))
     await world.press(world.anne, board, "Roll")
-    assert board.buttons == ["Keep 7", "Reroll", "Reroll the 1", "Reroll the 6", "More"]
-    await world.press(world.anne, board, "Reroll the 1")
+    assert board.buttons == ["More", "Keep 7", "Reroll", "Reroll the 1", "Reroll the 6"]
+    await world.press(world.anne, board, f"Reroll the {rerolled}")
     await world.restart()
-    assert "6+3 = 9. Keep it, or reroll?\n-# 1 roll left" in board
+    assert "# {6} {5} {4} " + dice in board.with_dice
+    assert f"{said}\n-# 1 roll left" in board
+    await world.press(world.anne, board, "Keep")
+    assert f"Anne rerolled only the {rerolled} and got" in board

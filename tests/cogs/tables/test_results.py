@@ -1,7 +1,5 @@
 """How a result reads: the winner, ties, the ranking and the big moments."""
 
-import re
-
 from bot.demo import walk
 from tests.support.world import cargo
 
@@ -24,8 +22,8 @@ async def test_the_winners_message_links_to_the_board_and_the_computer_needs_non
     board = await world.duel(format="single")
     await world.turns(board, 9, 3)
     assert "Anne wins 9–3" in board.plain.splitlines()[0]
-    assert "Anne: cargo 9" in board
-    assert "Ben: cargo 3" in board
+    assert "Anne · cargo 9\nBen · cargo 3" in board
+    assert board.buttons == ["Review", "More", "Rematch"]
     assert not moments(board)
     _, message = world.posts()
     (url,) = (part["url"] for part in walk(message.components) if "url" in part)
@@ -37,30 +35,23 @@ async def test_the_winners_message_links_to_the_board_and_the_computer_needs_non
     assert len(world.posts()) == posts + 1
 
 
-async def test_a_tie_is_told_in_play_and_stays_on_the_result(world):
+async def test_a_tie_is_told_in_play_and_a_roll_off_stays_on_the_result(world):
     board = await world.duel(format="wins", length=1)
     await world.turns(board, 7, 7)
     assert "Anne and Ben tied at 7" in board
     assert world.mover(board) is world.ben
     await world.turns(board, 8, 3)
-    assert "1 round was tied" in board
 
     board = await world.table(world.anne, world.ben, world.cleo, world.dev)
     await world.turns(board, 4, 9, 9, 6)
-    assert "Ben and Cleo tied at 9" in board
+    assert "Tied at 9!" in board
     assert world.mover(board) is world.ben
     await world.turns(board, 5, 5)
-    assert "tied again, at 5" in board
+    assert "Tied again, at 5!" in board
     await world.turns(board, 3, 2)
     assert "Cleo wins the roll-off 3–2" in board
-    assert "Ben and Cleo tied" in board
-    ranking = board.plain.partition("🥇")[2]
-    assert re.findall(r"([A-Z]\w+)\s(\d+)", ranking) == [
-        ("Cleo", "9"),
-        ("Ben", "9"),
-        ("Dev", "6"),
-        ("Anne", "4"),
-    ]
+    assert "🥇 Cleo · 9 · roll-off 5, 3\n🥈 Ben · 9 · roll-off 5, 2\n🥉 Dev · 6\n" in board
+    assert "Cleo wins the roll-off 3–2\n⚔️ Ben and Cleo tied again, at 5." in world.posts()[-1]
 
 
 async def test_each_big_moment_gets_a_line_and_never_two(world):
@@ -99,7 +90,8 @@ async def test_a_roll_off_that_is_forfeited_keeps_its_tie(world):
     board = await world.duel(format="single")
     await world.turns(board, 8, 8)
     await world.forfeit(world.ben, board)
-    assert "Anne and Ben tied at 8" in board
+    assert "Anne 8\nBen 8" in board
+    assert "Anne and Ben tied at 8" in world.posts()[-1]
     assert "Ben forfeited" in board
 
 
@@ -107,20 +99,23 @@ async def test_one_forfeit_in_a_group_leaves_the_others_their_result(world):
     board = await world.table(world.anne, world.ben, world.cleo)
     await world.forfeit(world.cleo, board)
     await world.turns(board, 12, 7)
-    assert moments(board) == ["Midnight"]
+    assert "Midnight" in world.posts()[-1]
     assert "-# Cleo forfeited" in board.text.splitlines()
     review = await world.press(world.anne, board, "Review")
     assert ("Someone left early" in review, "You won." in review) == (True, True)
 
 
-async def test_a_groups_result_shows_the_dice_of_the_runner_up(world):
+async def test_a_groups_result_has_a_podium_and_the_last_dice_with_their_owner(world):
     board = await world.table(world.anne, world.ben, world.cleo, world.dev)
-    await world.turns(board, 9, 8, 3, 2)
-    assert re.findall(r"(\w+): cargo", board.plain) == ["Anne", "Ben", "Dev"]
+    await world.turns(board, 9, 8, 8, 2)
+    shown = "🥇 Anne · 9\n🥈 Ben and Cleo · 8\n# {6} {5} {4} [1] [1]\n-# Dev kept cargo 2."
+    assert shown in board.with_dice
 
 
 async def test_a_tie_leaves_out_someone_who_forfeited_on_the_same_score(world):
     board = await world.table(world.anne, world.ben, world.cleo)
     await world.forfeit(world.cleo, board)
     await world.turns(board, 0, 0)
-    assert "⚔️ Anne and Ben tied at 0" in board
+    assert "Tied at 0!" in board
+    await world.turns(board, 5, 2)
+    assert "⚔️ Anne and Ben tied at 0" in world.posts()[-1]

@@ -7,22 +7,26 @@ from tests.support.world import refused
 
 async def test_the_host_sets_the_terms_and_starts(world):
     board = await world.slash(world.anne, "ship")
-    assert board.buttons == ["Join", "Play the computer", "Settings", "Leave", "More"]
+    assert board.buttons == ["Join", "Play the computer", "Leave", "More"]
     await world.press(world.ben, board, "Join")
     assert refused(await world.press(world.ben, board, "Join"), "already in")
     assert refused(await world.press(world.ben, board, "Start"), "Only the host")
-    assert refused(await world.press(world.ben, board, "Settings"), "Only the host")
+    hosts_panel = (await world.press(world.anne, board, "More")).components
+    panel = await world.press(world.ben, board, "More")
+    assert "Settings" not in panel.buttons
+    answer = await world.press_stale(world.ben, panel, hosts_panel, "Settings")
+    assert refused(answer, "Only the host")
     assert refused(await world.press(world.cleo, board, "Leave"), "not playing")
-    settings = await world.press(world.anne, board, "Settings")
+    settings = await world.more(world.anne, board, "Settings")
     assert settings.ephemeral
     await world.pick(world.anne, settings, "format", "target")
     await world.pick(world.anne, settings, "length", "30")
-    await world.press(world.anne, settings, "Hold one cargo die: off")
-    assert "Race to 30 cargo · You may reroll one cargo die alone" in board
+    await world.press(world.anne, settings, "House rule: off")
+    assert "Race to 30 cargo · House rule: you may reroll one cargo die alone" in board
     lobby = board.components
     await world.press(world.anne, board, "Start")
     assert "Race to 30 cargo" in board
-    assert "Reroll one die" in str(board.components)
+    assert "House rule" in await world.press(world.anne, board, "More")
     assert refused(await world.press_stale(world.cleo, board, lobby, "Join"), "already started")
 
 
@@ -31,7 +35,8 @@ async def test_a_table_seats_ten(world):
     alone = board.components
     for number in range(9):
         await world.press(world.member(f"Guest {number}"), board, "Join")
-    assert refused(await world.press(world.ben, board, "Join"), "All 10 places")
+    assert "Join" not in board.buttons
+    assert refused(await world.press_stale(world.ben, board, alone, "Join"), "All 10 places")
     answer = await world.press_stale(world.anne, board, alone, "Play the computer")
     assert refused(answer, "Someone has joined")
 
@@ -40,7 +45,7 @@ async def test_the_next_player_becomes_host_and_an_empty_table_closes(world):
     board = await world.slash(world.anne, "ship")
     await world.press(world.ben, board, "Join")
     full = board.components
-    settings = await world.press(world.anne, board, "Settings")
+    settings = await world.more(world.anne, board, "Settings")
     await world.press(world.anne, board, "Leave")
     assert "Ben is looking for a game" in board
     assert refused(await world.pick(world.anne, settings, "format", "total"), "Only the host")
@@ -88,7 +93,9 @@ async def test_wrong_presses_change_nothing(world):
     before, shown = board.text, board.components
     assert refused(await world.press(world.ben, board, "Roll"), "not your turn")
     assert refused(await world.press(world.cleo, board, "Roll"), "not playing")
+    await world.more(world.anne, board, "Quick roll: off")
     assert refused(await world.press(world.ben, board, "Quick roll"), "not your turn")
+    await world.more(world.anne, board, "Quick roll: on")
     players_panel = (await world.press(world.anne, board, "More")).components
     panel = await world.press(world.cleo, board, "More")
     assert "Forfeit" not in panel.buttons
@@ -113,7 +120,7 @@ async def test_an_unknown_button_of_ours_is_answered(world):
 async def test_challenging_our_bot_opens_a_table_that_leaves_the_channel_free(world):
     board = await world.slash(world.anne, "challenge", opponent=world.us)
     assert "Anne against Computer (Admiral)" in board
-    settings = await world.press(world.anne, board, "Settings")
+    settings = await world.more(world.anne, board, "Settings")
     await world.pick(world.anne, settings, "level", "deckhand")
     assert "Anne against Computer (Deckhand)" in board
     await world.press(world.anne, board, "Start")
@@ -184,7 +191,7 @@ async def test_every_kind_of_channel(world, place):
 async def test_the_dice_are_uploaded_once(world):
     await world.restart()
     uploads = [r for r in world.env.http_requests if r.method == "POST" and "emojis" in r.path]
-    assert len(uploads) == len(world.env.backend.application_emojis) == 13
+    assert len(uploads) == len(world.env.backend.application_emojis) == 19
 
 
 async def test_play_goes_on_with_standard_characters_if_the_upload_fails(world):

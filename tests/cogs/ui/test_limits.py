@@ -85,18 +85,24 @@ async def test_the_scenes_show_every_screen_and_each_fits_with_the_longest_words
     assert not (unseen := [name for _path, name in wanted - drawn]), f"{unseen} need a scene"
 
 
+def shortenings(name):
+    return [name, *(f"{name[:end].rstrip()}…" for end in range(6, len(name)))]
+
+
 @pytest.mark.parametrize("typed", AWKWARD)
 async def test_any_name_shows_as_typed_and_pings_nobody(world, typed):
     member = world.member("someone", nick=typed)
     board = await world.beat(member, world.ben)
     screens = [
         *world.posts(),
-        await world.slash(member, "leaderboard"),
         await world.slash(member, "stats"),
         await world.press(world.cleo, board, "Review"),
     ]
     for screen in screens:
         assert escape(typed) in screen.text
+    ranked = await world.slash(member, "leaderboard")
+    assert any(f"🥇 **{escape(name)}** · " in ranked.text for name in shortenings(typed))
+    for screen in (*screens, ranked):
         assert set(screen.pinged) <= {world.ben.id}
         assert not screen._message.mention_everyone
     async with world.env.preview(world.channel, viewers=[member]) as preview:
@@ -139,7 +145,7 @@ async def test_the_largest_table_tournament_and_tie_fit(world):
         id = review.menu("review_page")["custom_id"].rpartition(":")[0] + f":{page}"
         if any(each.get("custom_id") == id for each in walk(review.components)):
             await host.click(review, custom_id=id)
-    await press(host, board, "verify")
+    await press(host, await press(host, board, "more"), "verify")
     await press(host, board, "rematch")
 
     await world.slash(host, "leaderboard")

@@ -12,10 +12,15 @@ def test_a_name_that_the_font_has_is_drawn_whole(name, form):
 
 
 @pytest.mark.parametrize(
-    "name", ["山田太郎", "민준", "Ben 😀", "Ben ❤️", "محمد", "שרה", "अनु", "ไทย", "𝓐nne", "W" * 32]
+    "name", ["山田太郎", "민준", "Ben 😀", "Ben ❤️", "محمد", "שרה", "अनु", "ไทย", "W" * 32]
 )
 def test_any_other_name_is_a_number(name):
     assert canvas.label(2, name, 300)[0] == "#3"
+
+
+@pytest.mark.parametrize("name", ["𝐒𝐤𝐲", "𝓢𝓴𝔂", "Ｓｋｙ", "Ⓢⓚⓨ"])
+def test_decorative_letters_are_drawn_as_plain_ones(name):
+    assert canvas.label(2, name, 300)[0] == "Sky"
 
 
 def test_a_long_name_shrinks_to_fit():
