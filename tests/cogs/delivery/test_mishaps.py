@@ -183,17 +183,20 @@ async def test_a_full_disk_refuses_the_move_and_play_resumes(world):
         statement = f"PRAGMA max_page_count = {pages}"
         await world.store.database.write(lambda connection: connection.exec_driver_sql(statement))
 
+    def move():
+        return "Roll" if "Roll" in board.buttons else "Keep"
+
     board = await world.duel(format="target", length=200)
     await limit(1)
     for _ in range(300):
         before, mover = board.text, world.mover(board)
-        answer = await world.press(mover, board, board.buttons[0])
+        answer = await world.press(mover, board, move())
         if answer.ephemeral:
             break
     assert refused(answer, "move was not made")
     assert board.text == before
     await limit(1_000_000)
-    await world.press(mover, board, board.buttons[0])
+    await world.press(mover, board, move())
     after = board.text
     assert after != before
     await world.restart()

@@ -269,8 +269,8 @@ async def test_ship_at_the_moment_a_match_ends_leaves_the_result_standing(server
     await reply_to(await command(server, duel.players[0], duel.board.place, "ship"))
     await duel.play_out()
     let_through.set()
-    await eventually(lambda: not boards(server, "more"))
-    assert boards(server, "review") == [duel.board]
+    await eventually(lambda: boards(server, "more") == [duel.board])
+    assert duel.over
 
 
 async def test_two_dailies_at_once_are_one_voyage(server, bot):
