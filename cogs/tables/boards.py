@@ -7,6 +7,7 @@ from typing import Any
 from bot.i18n import speaking
 from bot.rules import Refusal
 from bot.tables.modes import Kind
+from bot.tables.result_notes import beaten_best
 from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from cogs.delivery import history
@@ -82,9 +83,11 @@ class Boards(EventMessages[Board]):
             with speaking(self.context.language_of(row.guild_id)):
                 return Notice(voided(None), stale=True)
         url = sender.link_to(table.message_id)
+        won = table.ending is Ending.WON
+        in_group = won and len(table.players) > 2
+        old_best = await beaten_best(self._services.store, table) if in_group else None
         with speaking(table.language):
-            won = table.ending is Ending.WON
-            return Notice(announcement(table, url) if won else voided(url), stale=not won)
+            return Notice(announcement(table, url, old_best) if won else voided(url), stale=not won)
 
     async def _take_down_spares(self, row: PostRow) -> None:
         """Delete the boards that a cut-off move to a new message left. The first is its number."""

@@ -44,13 +44,13 @@ def result(
     ]
 
 
-def announcement(table: Table, url: str) -> View:
+def announcement(table: Table, url: str, old_best: int | None) -> View:
     assert table.match is not None
     return notice(
         f"🏆 **{_wins(table, table.match)}**",
         news.roll_off_news(table, table.match) if table.match.roll_off else None,
         _forfeit(table, table.match),
-        big_moment(table, table.match, None) if table.match.seats > 2 else None,
+        big_moment(table, table.match, old_best) if table.match.seats > 2 else None,
         buttons=[link(_("See the board"), url), _rematch(table)],
         colour=GOLD,
     )

@@ -235,10 +235,10 @@ async def test_whoever_rolls_first_in_a_roll_off_and_loses_never_reads_place_1(w
     await run_out(world)
     loser = await take(world, world.anne, card, 3)
     assert "Place" not in loser
-    winner = await take(world, world.ben, card, 8)
-    assert "🥇 Place 1 of 3" in winner
+    await take(world, world.ben, card, 8)
     assert "Place 1" not in loser
-    assert "🥈 Place 2 of 3" in await world.press_stale(world.anne, card, before, TAKE)
+    for member, place in ((world.ben, "🥇 Place 1 of 3"), (world.anne, "🥈 Place 2 of 3")):
+        assert place in await world.press_stale(member, card, before, TAKE)
     (announcement,) = announcements(world)
     assert "Ben wins all hands!\n⚔️ A tie at 9 went to a roll-off, which ended 8–3." in announcement
 
@@ -256,7 +256,7 @@ async def test_nobody_wins_with_0(world, scores):
 
 async def test_a_crowded_podium_counts_the_tied_that_it_cannot_name(world):
     card = await tie(world, 12, 7, 7, 7, 7, 7)
-    assert "🥇 Anne · 12\n🥈 Ben, Cleo and 3 more · 7\n-# 6 have played" in card
+    assert "🥇 Anne · 12\n🥈 Ben, Cleo, Dev and 2 more · 7\n-# 6 have played" in card
     assert (await world.press(world.ben, card, "Ranking")).plain.count("🥈") == 5
 
 

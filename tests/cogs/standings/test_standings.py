@@ -103,9 +103,10 @@ async def test_periods_start_afresh_and_past_months_have_champions(world):
 async def test_only_the_first_five_a_day_among_the_same_players_count(world):
     for number in range(6):
         pair = (world.anne, world.ben) if number else (world.ben, world.anne)
-        board = await world.beat(*pair)
+        board = await world.duel(*pair, format="single")
+        await world.turns(board, 9, 2)
         assert ("Not counted: the leaderboard takes 5 a day" in board) == (number == 5)
-    assert "Matches won: Anne 5, Ben 1" in board
+        assert (f"Matches won: Anne {number}, Ben 1" in board) == (0 < number < 5)
     assert "Anne · 4–1" in await board_of(world)
     stats = await world.slash(world.anne, "stats", versus=world.ben)
     for line in ("Anne 5–1 Ben", "Won 4 · lost 1", "1 more match is left out: the record takes 5"):

@@ -53,7 +53,7 @@ def every_position():
     yield from tables(Rules(Format.TOTAL, 12), 2, 2)
     for voyage in tables(Rules(Format.TOTAL, 5), 1, 10):
         if not voyage.ending:
-            yield voyage._replace(kind=Kind.DAILY)
+            yield voyage._replace(kind=Kind.VOYAGE)
 
 
 def rows_of_buttons(table):

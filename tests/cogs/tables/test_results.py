@@ -86,6 +86,13 @@ async def test_a_personal_best_beats_an_earlier_total_without_its_roll_off(world
     assert not moments(await match(8, 2))
 
 
+async def test_a_personal_best_in_a_group_is_in_the_winners_message(world):
+    for best, said in ((7, False), (9, True)):
+        board = await world.table(world.anne, world.ben, world.cleo, format="total", length=1)
+        await world.turns(board, best, 3, 2)
+        assert ("A personal best! It was 7" in world.posts()[-1]) == said
+
+
 async def test_a_roll_off_that_is_forfeited_keeps_its_tie(world):
     board = await world.duel(format="single")
     await world.turns(board, 8, 8)

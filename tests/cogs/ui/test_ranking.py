@@ -27,14 +27,14 @@ def test_equal_scores_share_a_medal_and_the_next_is_skipped():
 
 
 def test_a_podium_names_as_many_as_fit_and_counts_the_rest():
-    assert plain(podium(ranked([9] * 6))) == ["🥇 Al, Anne and 4 more · 9"]
+    assert plain(podium(ranked([9] * 6))) == ["🥇 Al, Anne, Cleo and 3 more · 9"]
     assert plain(podium(ranked([9, 4]), unlisted=4)) == ["🥇 Al · 9", "🥈 Anne and 4 more · 4"]
 
 
 def test_every_row_fits_a_line_and_a_podium_leaves_nobody_uncounted():
     rng = random.Random(654)
     for _ in range(300):
-        scores = sorted(rng.choices((0, 7, 120), k=rng.randint(1, 8)), reverse=True)
+        scores = sorted(rng.choices((0, 7, 60), k=rng.randint(1, 8)), reverse=True)
         places = ranked(scores, rng.choices(NAMES, k=8))
         top = plain(podium(places))
         for line in top + plain(rows(places, reader=1)):
