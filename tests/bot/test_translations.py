@@ -59,7 +59,7 @@ def test_every_string_is_translated_with_its_placeholders(code):
 def test_locales_and_their_plurals(locale, code, singular):
     assert closest_language(locale) == code
     with speaking(code):
-        forms = [ngettext("**{n}** win", "**{n}** wins", n) for n in range(3)]
+        forms = [ngettext("{n} win", "{n} wins", n) for n in range(3)]
     assert [n for n in range(3) if forms[n] != forms[2]] == singular
 
 

@@ -52,7 +52,11 @@ async def round_faults(
             *_entries(round, entries),
             *_roll_offs(round, entries, result.at_the_end),
             *_messages(scene, round, result, card_lost=round.id in lost_cards),
-            *(_ranking("a Ranking", rankings[round.id], result, PAGE) if round.id in rankings else ()),
+            *(
+                _ranking("a Ranking", rankings[round.id], result, PAGE)
+                if round.id in rankings
+                else ()
+            ),
         ):
             yield Fault(what, where)
         for player in {table.players[0] for table in entries}:

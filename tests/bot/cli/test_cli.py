@@ -338,4 +338,4 @@ def test_copy_db_and_backup_never_overwrite(shipbot, played):
 def test_the_demos_transcript(shipbot):
     output = shipbot("demo --transcript").stdout
     assert "--- Ben presses Accept ---" in output
-    assert re.search(r"🥇 (Anne|Ben) · 1 win", output)
+    assert re.search(r"🥇 (Anne|Ben) · 1–0", output)

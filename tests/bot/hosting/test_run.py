@@ -38,7 +38,7 @@ async def test_a_match_survives_a_kill_and_is_exported_backed_up_and_restored(
     await bot.kill()
     await bot.start()
     assert server.requests["PUT applications"] == 1
-    assert len(server.emoji) == 13
+    assert len(server.emoji) == 19
     await first.play_out()
 
     await reply_to(await second.move())

@@ -178,7 +178,9 @@ async def test_tied_leaders_roll_off_until_one_leads(world):
     board = await take(world, world.cleo, card)
     assert "to beat: 3" in board
     await world.turns(board, 5)
-    assert "🥇 Cleo · 9 · roll-off 7, 5\n🥈 Anne · 9 · roll-off 7, 3\n🥉 Ben · 9 · roll-off 0" in card
+    assert (
+        "🥇 Cleo · 9 · roll-off 7, 5\n🥈 Anne · 9 · roll-off 7, 3\n🥉 Ben · 9 · roll-off 0" in card
+    )
     await assert_won(world, world.cleo)
     assert "7, 5" in await world.press(world.dev, card, "Ranking")
 

@@ -190,7 +190,10 @@ async def test_more_are_tied_than_a_page_holds(world, news):
     await world.wait(40)
     await next_day(world)
     yesterdays, post = world.posts(news)
-    for screen, row in ((yesterdays, r"🥇 (.+) and (\d+) more · 40"), (post, r"(.+) and (\d+) more shared")):
+    for screen, row in (
+        (yesterdays, r"🥇 (.+) and (\d+) more · 40"),
+        (post, r"(.+) and (\d+) more shared"),
+    ):
         named, more = re.search(row, screen.plain).groups()
         assert len(named.split(", ")) + int(more) == 12
     assert "🥈" not in yesterdays

@@ -257,7 +257,14 @@ def test_a_groups_result_leads_with_the_winner_and_gives_equals_the_same_medal(r
         assert f"P{table.winner} wins" in shown[0]
         assert shown[1].startswith(f"🥇 P{table.winner} · ")
         merits = {
-            seat: (score, [p.turn.score for p in match.turns if p.seat == seat and p.round > match.round - match.roll_off])
+            seat: (
+                score,
+                [
+                    p.turn.score
+                    for p in match.turns
+                    if p.seat == seat and p.round > match.round - match.roll_off
+                ],
+            )
             for seat, score in enumerate(match.scores)
             if seat not in match.forfeited
         }

@@ -74,10 +74,7 @@ async def test_the_board_shows_the_turn_and_how_the_last_one_ended(world):
     world.dice.load((6, 4, 4, 2, 1), (5, 3, 2, 1), (4, 6, 3), (2, 6, 5, 1, 3))
     await world.press(world.anne, board, "Roll")
     assert "# {6} [4] [4] [2] [1]\n" in board.with_dice
-    assert (
-        "ship aboard. Roll a 5 for the captain. The 4 came too early.\n-# 2 rolls left"
-        in board
-    )
+    assert "ship aboard. Roll a 5 for the captain. The 4 came too early.\n-# 2 rolls left" in board
     await world.press(world.anne, board, "Roll")
     await world.press(world.anne, board, "Roll")
     assert f"{world.ben.mention}, your turn: roll 6-5-4. You need 10 to win." in board
