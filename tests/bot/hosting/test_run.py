@@ -55,7 +55,7 @@ async def test_a_match_survives_a_kill_and_is_exported_backed_up_and_restored(
     async with new_process(DATABASE_URL=f"sqlite:///{tmp_path / 'restored.db'}"):
         await second.play_out()
         board = await reply_to(await command(server, 1, first.board.place, "leaderboard"))
-        assert words(board).count("1 played") == 4
+        assert (words(board).count("1–0"), words(board).count("0–1")) == (2, 2)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
