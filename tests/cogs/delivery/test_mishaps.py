@@ -164,7 +164,7 @@ async def test_a_result_that_was_never_shown_is_shown_after_a_restart(world):
     await world.ben.click(board, label="Keep 3")
     await world.restart(world.env.backend.faults.clear)
     assert ["🏆 Anne wins" in post for post in world.posts()] == [True, True]
-    assert "1 win · 1 played" in await world.slash(world.anne, "leaderboard")
+    assert "Anne · 1–0" in await world.slash(world.anne, "leaderboard")
 
 
 async def test_a_locked_database_refuses_the_move_and_play_resumes(world, database_path):
@@ -183,17 +183,20 @@ async def test_a_full_disk_refuses_the_move_and_play_resumes(world):
         statement = f"PRAGMA max_page_count = {pages}"
         await world.store.database.write(lambda connection: connection.exec_driver_sql(statement))
 
+    def move():
+        return "Roll" if "Roll" in board.buttons else "Keep"
+
     board = await world.duel(format="target", length=200)
     await limit(1)
     for _ in range(300):
         before, mover = board.text, world.mover(board)
-        answer = await world.press(mover, board, board.buttons[0])
+        answer = await world.press(mover, board, move())
         if answer.ephemeral:
             break
     assert refused(answer, "move was not made")
     assert board.text == before
     await limit(1_000_000)
-    await world.press(mover, board, board.buttons[0])
+    await world.press(mover, board, move())
     after = board.text
     assert after != before
     await world.restart()
@@ -258,7 +261,7 @@ async def test_a_database_that_cannot_even_be_read_costs_no_turn(world, database
     caplog.clear()
     await world.wait(9)
     await world.press(world.anne, board, "Keep")
-    assert "Anne: cargo 9\n" in board
+    assert "Anne kept cargo 9." in board
     assert world.mover(board) is world.ben
     assert "⏰" not in board
 
