@@ -44,6 +44,10 @@ WORDS = {
         "Only you can see my messages here, so you can only play the computer."
     ),
     Reason.NO_REMATCH: N_("Your opponents are gone, but you can open a new table."),
+    Reason.SLOW_WITH_RIVAL: N_("You and {member} already have a slow match or challenge here."),
+    Reason.TOO_MANY_SLOW: N_(
+        "You have {most} slow matches and offers here, which is the most. Finish or withdraw one."
+    ),
     Reason.IMPOSSIBLE_CARGO: N_("A cargo of {cargo} is impossible: two dice make 2 to 12."),
     Reason.IMPOSSIBLE_ROLLS: N_("There is a choice only with 1 or 2 rolls left, not {rolls}."),
     Reason.IMPOSSIBLE_FACING: N_("Facing {facing} is impossible: a turn scores 0, or 2 to 12."),

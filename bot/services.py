@@ -61,12 +61,12 @@ class Services:
         self.scheduler = scheduler = Scheduler(tasks, now, uptime)
         self.store = store = Store(settings.database_url)
         self.commands_only = CommandsOnlyServers(store.database)
+        shards = settings.shards
         self.referee = referee = Referee(draw)
-        self.tables = tables = Tables(store, scheduler, referee, time_limits)
+        self.tables = tables = Tables(store, scheduler, referee, time_limits, shards)
         self.tournaments = Tournaments(store, scheduler, tables)
         self.contests = Contests(store, scheduler, tables, referee)
         self.runners = (tables, self.tournaments, self.contests)
-        shards = settings.shards
         self.closing = closing = DayClosing(store, scheduler, tables, referee, shards)
         self.daily_posts = DailyPosts(store, scheduler, closing, shards)
         self.game_nights = GameNights(store, scheduler, self.contests, closing, shards)

@@ -22,6 +22,7 @@ from cogs.tables.invitations import InvitationsCog
 from cogs.tables.lobby import LobbyCog
 from cogs.tables.opener import TableOpener
 from cogs.tables.play import PlayCog
+from cogs.tables.waiting import MatchesCog
 from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.cog import TournamentsCog
 from cogs.tournaments.threads import BoutThreads
@@ -43,6 +44,7 @@ async def setup(bot: ShipBot) -> None:
         invitations,
         LobbyCog(services, boards, opener),
         PlayCog(services, boards),
+        MatchesCog(services),
         CoachCog(services, boards),
         StandingsCog(services),
         DailyCog(services, boards, posts),

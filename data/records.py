@@ -47,6 +47,8 @@ class MatchRow(NamedTuple):
     roll_off: int | None = None
     score: int | None = None
     moved_to: int | None = None
+    slow: bool = False
+    due_at: int | None = None
 
 
 class StoredMatch(NamedTuple):

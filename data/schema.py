@@ -116,12 +116,17 @@ matches = Table(
     # Set as its round closes, if it is ranked: the id of its player's first entry there.
     Column("ranked_as", BigInteger),
     Column("moved_to", BigInteger),  # the thread in which another table took its place
+    _flag("slow"),
+    Column("due_at", BigInteger),  # the deadline of a live table that waits for days
+    _flag("resting"),  # such a table is in no process's memory, and its board is up to date
     Index("matches_by_server", "guild_id", "id"),
     Index(
         "matches_on_show",
-        "id",
+        *("resting", "id"),
         sqlite_where=text("retired_at IS NULL"),
     ),
+    Index("matches_by_deadline", "resting", "due_at", sqlite_where=text("due_at IS NOT NULL")),
+    Index("matches_waiting", "guild_id", "id", sqlite_where=text("due_at IS NOT NULL")),
     Index(
         "matches_by_tournament",
         "tournament_id",

@@ -20,6 +20,7 @@ from data.queries.stats import Stats
 from data.queries.tournaments import TournamentQueries
 from data.queries.tries import SpentTries
 from data.queries.voyages import Voyages, outdate_days
+from data.queries.waiting import WaitingMatches
 from data.schema import notes
 
 
@@ -31,6 +32,7 @@ class Store:
         self.posts = posts = Posts(database)
         self.servers = Servers(database, posts, outdate_days, outdate_latest_night)
         self.matches = Matches(database, self.servers, posts)
+        self.waiting = WaitingMatches(database)
         self.corrections = Corrections(database, posts)
         self.leaderboards = Leaderboards(database)
         self.stats = Stats(database)

@@ -62,9 +62,7 @@ class Forgetting:
     async def _catch_up(self) -> None:
         for tournament in self._tournaments:
             await self._tournaments.catch_up(tournament)
-        for id in await self._store.matches.with_forgotten():
-            if session := self._tables.get(id):
-                await self._tables.catch_up(session)
+        await self._tables.catch_up_all()
         for contest in self._contests:
             await self._contests.catch_up(contest)
         self.on_forgotten()
@@ -96,6 +94,7 @@ class Forgetting:
                 await self._tables.change(session, lambda each: self._referee.forget(each, user_id))
         await self._contests.forget(user_id)
         await self._store.corrections.forget(user_id, self._scheduler.now(), spread=spread)
+        await self._tables.catch_up_all()  # those that were resting
         self.on_forgotten()
 
     def _is_seated(self, user_id: int) -> bool:

@@ -39,6 +39,8 @@ class Reason(Enum):
     OPPONENT_CANNOT_SEE = auto()
     COMPUTER_ONLY = auto()
     NO_REMATCH = auto()
+    SLOW_WITH_RIVAL = auto()
+    TOO_MANY_SLOW = auto()
     # Positions
     IMPOSSIBLE_CARGO = auto()
     IMPOSSIBLE_ROLLS = auto()

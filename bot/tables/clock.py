@@ -15,7 +15,10 @@ LATE_SECONDS, REST_SECONDS = 0.1, 10
 
 
 class TurnClock:
-    """Sets the tables' countdowns, and calls `on_set` after each. With no limits, it sets none."""
+    """Sets the tables' countdowns, and calls `on_set` after each.
+
+    It sets none with no limits, and none for a table that waits long, whose deadline is stored.
+    """
 
     def __init__(
         self,
@@ -38,8 +41,7 @@ class TurnClock:
 
     def restart(self, session: TableSession) -> None:
         """Give the table the whole of its time."""
-        table = session.table
-        self._set(session, table.mode.turn_wait if table.match else table.mode.lobby_wait)
+        self._set(session, session.table.wait)
 
     def pause(self, session: TableSession) -> None:
         """Stop the clock while the board cannot be seen. Left so for long, the table expires."""
@@ -68,7 +70,7 @@ class TurnClock:
         table, limits = session.table, self.time_limits
         session.countdown, session.paused = None, paused
         session.reminder_due = bool(table.match and not paused)
-        if limits and table.mode.own_clock and not table.ending:
+        if limits and table.mode.own_clock and not (table.ending or table.waits_long):
             chosen = self._servers[table.guild_id].turn_seconds if wait is Wait.TURN else None
             session.countdown = Countdown.start(chosen or limits[wait], self._now())
         self._on_set(session)

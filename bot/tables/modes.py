@@ -99,7 +99,7 @@ MODES = {
         computer=True,
         occupies=Occupies.OWN_SPOT,
         lobby_wait=Wait.COMPUTER,
-        turn_wait=Wait.COMPUTER,
+        turn_wait=Wait.DAY,
         on_timeout=OnTimeout.FORFEIT,
         hints=Hints.ALWAYS,
     ),
@@ -118,3 +118,15 @@ MODES = {
     ),
 }
 MODES[Kind.ENTRY] = replace(MODES[Kind.VOYAGE], icon="⚓", title=N_("All hands"))
+# What becomes of the kinds that can be played a day a turn.
+SLOW_MODES = {
+    kind: replace(
+        MODES[kind],
+        seats=2,
+        host_starts=False,
+        occupies=Occupies.NOTHING,
+        lobby_wait=Wait.SLOW_OFFER,
+        turn_wait=Wait.DAY,
+    )
+    for kind in (Kind.OPEN, Kind.CHALLENGE, Kind.REMATCH)
+}

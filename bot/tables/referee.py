@@ -38,7 +38,7 @@ class Referee:
         if table.ending or message_id <= (table.message_id or 0):
             return table
         table = table._replace(message_id=message_id, anchor_id=table.anchor_id or message_id)
-        return table if table.mode.host_starts else self.begin(table)
+        return self.begin(table) if table.begins_when_shown else table
 
     def begin(self, table: Table) -> Table:
         """Start the match, once everyone invited has accepted."""
@@ -112,7 +112,7 @@ class Referee:
                 table = table.call_off(Ending.WITHDRAWN)
             elif not table.match:
                 table = seating.leave(table, user_id)
-                table = table if table.mode.host_starts else self.begin(table)
+                table = self.begin(table) if table.begins_when_shown else table
             elif seat in table.match.playing:
                 table = self.forfeit(table, user_id)
         return table._replace(

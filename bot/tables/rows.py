@@ -38,6 +38,8 @@ def match_row(table: Table) -> MatchRow:
         roll_off=table.roll_off,
         score=table.score if table.group_id else None,
         moved_to=table.moved_to,
+        slow=table.terms.slow,
+        due_at=table.due_at,
     )
 
 
@@ -55,7 +57,17 @@ def difference(before: Table, after: Table) -> Change:
         outcome=outcome(after),
         voyage_score=None if after.day is None else after.score,
         announced=after.ending is Ending.WON and not (after.mode.private or after.mode.computer),
+        calls_turn=_turn_to_call(before, after),
     )
+
+
+def _turn_to_call(before: Table, after: Table) -> int | None:
+    """The number of a slow match's new turn, unless its mover's own press has brought it."""
+    if not (after.terms.slow and after.match and after.turn) or after.turn == before.turn:
+        return None
+    last = after.events[-1]
+    own = isinstance(last, Roll | Keep) and last.seat == after.match.mover and not last.by_clock
+    return None if own or after.guest else len(after.match.turns)
 
 
 def event_row(event: Event) -> EventRow:
@@ -107,7 +119,7 @@ def _read_table(stored: StoredMatch) -> Table:
         channel_id=row.channel_id,
         language=row.language,
         players=tuple(stored.players),
-        terms=Terms(format, row.length, row.house_rule, Level(row.level)),
+        terms=Terms(format, row.length, row.house_rule, Level(row.level), row.slow),
         seed=bytes.fromhex(row.seed),
         opened_at=row.opened_at,
         message_id=row.message_id,
@@ -121,6 +133,7 @@ def _read_table(stored: StoredMatch) -> Table:
         ending=Ending(row.ending) if row.ending else None,
         ended_at=row.ended_at,
         moved_to=row.moved_to,
+        due_at=row.due_at,
     )
     rules = table.rules
     if not table.players:

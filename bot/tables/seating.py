@@ -82,7 +82,8 @@ def seat_computer(table: Table, user_id: int) -> Table:
     check_host(table, user_id)
     if len(table.players) > 1:
         raise Refusal(Reason.NOT_ALONE)
-    return table._replace(kind=Kind.COMPUTER, players=(*table.players, THE_COMPUTER))
+    players, terms = (*table.players, THE_COMPUTER), table.terms._replace(slow=False)
+    return table._replace(kind=Kind.COMPUTER, players=players, terms=terms)
 
 
 def has_accepted(table: Table, user_id: int) -> bool:

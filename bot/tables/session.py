@@ -18,6 +18,7 @@ class TableSession(Session[Table]):
     reminder_due: bool = False  # halfway through the countdown
     changed_at: float = field(default_factory=lambda: time.monotonic())  # its seats or terms
     rematch_of: int | None = None  # a table's id
+    rests_at: float = 0  # when it may leave memory, if it waits long. By time.monotonic.
 
     @property
     def table(self) -> Table:
@@ -26,4 +27,4 @@ class TableSession(Session[Table]):
     @property
     def deadline(self) -> int | None:
         """The time of day at which its clock runs out, unless that is paused."""
-        return self.countdown.deadline if self.countdown and not self.paused else None
+        return self.countdown.deadline if self.countdown and not self.paused else self.table.due_at

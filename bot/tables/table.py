@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from bot.rules import Event, Format, Match, Reason, Refusal, Rules
 from bot.solver.computer import Level
-from bot.tables.modes import MODES, Kind, Mode, Occupies
+from bot.tables.modes import MODES, SLOW_MODES, Kind, Mode, Occupies
+from bot.tables.time_limits import LONG_WAITS, Wait
 from data.records import COMPUTER, NO_SERVER, Player
 
 THE_COMPUTER = Player(COMPUTER, "")
@@ -40,6 +41,7 @@ class Terms(NamedTuple):
     length: int | None = None
     house_rule: bool = False
     level: Level = Level.CAPTAIN
+    slow: bool = False  # a day a turn
 
 
 class Table(NamedTuple):
@@ -66,6 +68,7 @@ class Table(NamedTuple):
     group_id: int | None = None  # the contest that it is an entry in
     roll_off: int | None = None  # of that contest
     moved_to: int | None = None  # the thread in which another table took its place
+    due_at: int | None = None  # its deadline, if it `waits_long`
 
     @property
     def over(self) -> bool:
@@ -73,13 +76,35 @@ class Table(NamedTuple):
 
     @property
     def mode(self) -> Mode:
-        return MODES[self.kind]
+        return (SLOW_MODES if self.terms.slow else MODES)[self.kind]
+
+    @property
+    def wait(self) -> Wait:
+        """What its clock is set to now."""
+        return self.mode.turn_wait if self.match else self.mode.lobby_wait
+
+    @property
+    def waits_long(self) -> bool:
+        return not self.ending and self.wait in LONG_WAITS
+
+    @property
+    def begins_when_shown(self) -> bool:
+        """Whether all that it waits for is its first message."""
+        mode = self.mode
+        return not (self.match or self.invited or mode.host_starts or mode.open_seats)
+
+    @property
+    def turn(self) -> tuple[int, int] | None:
+        """The round and the seat to move, while the match is played."""
+        return (self.match.round, self.match.mover) if self.match and not self.ending else None
 
     @property
     def rules(self) -> Rules:
         if self.match:
             return self.match.rules
-        usual = Format.usual(len(self.players), computer=self.mode.computer)
+        usual = Format.usual(
+            2 if self.terms.slow else len(self.players), computer=self.mode.computer
+        )
         return Rules.of(self.terms.format or usual, self.terms.length, self.terms.house_rule)
 
     @property

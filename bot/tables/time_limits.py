@@ -17,6 +17,11 @@ class Wait(StrEnum):
     CHALLENGE = auto()
     OPEN_TABLE = auto()
     IDLE = auto()
+    DAY = auto()
+    SLOW_OFFER = auto()
+
+
+LONG_WAITS = (Wait.DAY, Wait.SLOW_OFFER)  # whose deadlines are stored
 
 
 @dataclass(frozen=True)
@@ -24,11 +29,14 @@ class TimeLimits:
     """The length of each wait, in seconds."""
 
     turn: float = 60
-    computer: float = 300
+    computer: float = 300  # for its table's first press
     challenge: float = 300
     open_table: float = 600
     sign_up: float = 2 * 3600
     idle: float = 24 * 3600  # for a table whose clock is paused
+    day: float = 24 * 3600  # for a turn of a slow match, or against the computer
+    slow_offer: float = 3 * 24 * 3600
+    rest: float = 300  # with no press, after which a table that waits for days leaves memory
 
     def __getitem__(self, wait: Wait) -> float:
         seconds: float = getattr(self, wait)

@@ -27,6 +27,12 @@ FORMATS = [
         Format.TARGET: N_("Race to a target: collect enough cargo first"),
     }.items()
 ]
+PACE = N_("Play now, or with a day for each turn")
+DAY_A_TURN = "day"
+PACES = [
+    app_commands.Choice(name=N_("Live: play it now"), value="live"),
+    app_commands.Choice(name=N_("A day a turn: no need to be online together"), value=DAY_A_TURN),
+]
 LEVELS = [
     app_commands.Choice(name=name, value=level.value)
     for level, name in {
@@ -66,8 +72,9 @@ def terms_from(
 
 def unpack(packed: str) -> Terms:
     """Read terms as `pack` puts them into an id."""
-    format, length, house_rule, level = packed.split(",")
+    format, length, house_rule, level = packed.removesuffix(",day").split(",")
+    slow = packed.endswith(",day")
     chosen = Format(format) if format else None
     return check_terms(
-        Terms(chosen, int(length) if length else None, house_rule == "1", Level(level))
+        Terms(chosen, int(length) if length else None, house_rule == "1", Level(level), slow)
     )

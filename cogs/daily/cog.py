@@ -22,6 +22,7 @@ from cogs.delivery.reply import Reply
 from cogs.tables.board import Board
 from cogs.tables.boards import Boards
 from cogs.tables.views.solo import Solo
+from cogs.tables.views.waiting import waits_for
 from cogs.ui.components import View
 from data.errors import FaultyQuery, StoreError
 from data.queries.posts import new_post
@@ -98,13 +99,14 @@ class DailyCog(FeatureCog):
             return Notice(shared_voyage(table, self.services.dice, notes), stale=True)
 
     async def _voyage_parts(self, table: Table) -> Solo:
-        notes = None
+        notes, waiting, sailor = None, 0, table.players[0].id or 0
         with suppress(StoreError):
-            notes = await notes_on_voyage(self.store, table, self.services.now())
+            if notes := await notes_on_voyage(self.store, table, self.services.now()):
+                theirs = await self.services.tables.waiting_for(table.guild_id, sailor)
+                waiting = sum(waits_for(each, sailor) for each in theirs)
         ends = days.end_of(self.store.servers[table.guild_id], table.day or 0)
-        return voyage_parts(
-            table, self.services.dice, notes, ends + GRACE * (ends <= self.services.now())
-        )
+        ends += GRACE * (ends <= self.services.now())
+        return voyage_parts(table, self.services.dice, notes, ends, waiting)
 
     async def _voyage(self, reply: Reply) -> Board:
         """One that is under way, whatever its day, or else today's."""

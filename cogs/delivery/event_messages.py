@@ -29,7 +29,7 @@ class EventMessages(Generic[M]):
         self._make = make
         self._messages: dict[int, M] = {}
         for session in runner:  # the last process may have been cut off in any request
-            self[session].maybe_posted = True
+            self[session].outdated = self[session].maybe_posted = True
             self[session].expect_late_edit()
         runner.on_changed.subscribe(self._changed)
         runner.on_closed.subscribe(self._closed)

@@ -3,8 +3,17 @@
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 
+import discord
+
 from bot.i18n import _, speaking
-from bot.platform.failures import DISCORD_FAILURES, MISSING_ACCESS, THREAD_CLOSED, error_code
+from bot.platform.failures import (
+    DISCORD_FAILURES,
+    MISSING_ACCESS,
+    MISSING_PERMISSIONS,
+    THREAD_ARCHIVED,
+    THREAD_CLOSED,
+    error_code,
+)
 from bot.rules import Reason, Refusal
 from bot.tables.modes import Kind
 from bot.tables.result_notes import evening_tally, notes_on
@@ -43,6 +52,7 @@ class Board(EventMessage[TableSession]):
         super().__init__(posts, posts.context.services.tables, session)
         if session.table.guest or session.table.mode.private:
             self.sender = MessageSender(self.context, session.table.channel_id, None)
+        self.outdated = not (session.table.waits_long and self.message_id)  # else it was resting
         self.pings = Pings(posts, session)
         self.began_at_once = False
         self.quick: tuple[int, ...] | None = None  # who uses Quick roll, once that has been read
@@ -56,7 +66,10 @@ class Board(EventMessage[TableSession]):
 
     @property
     def needed(self) -> bool:
-        return self.table.mode.assigned or not (self.table.invited or self.table.mode.host_starts)
+        table = self.table
+        return table.mode.assigned or not (
+            table.invited or table.mode.host_starts or table.terms.slow
+        )
 
     @property
     def outlasts_tokens(self) -> bool:
@@ -66,6 +79,21 @@ class Board(EventMessage[TableSession]):
     def reopens(self) -> bool:
         """Not one whose closing ended the match, unless the bot made it for a tournament."""
         return self.table.ending is not Ending.THREAD_CLOSED or self.table.mode.assigned
+
+    @property
+    def settled(self) -> bool:
+        """Whether nothing is left that the bot could do for the message."""
+        return not (self.at_risk or (self.outdated and self.sender.can_reach()))
+
+    async def update(self) -> None:
+        """A thread may archive itself while a table waits for days."""
+        try:
+            await super().update()
+        except discord.HTTPException as error:
+            if not (error.code == THREAD_ARCHIVED and self.table.waits_long):
+                raise
+            await self.sender.reopen_thread()
+            self.outdated = True
 
     async def press(self, reply: Reply, action: Action) -> None:
         """Apply the action of one of the board's buttons, and answer with the new board."""
@@ -139,7 +167,8 @@ class Board(EventMessage[TableSession]):
         """A hint does not show either."""
         now = self.table
         return now.version != before.version or (
-            (now.ending, now.players, now.terms) != (before.ending, before.players, before.terms)
+            (now.ending, now.players, now.terms, now.due_at)
+            != (before.ending, before.players, before.terms, before.due_at)
         )
 
     def to_ping(self) -> list[int]:
@@ -163,8 +192,7 @@ class Board(EventMessage[TableSession]):
             self._replaced = table.message_id
             return self.services.referee.show_in(table, message_id)
 
-        table = self.table
-        self.began_at_once |= not (table.match or table.invited or table.mode.host_starts)
+        self.began_at_once |= self.table.begins_when_shown
         await self._change(move)
 
     def before_showing(self) -> None:
@@ -174,11 +202,15 @@ class Board(EventMessage[TableSession]):
         self.services.tables.clock.pause(self.session)
 
     async def on_lost(self, error: Exception) -> None:
-        if error_code(error) == MISSING_ACCESS and self._in_unjoined_thread():
+        code, in_server = error_code(error), self.context.client.get_guild(self.table.guild_id)
+        shut_out = (
+            self.table.terms.slow and in_server and code in (MISSING_ACCESS, MISSING_PERMISSIONS)
+        )
+        if shut_out or (code == MISSING_ACCESS and self._in_unjoined_thread()):
             self.reachable = False  # the next press brings a token that reaches it
             self.on_stalled()
             return
-        closed = error_code(error) in THREAD_CLOSED
+        closed = code in THREAD_CLOSED
         await self._give_up_table(Ending.THREAD_CLOSED if closed else Ending.NO_ACCESS)
 
     async def after_edits(self) -> None:

@@ -1,6 +1,5 @@
 """Every table's board, and the posts that go with it: pings and the winner's message."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -15,8 +14,9 @@ from cogs.delivery.post import Notice, PostKind
 from cogs.delivery.posts import Posts
 from cogs.delivery.sender import MessageSender
 from cogs.tables.board import Board, SoloSource
+from cogs.tables.views.pings import turn_ping
 from cogs.tables.views.result import announcement, voided
-from data.queries.matches import BOARD, SPARE_BOARDS, TURN_PING, WINNER
+from data.queries.matches import BOARD, SLOW_PING, SPARE_BOARDS, TURN_PING, WINNER
 from data.records import PostRow
 
 
@@ -34,6 +34,8 @@ class Boards(EventMessages[Board]):
         tables.before_timeout.subscribe(lambda session: self[session].redraw())
         posts.register(WINNER, PostKind(self._draw_winner, self._sender))
         posts.register(TURN_PING, PostKind(self._draw_ping, self._sender, fleeting=True))
+        tables.long_waits.may_rest.subscribe(lambda session: self[session].settled)
+        posts.register(SLOW_PING, PostKind(self._draw_slow_ping))
         posts.register(SPARE_BOARDS, PostKind(self._take_down_spares))
 
     async def find(self, match_id: int) -> Board:
@@ -43,11 +45,29 @@ class Boards(EventMessages[Board]):
         """Open a table. Its board posts itself, unless the caller at once posts it as a reply."""
         return self[await self._tables.open(**fields)]
 
-    async def lose(self, which: Callable[[Table], bool], ending: Ending, *, editable: bool) -> None:
-        """End the tables whose channel is lost. A private board needs none, so it stays."""
+    async def lose(
+        self, guild_id: int, channel_id: int | None, ending: Ending, *, editable: bool = False
+    ) -> None:
+        """End the tables of a lost channel, or with None of a server. A private board stays."""
+        await self._tables.bring_back(guild_id, channel_id)
+        await self._end(guild_id, channel_id, ending, editable=editable, long_waits=True)
 
+    async def archive(self, guild_id: int, thread_id: int) -> None:
+        """End the tables of an archived thread, but for those that wait for days."""
+        await self._end(guild_id, thread_id, Ending.THREAD_CLOSED, editable=False, long_waits=False)
+
+    async def _end(
+        self,
+        guild_id: int,
+        channel_id: int | None,
+        ending: Ending,
+        *,
+        editable: bool,
+        long_waits: bool,
+    ) -> None:
         def lost(table: Table) -> bool:
-            return which(table) and not table.mode.private
+            here = table.channel_id == channel_id if channel_id else table.guild_id == guild_id
+            return here and not table.mode.private and (long_waits or not table.waits_long)
 
         for session in self._tables:
             if lost(session.table):
@@ -73,6 +93,19 @@ class Boards(EventMessages[Board]):
     async def _draw_ping(self, row: PostRow) -> Notice | None:
         board = self.get(row.subject)
         return board.pings.draw(row) if board else None
+
+    async def _draw_slow_ping(self, row: PostRow) -> Notice | None:
+        """It stands for as long as its turn lasts."""
+        for table in await self._tables.look_at([row.subject]):
+            if table.match and table.due_at and len(table.match.turns) == row.number:
+                seat, board = table.match.mover, self.get(table.id)
+                user_id = table.players[seat].id or 0
+                there = bool(board and board.pings.has_just_pressed(user_id))
+                with speaking(table.language):
+                    return Notice(
+                        turn_ping(table, seat, table.due_at), pings=[user_id], stale=there
+                    )
+        return None
 
     async def _draw_winner(self, row: PostRow) -> Notice:
         sender = self._posts[row].sender  # for a guest, it alone knows the server for the link

@@ -17,6 +17,7 @@ from cogs.core.cog import FeatureCog, answered, anywhere, pressed
 from cogs.delivery.reply import Reply
 from cogs.tables.boards import Boards
 from cogs.tables.opener import TableOpener
+from cogs.tables.views.waiting import resume_offer
 from cogs.ui.components import View
 from data.records import Player
 from data.signals import Signal
@@ -51,8 +52,9 @@ class InvitationsCog(FeatureCog):
         length=options.LENGTH,
         level=N_("How well the computer plays"),
         house_rule=options.HOUSE_RULE,
+        pace=options.PACE,
     )
-    @app_commands.choices(format=options.FORMATS, level=options.LEVELS)
+    @app_commands.choices(format=options.FORMATS, level=options.LEVELS, pace=options.PACES)
     @anywhere
     @answered
     async def ship(
@@ -63,11 +65,12 @@ class InvitationsCog(FeatureCog):
         length: options.Length | None = None,
         level: str | None = None,
         house_rule: bool | None = None,
+        pace: str | None = None,
     ) -> None:
-        if (opponent, format, length, house_rule, level) == (None,) * 5:
+        if (opponent, format, length, house_rule, level, pace) == (None,) * 6:
             await self._play(reply)
         else:
-            await self._ship(reply, opponent, format, length, house_rule, level)
+            await self._ship(reply, opponent, format, length, house_rule, level, pace)
 
     @app_commands.command(description=N_("Challenge a member to Ship, Captain, Crew"))
     @app_commands.describe(
@@ -75,8 +78,9 @@ class InvitationsCog(FeatureCog):
         format=options.FORMAT,
         length=options.LENGTH,
         house_rule=options.HOUSE_RULE,
+        pace=options.PACE,
     )
-    @app_commands.choices(format=options.FORMATS)
+    @app_commands.choices(format=options.FORMATS, pace=options.PACES)
     @anywhere
     @answered
     async def challenge(
@@ -86,8 +90,9 @@ class InvitationsCog(FeatureCog):
         format: str | None = None,
         length: options.Length | None = None,
         house_rule: bool | None = None,
+        pace: str | None = None,
     ) -> None:
-        await self._ship(reply, opponent, format, length, house_rule)
+        await self._ship(reply, opponent, format, length, house_rule, pace=pace)
 
     @answered
     async def challenge_from_menu(self, reply: Reply, opponent: discord.User) -> None:
@@ -176,17 +181,20 @@ class InvitationsCog(FeatureCog):
         length: int | None = None,
         house_rule: bool | None = None,
         level: str | None = None,
+        pace: str | None = None,
     ) -> None:
         us = reply.interaction.client.user
         computer = bool(opponent and us and opponent.id == us.id)
         if opponent and not computer:
             _check_opponent(reply, opponent)
         computer = computer or reply.alone
-        usual = Format.usual(2, computer=computer) if opponent or computer else None
+        slow = pace == options.DAY_A_TURN and not computer  # which waits a day anyway
+        usual = Format.usual(2, computer=computer) if opponent or computer or slow else None
         terms = options.terms_from(reply.server, format, length, house_rule, level, usual)
+        terms = terms._replace(slow=slow)
 
         # With no options, a member who is playing here is asking for their board.
-        any_terms = (format, length, house_rule, level) == (None,) * 4
+        any_terms = (format, length, house_rule, level) == (None,) * 4 and not slow
         if any_terms and (mine := self._seated_at(reply, opponent, computer)):
             await self.boards[mine].post(reply)
             return
@@ -200,6 +208,20 @@ class InvitationsCog(FeatureCog):
                 await reply.send_private(_("`level` is for the computer, so I left it out."))
         else:
             await self._opener.ask_for(reply, Kind.OPEN, [], terms)
+        if not slow and (computer or not opponent):
+            await self._offer_to_resume(reply)
+
+    async def _offer_to_resume(self, reply: Reply) -> None:
+        """Tell of the member's latest match against the computer that rests in this channel."""
+        tables = self.services.tables
+        for table in reversed(await tables.waiting_for(reply.guild_id, reply.user_id)):
+            if (
+                table.mode.computer
+                and table.channel_id == reply.channel_id
+                and not tables.get(table.id)
+            ):
+                await reply.send_private(resume_offer(table))
+                return
 
     def _seated_at(
         self, reply: Reply, opponent: discord.abc.User | None, computer: bool

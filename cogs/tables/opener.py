@@ -39,6 +39,9 @@ class TableOpener:
         rematch_of: int | None = None,
     ) -> None:
         """Open a table in the channel, or say why not."""
+        if terms.slow:
+            await self._ask_slowly(reply, kind, invited, terms)
+            return
         # Nothing is awaited between this look and the opening, so two who ask at once meet here.
         lineup = {reply.user_id, *(player.id for player in invited)}
         obstacle = self._tables.at(reply.channel_id)
@@ -73,9 +76,13 @@ class TableOpener:
             await self._show_again(reply, offer)
 
     def seat(self, table: Table, player: Player) -> Table:
-        """Seat a player. The match begins if they are the last of those invited."""
+        """Seat a player. The match begins if nobody else is waited for."""
         after = seating.join(table, player)
-        return self.begin(after) if player.id in table.invited else after
+        return (
+            after
+            if table.mode.host_starts and player.id not in table.invited
+            else self.begin(after)
+        )
 
     def begin(self, table: Table) -> Table:
         table = self._services.referee.begin(table)
@@ -87,7 +94,7 @@ class TableOpener:
         """Accept an offer in a new thread if the channel is taken by now, and return whether so."""
         table = offer.table
         awaited = table.is_offer and not table.ending and reply.user_id in table.invited
-        if not (awaited and self._tables.at(table.channel_id)):
+        if table.terms.slow or not (awaited and self._tables.at(table.channel_id)):
             return False
         if obstacle_to_thread(reply.interaction):
             raise Refusal(Reason.CHANNEL_TAKEN)
@@ -122,7 +129,9 @@ class TableOpener:
         own = self._tables.at(reply.channel_id, reply.user_id)
         if own and _has_terms(own.table, terms):
             return self._boards[own]
-        return await self._open(reply, Kind.COMPUTER, (reply.player, THE_COMPUTER), terms)
+        return await self._open(
+            reply, Kind.COMPUTER, (reply.player, THE_COMPUTER), terms._replace(slow=False)
+        )
 
     async def play_computer(self, reply: Reply, terms: Terms) -> None:
         board = await self.computer_table(reply, terms)
@@ -138,6 +147,19 @@ class TableOpener:
         if refusing:
             raise Refusal(Reason.REFUSES_CHALLENGES, member=refusing[0])
         raise Refusal(Reason.NO_REMATCH)
+
+    async def _ask_slowly(
+        self, reply: Reply, kind: Kind, invited: list[Player], terms: Terms
+    ) -> None:
+        """A slow table needs no spot. If both ask for the same, that is as good as an Accept."""
+        rivals = [player.id for player in invited]
+        for table in await self._tables.waiting_for(reply.guild_id, reply.user_id):
+            asked_first = [table.players[0].id] == rivals and reply.user_id in table.invited
+            if asked_first and table.channel_id == reply.channel_id and _has_terms(table, terms):
+                await self.take_up(reply, await self._tables.find(table.id))
+                return
+        self._services.challenge_limit.spend(reply.user_id)
+        await (await self._open(reply, kind, (reply.player, *invited), terms)).post(reply)
 
     async def _show_again(self, reply: Reply, session: TableSession) -> None:
         """Bring a board down. Its host's second tap would delete its ping, so that gets a link."""

@@ -1,5 +1,6 @@
 """Calls a table's players when it is waiting for them."""
 
+import math
 import time
 from contextlib import suppress
 from typing import NamedTuple, Self
@@ -59,12 +60,11 @@ class Pings:
         self._session = session
         table = session.table
         # It begins with no press of its players', who are then called however busy the bot is.
-        begins_by_itself = not (table.match or table.invited or table.mode.host_starts)
-        self._uncalled = begins_by_itself or (table.mode.assigned and len(table.events) == 1)
+        self._uncalled = table.begins_when_shown or (table.mode.assigned and len(table.events) == 1)
         # Otherwise they count as present: they asked for the table, or its invitation pings them.
         self._made_at = self._called_at = time.monotonic()
         self._pressed_at: dict[int | None, float] = {}
-        self._turn = None if self._uncalled else _turn_of(table)
+        self._turn = None if self._uncalled else table.turn
         self._pinged_turn: TurnKey | None = None
         self._call: Call | None = None  # the latest
         self._post: Post | None = None  # its message, until that is being taken down
@@ -73,10 +73,13 @@ class Pings:
     def note_press(self, user_id: int) -> None:
         self._pressed_at[user_id] = time.monotonic()
 
+    def has_just_pressed(self, user_id: int) -> bool:
+        return time.monotonic() - self._pressed_at.get(user_id, -math.inf) < AWAY_SECONDS
+
     async def follow(self, *, shown: bool) -> None:
         """Ping whoever is away as the match or their turn begins, and take down a spent ping."""
         table = self._session.table
-        turn = _turn_of(table)
+        turn = table.turn
         if shown and turn and turn != self._turn:
             starting, self._turn = self._turn is None, turn
             seats = table.live_match().playing if starting else turn[1:]
@@ -88,7 +91,7 @@ class Pings:
 
     async def remind(self) -> None:
         """Ping the mover, whose time is half gone."""
-        if turn := _turn_of(self._session.table):
+        if turn := self._session.table.turn:
             await self._claim(frozenset(turn[1:]))
 
     def dismiss(self, user_id: int) -> None:
@@ -99,7 +102,7 @@ class Pings:
 
     def draw(self, row: PostRow) -> Notice | None:
         table, deadline, call = self._session.table, self._session.deadline, Call.of(row.number)
-        turn = _turn_of(table)
+        turn = table.turn
         if self._call is None and turn and _awaited(table, call):  # the last process made it
             self._note(call, row, turn)
         if not turn or call != self._call or not self._awaited():
@@ -124,12 +127,12 @@ class Pings:
 
     async def _claim(self, seats: frozenset[int]) -> None:
         table, context = self._session.table, self._posts.context
-        turn = _turn_of(table)
+        turn = table.turn
         if not (turn and self._session.deadline) or turn == self._pinged_turn:
             return
         if context.busy and not self._uncalled:
             return
-        if table.mode.private or (table.guest and table.mode.computer):  # no unasked DM
+        if table.mode.private or table.waits_long:  # a slow match's commits claim its pings
             return
         call = Call(len(table.events), seats)
         row = new_post(TURN_PING, table.id, table.guild_id, table.channel_id, call.number)
@@ -156,7 +159,3 @@ def _awaited(table: Table, call: Call) -> set[int]:
         return set()
     moved = {event.seat for event in table.events[call.events :] if not isinstance(event, Hint)}
     return set(call.seats).intersection(table.match.playing) - moved
-
-
-def _turn_of(table: Table) -> TurnKey | None:
-    return (table.match.round, table.match.mover) if table.match and not table.ending else None

@@ -10,4 +10,5 @@ LEFT_WITHOUT_A_GAME = (Reason.MATCH_OVER, Reason.SPECTATOR, Reason.TABLE_CLOSED,
 
 def refusal_view(refusal: Refusal) -> View:
     play = button(_("Play"), "play") if refusal.reason in LEFT_WITHOUT_A_GAME else None
-    return notice(explain(refusal), buttons=[play])
+    slow = refusal.reason in (Reason.SLOW_WITH_RIVAL, Reason.TOO_MANY_SLOW)
+    return notice(explain(refusal), buttons=[button(_("My matches"), "matches") if slow else play])

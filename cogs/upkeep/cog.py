@@ -1,7 +1,6 @@
 """Ends tables whose channel or server has gone, and erases the data that is due to go."""
 
 import logging
-from collections.abc import Callable
 from functools import partial
 
 import discord
@@ -10,7 +9,7 @@ from discord.ext import commands
 from bot.platform import internals
 from bot.runtime.agenda import Agenda
 from bot.services import Services
-from bot.tables.table import Ending, Table
+from bot.tables.table import Ending
 from cogs.tables.boards import Boards
 from data.queries.servers import KEEP_DAYS
 from data.records import DAY, NO_SERVER
@@ -42,17 +41,21 @@ class UpkeepCog(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         # Its threads go with it, and their boards find that out at their next redraw.
-        await self._close_channel(channel.id, Ending.NO_ACCESS)
+        await self._lose(channel.guild.id, channel.id, Ending.NO_ACCESS)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
-        await self._close_channel(deleted.thread_id, Ending.NO_ACCESS)
+        await self._lose(deleted.guild_id, deleted.thread_id, Ending.NO_ACCESS)
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
         state = update.data["thread_metadata"]
-        if state["archived"] or state.get("locked"):
-            await self._close_channel(update.thread_id, Ending.THREAD_CLOSED, not state["archived"])
+        where = update.guild_id, update.thread_id
+        if state.get("locked"):
+            await self._lose(*where, Ending.THREAD_CLOSED, not state["archived"])
+        elif state["archived"]:
+            archive = partial(self.boards.archive, *where)
+            await self.services.scheduler.attempt(archive, archive)
 
     @commands.Cog.listener()
     async def on_thread_remove(self, thread: discord.Thread) -> None:
@@ -62,7 +65,7 @@ class UpkeepCog(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.services.tasks.start(self.store.servers.mark_removed(guild.id, self.services.now()))
-        await self._close(lambda table: table.guild_id == guild.id, Ending.NO_ACCESS)
+        await self._lose(guild.id, None, Ending.NO_ACCESS)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -105,11 +108,8 @@ class UpkeepCog(commands.Cog):
         services = self.services
         return services.settings.shards.own(guild_id) and services.scheduler.uptime(guild_id) >= 0
 
-    async def _close_channel(self, channel_id: int, ending: Ending, editable: bool = False) -> None:
-        await self._close(lambda table: table.channel_id == channel_id, ending, editable)
-
-    async def _close(
-        self, which: Callable[[Table], bool], ending: Ending, editable: bool = False
+    async def _lose(
+        self, guild_id: int, channel_id: int | None, ending: Ending, editable: bool = False
     ) -> None:
-        lose = partial(self.boards.lose, which, ending, editable=editable)
+        lose = partial(self.boards.lose, guild_id, channel_id, ending, editable=editable)
         await self.services.scheduler.attempt(lose, lose)

@@ -200,6 +200,10 @@ async def _unseat(
     lately = (_m.id.in_(ids), _m.ranked_as.is_not(None), _m.ended_at > now - RENAMED_FOR)
     due = await outdate_contests(connection, select(_m.group_id).where(*lately))
     await drop_lineups(connection, ids)
+    # Whichever process has such a table then finds it, and takes the member out of play.
+    await connection.execute(
+        update(matches).where(_m.id.in_(ids), _m.resting).values(resting=False)
+    )
     taken = (seats.c.match_id.in_(ids), seats.c.user_id == user_id)
     await connection.execute(update(seats).where(*taken).values(user_id=None))
     await delete_results(connection, results.c.match_id.in_(ids), results.c.user_id == user_id)

@@ -20,6 +20,7 @@ from data.records import EventRow, MatchRow, Outcome, Player, PostRow, Shards, S
 from data.schema import entrants, events, matches, seats, voyages
 
 BOARD, SPARE_BOARDS, TURN_PING, WINNER = "board", "spare", "turn_ping", "winner"  # kinds of post
+SLOW_PING = "slow_ping"  # another, numbered by the turns that were played before its own
 PAGE = 500
 SHORT_PAGE = 20  # for reading beside live play
 RECENT = 50_000  # the last match to end is among this many of the last to open
@@ -46,6 +47,7 @@ class Change(NamedTuple):
     outcome: Outcome | None = None
     voyage_score: int | None = None
     announced: bool = False  # its winner's message is due
+    calls_turn: int | None = None  # in a slow match, whose mover is due a ping
     successor: tuple[MatchRow, Sequence[Player]] | None = None  # a table that opens in its place
     staying: Sequence[int | None] = ()  # the ids of those who are seated both before and after
 
@@ -91,14 +93,18 @@ class Matches:
                 await add_outcome(connection, row, change.outcome)
             if change.successor:
                 await _insert(connection, *change.successor)
+            where = row.id, row.guild_id, row.channel_id
+            due = await posts.outdate_about(connection, SLOW_PING, row.id) if row.slow else []
+            if change.calls_turn is not None:
+                ping = posts.new_post(SLOW_PING, *where, change.calls_turn)
+                due += await posts.claim(connection, ping)
             if change.announced:
-                winner = posts.new_post(WINNER, row.id, row.guild_id, row.channel_id)
-                return await posts.claim(connection, winner)
+                due += await posts.claim(connection, posts.new_post(WINNER, *where))
             if change.voyage_score is not None and row.day is not None:
                 return await score_voyage(
                     connection, row.guild_id, row.day, row.id, change.voyage_score
                 )
-            return []
+            return due
 
         new_events = [
             {"match_id": change.match_id, "seq": seq, **event._asdict()}
@@ -117,22 +123,27 @@ class Matches:
 
     async def set_aside(self, match_id: int, ending: str, now: int) -> None:
         """Keep an unreadable match for the host to look at, and never load it again."""
-        await self._update(match_id, ending=ending, retired_at=now)
+        await self._update(match_id, ending=ending, retired_at=now, due_at=None)
 
     async def get(self, match_id: int) -> StoredMatch | None:
+        return next(iter(await self.several([match_id])), None)
+
+    async def several(self, ids: Sequence[int]) -> list[StoredMatch]:
+        """Oldest first."""
+        query = ROW.where(matches.c.id.in_(ids)).order_by(matches.c.id)
         async with self._db.read() as connection:
-            rows = (await connection.execute(ROW.where(matches.c.id == match_id))).all()
-            return next(iter(await _complete(connection, rows)), None)
+            return await _complete(connection, (await connection.execute(query)).all())
 
     def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
-        """Live tables, and finished ones whose last board may not have been drawn."""
+        """Live tables that do not rest, and finished ones whose end may not have been drawn."""
         return self._pages(ROW.where(matches.c.retired_at.is_(None)), shards)
 
-    async def with_forgotten(self) -> list[int]:
-        """The ids of the unretired tables that have a forgotten member's seat."""
+    async def with_forgotten(self) -> list[tuple[int, int]]:
+        """The id and the server of each unretired table that has a forgotten member's seat."""
         blank = exists().where(seats.c.match_id == matches.c.id, seats.c.user_id.is_(None))
-        query = select(matches.c.id).where(matches.c.retired_at.is_(None), blank)
-        return [id for (id,) in await self._db.rows(query)]
+        query = select(matches.c.id, matches.c.guild_id)
+        query = query.where(matches.c.retired_at.is_(None), ~matches.c.resting, blank)
+        return list(map(tuple, await self._db.rows(query)))
 
     async def ended(self) -> AsyncIterator[StoredMatch]:
         """This also reads a database of an older revision, which lacks some of the columns."""
@@ -148,10 +159,7 @@ class Matches:
     async def of_member(self, user_id: int) -> AsyncIterator[StoredMatch]:
         seated = select(seats.c.match_id).where(seats.c.user_id == user_id)
         async for page in pages(self._db, seated, [seats.c.match_id], SHORT_PAGE):
-            query = ROW.where(matches.c.id.in_([id for (id,) in page])).order_by(matches.c.id)
-            async with self._db.read() as connection:
-                found = await _complete(connection, (await connection.execute(query)).all())
-            for stored in found:
+            for stored in await self.several([id for (id,) in page]):
                 yield stored
 
     async def latest(self, guild_id: int, ending: str, count: int) -> list[StoredMatch]:

@@ -11,13 +11,16 @@ from bot.tables.table import Ending, Table
 from cogs.seasons.views import gain_line
 from cogs.tables.views.moments import big_moment
 from cogs.tables.views.solo import Solo, cargo_in_all, last_roll
+from cogs.tables.views.waiting import waiting_line
 from cogs.ui import dice, words
 from cogs.ui.components import GOLD, PRIMARY, SUCCESS, View, button, notice, small, timestamp
 from cogs.ui.ranking import own_place
 
 
-def voyage_parts(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None, ends: int) -> Solo:
-    """What a voyage adds to its board. Its day `ends` then."""
+def voyage_parts(
+    table: Table, emoji: dice.Emoji, notes: VoyageNotes | None, ends: int, waiting: int
+) -> Solo:
+    """What a voyage adds to its board. Its day `ends` then, and so many matches are `waiting`."""
     match = table.match
     if table.ending is Ending.EXPIRED:
         why, today = _("That day closed before your first roll."), _("Play today's")
@@ -30,7 +33,7 @@ def voyage_parts(table: Table, emoji: dice.Emoji, notes: VoyageNotes | None, end
         big_moment(table, match, notes.old_best if notes else None) or small(_beats(match)),
         small(_rank_and_streak(notes)),
         small(notes and notes.season and gain_line(notes.season)),
-        small(notes and _next(notes)),
+        small(waiting_line(waiting) or (notes and _next(notes))),
     ]
     share = button(_("Share"), "share", table.id, style=PRIMARY)
     return Solo(headline=cargo_in_all(table, match), lines=lines, button=share)

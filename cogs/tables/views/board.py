@@ -45,6 +45,8 @@ def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
     else:
         body = lobby(table, now.deadline, now.tally)
     warning, seal = _warning(now.obstacle) if now.obstacle else None, None
+    if table.terms.slow and (table.guest or now.obstacle):
+        warning = "🔕 " + _("No pings here. Check `/matches`.")
     if not match or ((now.began_at_once or table.mode.assigned) and not _anyone_rolled(table)):
         digits = commitment(table.seed)[:SEAL_DIGITS]
         seal = "🔒 " + _("Fair dice, sealed in advance: {digits}").format(digits=digits)

@@ -42,7 +42,10 @@ def _unanswered(table: Table) -> list[Item | None]:
     # The name of someone who has not accepted is never stored.
     called = words.names([invited]) if invited.name else words.mention(invited)
     said = _("{host}'s challenge expired before {invited} could answer.")
-    again = button(
-        _("Challenge back"), "back", pack(table.terms), host.id, invited.id, style=PRIMARY
-    )
-    return [text("⌛ " + said.format(host=words.names([host]), invited=called)), row(again)]
+    terms, pair = table.terms, (host.id, invited.id)
+    again = button(_("Challenge back"), "back", pack(terms), *pair, style=PRIMARY)
+    slowly = button(_("Play a day a turn"), "back", pack(terms._replace(slow=True)), *pair)
+    return [
+        text("⌛ " + said.format(host=words.names([host]), invited=called)),
+        row(again, None if terms.slow else slowly),
+    ]

@@ -31,6 +31,8 @@ def lobby(table: Table, deadline: int | None, tally: Mapping[int, int]) -> list[
     mode = table.mode
     if table.kind is Kind.GROUP_REMATCH:
         return _group_rematch(table, closes, tally)
+    if mode.open_seats and table.terms.slow:
+        return _slow_table(table, closes)
     if mode.open_seats:
         return _open_table(table, closes)
     if mode.computer:
@@ -83,6 +85,19 @@ def _open_table(table: Table, closes: str | None) -> list[Item | None]:
         row(_join(table), begin),
         _host_row(table),
     ]
+
+
+def _slow_table(table: Table, closes: str | None) -> list[Item | None]:
+    who = _("{name} is looking for a game.").format(name=words.names(table.players))
+    return [
+        text(_title(table), words.introduction(), who, small(_terms(table)), small(closes)),
+        row(_join(table), more_button(table), button(_("Withdraw"), "withdraw", table.id)),
+    ]
+
+
+def _terms(table: Table) -> str:
+    pace = _("**a day a turn**") if table.terms.slow else None
+    return words.dotted(words.rules_line(table.rules), pace)
 
 
 def _chosen_rules(table: Table) -> str | None:
@@ -146,7 +161,7 @@ def _invitation(table: Table, closes: str | None) -> list[Item | None]:
         text(
             "⚔️ " + call.format(invited=words.mention(invited), host=words.name(host)),
             None if rematch else words.introduction(),
-            small(words.rules_line(table.rules)),
+            small(_terms(table)),
             small(closes),
         ),
         row(

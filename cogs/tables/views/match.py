@@ -25,14 +25,15 @@ def in_play(
     solo: Solo,
 ) -> list[Item | None]:
     match, contested = table.live_match(), as_contested(table)
-    mover = table.players[match.mover]
+    mover, catch_up = table.players[match.mover], news.missed_round(table, match)
     return [
         text(
             small(_stage(table, contested)),
             *(_own_score(table, match, solo) if table.mode.solo else scorecard(table, contested)),
+            small(catch_up),
             *news.latest(table, match, emoji),
             small(_no_show(table, match, contested)),
-            sentence(contested, words.mention(mover), solo.to_beat),
+            sentence(contested, words.mention(mover), solo.to_beat, brief=bool(catch_up)),
             *map(small, _footer(table, match, deadline, solo)),
         ),
         *move_rows(table, contested, hints=hints, quick=mover.id in quick),
@@ -53,6 +54,8 @@ def _stage(table: Table, match: Match) -> str:
         stage = _("Round {number} of {count}").format(number=match.round, count=rules.length)
     else:
         stage = words.goal(rules)
+    if table.terms.slow and table.due_at:  # here, as the footer gives way to the rival's turn
+        return words.dotted(stage, _("turn ends {when}").format(when=timestamp(table.due_at)))
     return words.dotted(stage, _chance(table, match))
 
 
@@ -90,7 +93,7 @@ def _footer(table: Table, match: Match, deadline: int | None, solo: Solo) -> lis
     left = match.turn.rolls_left
     rolls = ngettext("{n} roll left", "{n} rolls left", left).format(n=left)
     clock = next_up = None
-    if deadline is not None:
+    if deadline is not None and not table.terms.slow:
         clock = _("turn ends {when}").format(when=timestamp(deadline))
     elif solo.closes_at:  # a private board may outlast it, so this is no countdown
         clock = _("open until {when}").format(when=timestamp(solo.closes_at, "t"))

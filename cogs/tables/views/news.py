@@ -34,6 +34,19 @@ def latest(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
     return lines
 
 
+def missed_round(table: Table, match: Match) -> str | None:
+    """In a slow match, the round that the mover's rival ended before they led this one."""
+    if not (table.terms.slow and match.rounds and match.cargoes) or match.turn.rolls:
+        return None
+    number = match.rounds[-1].number
+    cargoes = (
+        f"{words.seat_name(table, played.seat)} **{played.turn.score}**"
+        for played in reversed(match.turns)
+        if played.round == number
+    )
+    return _("Round {number}").format(number=number) + ": " + ", ".join(cargoes)
+
+
 def told(table: Table, played: PlayedTurn) -> str:
     """A turn, with the choices that were made in it."""
     turn, name = played.turn, words.seat_name(table, played.seat)

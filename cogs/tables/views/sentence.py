@@ -39,12 +39,15 @@ ROUND_LEAD = Prize(
 )
 
 
-def sentence(match: Match, player: str, to_beat: int | None = None) -> str:
-    """`to_beat` is for a table for one: the best score at the others of its group."""
+def sentence(match: Match, player: str, to_beat: int | None = None, *, brief: bool = False) -> str:
+    """`to_beat` is for a table for one: the best score at the others of its group.
+
+    A `brief` one leaves room for news, and the scorecard then shows what is needed.
+    """
     turn, need = match.turn, _need(match, to_beat)
     then: str | None
     if not turn.rolls:
-        said, then = _("{player}, your turn: roll **6-5-4**."), need
+        said, then = _("{player}, your turn: roll **6-5-4**."), None if brief else need
         if match.roll_off and not match.cargoes:
             said = _tied(match) + " " + _("{player}, you start the roll-off: one turn each.")
         elif match.round == 1 and match.seats > 1 and not need:

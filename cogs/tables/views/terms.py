@@ -18,7 +18,8 @@ OFFERED_LENGTHS = {
 
 
 def pack(terms: Terms) -> str:
-    return f"{terms.format or ''},{terms.length or ''},{terms.house_rule:d},{terms.level}"
+    live = f"{terms.format or ''},{terms.length or ''},{terms.house_rule:d},{terms.level}"
+    return f"{live},day" if terms.slow else live
 
 
 def format_options(chosen: str | None) -> list[SelectOption]:
