@@ -47,7 +47,8 @@ def difference(before: Table, after: Table) -> Change:
     """What to store: in mid-match the new events alone, and with the last one the result."""
     known = len(before.events)
     change = Change(after.id, known, [event_row(event) for event in after.events[known:]])
-    if after._replace(events=before.events, match=before.match) == before:
+    new_slow_turn = after.terms.slow and after.turn != before.turn
+    if after._replace(events=before.events, match=before.match) == before and not new_slow_turn:
         return change
     return change._replace(
         row=match_row(after),
@@ -57,13 +58,13 @@ def difference(before: Table, after: Table) -> Change:
         outcome=outcome(after),
         voyage_score=None if after.day is None else after.score,
         announced=after.ending is Ending.WON and not (after.mode.private or after.mode.computer),
-        calls_turn=_turn_to_call(before, after),
+        calls_turn=_turn_to_call(after) if new_slow_turn else None,
     )
 
 
-def _turn_to_call(before: Table, after: Table) -> int | None:
+def _turn_to_call(after: Table) -> int | None:
     """The number of a slow match's new turn, unless its mover's own press has brought it."""
-    if not (after.terms.slow and after.match and after.turn) or after.turn == before.turn:
+    if after.ending or not after.match:
         return None
     last = after.events[-1]
     own = isinstance(last, Roll | Keep) and last.seat == after.match.mover and not last.by_clock

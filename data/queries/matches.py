@@ -136,7 +136,7 @@ class Matches:
 
     def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
         """Live tables that do not rest, and finished ones whose end may not have been drawn."""
-        return self._pages(ROW.where(matches.c.retired_at.is_(None)), shards)
+        return self._pages(ROW.where(matches.c.retired_at.is_(None), ~matches.c.resting), shards)
 
     async def with_forgotten(self) -> list[tuple[int, int]]:
         """The id and the server of each unretired table that has a forgotten member's seat."""

@@ -133,18 +133,19 @@ async def test_it_never_stands_in_the_way_of_live_play(world):
 
 @pytest.mark.both_databases
 async def test_ten_in_a_server_and_one_with_each_rival(world):
-    async def challenge(one, other):
+    async def challenge(one, other, **options):
         await world.wait(121)
-        return await world.slash(one, "challenge", opponent=other, pace="day")
+        return await world.slash(one, "challenge", opponent=other, pace="day", **options)
 
-    received = await challenge(world.ben, world.anne)
+    received = await challenge(world.ben, world.anne, format="total")
     assert refused(await challenge(world.anne, world.ben), "already have a slow match")
     table = await world.slash(world.ben, "ship", pace="day")
     assert refused(await world.press(world.anne, table, "Join"), "already have a slow match")
     offers = [await challenge(world.anne, world.member(f"R{n}")) for n in range(MOST_SLOW)]
     assert all("Accept" in offer.buttons for offer in offers)
     assert refused(await challenge(world.anne, world.cleo), "10 slow matches and offers")
-    assert refused(full := await world.press(world.anne, received, "Accept"), "10 slow matches")
+    full = await world.press(world.anne, received, "Accept")
+    assert refused(full, "10 slow matches")
     page = await world.press(world.anne, full, "My matches")
     assert page.plain.index("Challenges you") < page.plain.index("Not begun")
     assert "1 / 3" in page.buttons
@@ -173,7 +174,7 @@ async def test_matches_lists_those_that_wait_first_and_a_voyage_mentions_them(wo
 async def test_it_outlasts_its_thread_being_archived(world):
     thread = world.thread()
     board = await slow(world, channel=thread)
-    world.env.backend.edit_thread(thread.id, archived=True)
+    world.env.backend.edit_channel(thread.id, {"archived": True})
     await world.wait(DAY + 60)
     assert "Time ran out for Anne" in board
     assert pinged(world, thread) == ["Ben"]
