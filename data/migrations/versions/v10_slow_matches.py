@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "9"
-down_revision = "8"
+revision = "10"
+down_revision = "9"
 
 INDEXES = (
     ("matches_on_show", "resting id", "retired_at IS NULL"),
