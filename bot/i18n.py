@@ -78,6 +78,16 @@ def percent(share: float, digits: int = 0, *, signed: bool = False) -> str:
     return _("{number}%").format(number=decimal(100 * share, digits, signed=signed))
 
 
+def chance(share: float, digits: int = 0) -> str:
+    """A win chance as a percentage, never rounded so that an open match looks decided."""
+    step = 10 ** -(digits + 2)
+    if 1e-12 < share < step:
+        return "<" + percent(step, digits)
+    if 1e-12 < 1 - share < step:
+        return ">" + percent(1 - step, digits)
+    return percent(share, digits)
+
+
 def month_and_year(when: date) -> str:
     months = _(
         "January February March April May June July August September October November December"

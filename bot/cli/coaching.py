@@ -18,29 +18,33 @@ from bot.rules.turn import CARGOES
 @click.option("--facing", type=int, help="Their score in this round. Without it, you lead off.")
 @click.option("--cargo", type=int, required=True, help="The cargo in hand.")
 @click.option("--rolls-left", type=int, required=True, help="1 or 2.")
-@click.option("--house-rule", is_flag=True, help="One cargo die may be held.")
+@click.option("--house-rule", is_flag=True, help="You may reroll one cargo die alone.")
 @click.option("--high-die", type=int, help="The higher cargo die, for the house rule.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON at full precision.")
 def odds(
     format: str | None, length: int | None, house_rule: bool, as_json: bool, **at: int
 ) -> None:
     """The win chance for Keep and for Reroll in a two-player position."""
-    from bot.refusals import explain
+    from bot import refusals
     from bot.solver.positions import Position
+    from bot.solver.reasons import explain
+    from bot.solver.sentences import why
 
     try:
-        chances = Position.typed(format, length, house_rule, **at).odds()
+        position = Position.typed(format, length, house_rule, **at)
+        match = position.match()
     except Refusal as refusal:
-        fail(explain(refusal), BAD_INPUT)
-    names = {KEEP: "keep", REROLL: "reroll"}
-    named = {names.get(choice) or f"hold_{choice.hold}": p for choice, p in chances.items()}
+        fail(refusals.explain(refusal), BAD_INPUT)
+    names = {choice: f"hold_{choice.hold}" for choice in match.choices}
+    names |= {KEEP: "keep", REROLL: "reroll"}
     if as_json:
-        say(json.dumps(named))
+        say(json.dumps({names[choice]: p for choice, p in position.odds().items()}))
         return
-    best, worst = max(named.values()), min(named.values())
-    for name, chance in named.items():
-        mark = "  <- best" if chance == best and best - worst > 1e-9 else ""
-        say(f"{name.replace('_', ' ').capitalize():<7}{chance:8.2%} to win{mark}")
+    explained = explain(match, digits=2)
+    for choice, figure in explained.figures.items():
+        mark = "  <- best" if choice in explained.ticked else ""
+        say(f"{names[choice].replace('_', ' ').capitalize():<7}{figure:>8} to win{mark}")
+    say(("" if explained.ticked else "The choice does not matter. ") + why(match, explained))
 
 
 @click.command()

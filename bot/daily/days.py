@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from data.records import DAY, Server
 
+VOYAGE_TURNS = 5
 EPOCH = date(1970, 1, 1)
 SHORTEST = DAY // 2  # that a change of zone may make a day, or what is left of today
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.rules import KEEP, MAX_PLAYERS, Choice, Format, Match, Rules, Turn
+from bot.rules.turn import CARGOES
 from bot.solver.duels import KINDS, duel
 from bot.solver.sudden_death import sudden_death
 from bot.solver.turns import POINTS, SCORES, Values, turn_solver
 
 NEGLIGIBLE = 1e-12  # a difference that rounding alone could make
+DENIAL = 0.01  # what a tie is worth, beside a round won, if it keeps the round from a rival
 
 Chances = tuple[float, ...]  # by seat
 
@@ -18,7 +20,10 @@ class Advice(NamedTuple):
     best: Choice
     chances: dict[Choice, float] | None  # the mover's, where they are exact
     averages: dict[Choice, float]  # the final cargo when playing for the average
-    higher: float  # how often the best reroll ends above the cargo in hand
+    equals: tuple[Choice, ...]  # the best, and any other that is as good
+    matters: bool  # whether the choice can change the chance to win
+    reroll: Choice  # the best of the rerolls
+    higher: float  # how often that ends above the cargo in hand
     lower: float
 
 
@@ -66,12 +71,16 @@ def advise(match: Match) -> Advice:
     options = turn_solver(match.rules.house_rule).options(payoffs, match.turn)
     values = {choice: float(option[0]) for choice, option in options.items()}
     points = averages(match.turn, match.rules.house_rule)
-    good = [choice for choice in values if values[choice] > max(values.values()) - NEGLIGIBLE]
+    good = _best_of(values)
+    rerolls = _best_of({choice: value for choice, value in values.items() if choice.reroll})
+    reroll = max(rerolls, key=points.__getitem__)
     # Take a sure win as it is, and in a lost cause still play for points.
     best = KEEP if KEEP in good and values[KEEP] else max(good, key=points.__getitem__)
-    reroll = best if best.reroll else max((c for c in values if c.reroll), key=values.__getitem__)
-    _, higher, lower = options[reroll]
-    return Advice(best, values if exact else None, points, higher, lower)
+    # Equal averages say nothing of the chance to win, unless every cargo is worth the same.
+    matters = len(good) < len(values) if exact else bool(np.ptp(worth[CARGOES[0] :]))
+    reroll = best if best.reroll else reroll
+    _, higher, lower = options[reroll].tolist()
+    return Advice(best, values if exact else None, points, good, matters, reroll, higher, lower)
 
 
 def cargo_to_beat(match: Match) -> int | None:
@@ -79,14 +88,14 @@ def cargo_to_beat(match: Match) -> int | None:
 
     None if the mover is ahead already, or the best rival has yet to roll.
     """
-    least = _least_to_beat(match)
+    least = least_to_beat(match)
     if least is None or not match.counts_totals:
         return least
     stands = any(match.standings[seat] == match.to_beat for seat in match.cargoes)
     return least if stands and least >= 0 else None
 
 
-def _least_to_beat(match: Match) -> int | None:
+def least_to_beat(match: Match) -> int | None:
     """What this turn must beat even if no rival scores again, in a round that decides."""
     best = match.to_beat
     if best is None or not match.counts_totals:
@@ -94,6 +103,11 @@ def _least_to_beat(match: Match) -> int | None:
     if match.rules.ends_after(match.round, best):
         return best - match.scores[match.mover]
     return None
+
+
+def _best_of(values: dict[Choice, float]) -> tuple[Choice, ...]:
+    top = max(values.values())
+    return tuple(choice for choice, value in values.items() if value > top - NEGLIGIBLE)
 
 
 def _exact_payoffs(match: Match) -> tuple[Values, tuple[int, ...]]:
@@ -122,9 +136,11 @@ def _by_seat(match: Match, seats: tuple[int, ...], values: Values) -> Chances:
 
 def _rule_of_thumb(match: Match) -> Values:
     """The best average, where a score that loses a deciding round is worth nothing."""
-    beat = _least_to_beat(match)
+    beat = least_to_beat(match)
     if beat is None:
         return POINTS[:, 0]
-    tie = 0.0 if match.rules.format is Format.WINS else 0.5
+    tie = 0.5
+    if match.rules.format is Format.WINS:
+        tie = DENIAL if list(match.cargoes.values()).count(beat) == 1 else 0.0
     passes: Values = np.where(beat == SCORES, tie, beat < SCORES)
     return passes if len(match.waiting) == 1 else passes * SCORES

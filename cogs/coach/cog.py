@@ -23,7 +23,7 @@ from cogs.core import options
 from cogs.core.cog import FeatureCog, answered, anywhere, pressed
 from cogs.delivery.reply import Reply
 from cogs.tables.boards import Boards
-from cogs.ui.components import Drawing
+from cogs.ui.components import Drawing, View
 
 Score = Range[int, 0, 19 * 12]  # before the last round of the longest match
 
@@ -42,11 +42,11 @@ class CoachCog(FeatureCog):
 
     @pressed("rules")
     async def how_to_play(self, reply: Reply) -> None:
-        await reply.send_private(rules_view(self.services.dice))
+        await reply.send_private(self._rules(reply, Topic.TURN))
 
     @pressed("rules_page")
     async def rules_page(self, reply: Reply, *, chosen: Topic) -> None:
-        await reply.update(rules_view(self.services.dice, chosen))
+        await reply.update(self._rules(reply, chosen))
 
     @app_commands.command(description=N_("Keep or reroll? The exact odds in a two-player position"))
     @app_commands.describe(
@@ -126,6 +126,10 @@ class CoachCog(FeatureCog):
         except verify.Mismatch as error:
             mismatch = str(error)
         await reply.send_private(*verify_view(table, content, mismatch))
+
+    def _rules(self, reply: Reply, topic: Topic) -> View:
+        limits = self.services.tables.clock.time_limits
+        return rules_view(self.services.dice, topic, limits, reply.server.turn_seconds)
 
     async def _review(self, reply: Reply, session: TableSession, page: int) -> Drawing:
         table = self._finished(reply, session)

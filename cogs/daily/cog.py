@@ -27,7 +27,7 @@ from data.queries.posts import new_post
 from data.queries.voyages import SHARE
 from data.records import PostRow
 
-VOYAGE = Terms(Format.TOTAL, 5)
+VOYAGE = Terms(Format.TOTAL, days.VOYAGE_TURNS)
 
 
 class DailyCog(FeatureCog):

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
-from bot.i18n import N_, _, ngettext, percent
+from bot.i18n import N_, _, ngettext
 from bot.rules import Choice, Format, Rules, Turn
 from bot.solver.computer import Level
 from bot.tables.table import Table
@@ -112,16 +112,6 @@ def choice_name(choice: Choice, turn: Turn) -> str:
     if choice.hold is not None:
         return _("Reroll the {face}").format(face=turn.score - choice.hold)
     return _("Reroll") if choice.reroll else _("Keep")
-
-
-def chance(share: float, digits: int = 0) -> str:
-    """A win chance as a percentage, never rounded so that an open match looks decided."""
-    step = 10 ** -(digits + 2)
-    if 1e-12 < share < step:
-        return "<" + percent(step, digits)
-    if 1e-12 < 1 - share < step:
-        return ">" + percent(1 - step, digits)
-    return percent(share, digits)
 
 
 def score(one: int, other: int) -> str:

@@ -10,7 +10,7 @@ from bot.solver.review import Review
 from cogs.ui import canvas
 from cogs.ui.canvas import MARGIN, SMALL, WIDTH
 
-HEIGHT, LEFT, RIGHT, BOTTOM = 360, 124, WIDTH - MARGIN, 308
+HEIGHT, LEFT, RIGHT, BOTTOM = 300, 124, WIDTH - MARGIN, 248
 LINE, SWATCH, NAME_WIDTH = 40, 44, 290
 
 

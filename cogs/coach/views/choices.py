@@ -1,9 +1,9 @@
 """A review's choices in words: the dice, what was done with them, and what was better."""
 
-from collections.abc import Callable
-
-from bot.i18n import _, decimal
+from bot.i18n import _
 from bot.solver.review import Decision
+from bot.solver.sentences import move
+from bot.solver.verdicts import margin
 from bot.tables.table import Table
 from cogs.ui import dice, words
 
@@ -40,22 +40,11 @@ def _done(table: Table, decision: Decision, reader: int | None) -> str:
 
 
 def _better(decision: Decision) -> str:
-    best, turn = decision.best, decision.before.turn
-    if best.hold is not None:
-        move = _("Rerolling only the {face}").format(face=turn.score - best.hold)
-    elif best.reroll:
-        move = _("Rerolling both dice") if decision.before.rules.house_rule else _("Rerolling")
-    else:
-        move = _("Keeping it")
-    write: Callable[[float, int], str]
+    better = move(decision.before, decision.best)
+    if not (figures := margin(decision)):
+        return _("**{move}** was better by a hair.").format(move=better)
     if decision.before.seats == 1:
         line = _("**{move}** was better: cargo {best} on average, not {chosen}.")
-        write, precisions = decimal, (1, 2)
     else:
         line = _("**{move}** was better: {best} to win, not {chosen}.")
-        write, precisions = words.chance, (0, 1)
-    for digits in precisions:
-        high, low = (write(decision.values[each], digits) for each in (best, decision.chosen))
-        if high != low:
-            return line.format(move=move, best=high, chosen=low)
-    return _("**{move}** was better by a hair.").format(move=move)
+    return line.format(move=better, best=figures[0], chosen=figures[1])

@@ -2,11 +2,11 @@
 
 from discord import File
 
-from bot.i18n import _, ngettext, percent
+from bot.i18n import N_, _, chance, ngettext, percent
 from bot.rules import Match
 from bot.solver.coach import is_exact
-from bot.solver.review import MATTERS, Decision, Review, Split, decisions, is_reviewable, review
-from bot.solver.strategy import percentile
+from bot.solver.review import MATTERS, Decision, Review, decisions, is_reviewable, review
+from bot.solver.verdicts import Play, Points, Verdict, tally, verdict
 from bot.tables.table import Ending, Table
 from cogs.coach.views.chart import NAME_WIDTH, chance_chart
 from cogs.coach.views.choices import choice_lines
@@ -17,45 +17,60 @@ from cogs.ui.components import (
     attachment,
     button,
     card,
-    pages,
     picture,
     row,
     small,
     text,
 )
-from cogs.ui.names import plain_name
+from cogs.ui.names import plain_name, shortened, told_apart
 
-PAGE_SIZE, PAGE_ENTRIES = 3200, 4
 CHART = "win-chance.png"
-TELLING = 0.1  # choices that moved the chance to win by this much are part of the verdict
-SLIGHT = 0.005  # rounds to 0%
+PLAYERS_A_PAGE, CHOICES_A_PAGE = 4, 2
+NAME_ROOM = 14  # in small letters, for every name but that of the winner at the top
+
+VERDICTS = {
+    Verdict.NOT_PLAYED_OUT: N_("Not played out"),
+    Verdict.LEFT_EARLY: N_("Someone left early"),
+    Verdict.TOO_MANY_PLAYERS: N_("Too many players to judge"),
+    Verdict.RICH_VOYAGE: N_("A rich voyage"),
+    Verdict.FAIR_VOYAGE: N_("A fair voyage"),
+    Verdict.LEAN_VOYAGE: N_("A lean voyage"),
+    Verdict.RIVALS_MISTAKES: N_("Rivals' mistakes decided it"),
+    Verdict.CHOICES: N_("Choices decided it"),
+    Verdict.DICE_AND_CHOICES: N_("Part dice, part choices"),
+    Verdict.LUCK_BEAT_BETTER_PLAY: N_("Luck beat better play"),
+    Verdict.LUCK_SAVED_THE_WINNER: N_("Luck saved the winner"),
+    Verdict.DICE: N_("The dice decided it"),
+}
 
 
 def review_view(
     table: Table, match: Match, emoji: dice.Emoji, page: int, reader_id: int
 ) -> Drawing:
     """Page 0 is the verdict, and a page past the end is the last one."""
-    reader = table.seat_of(reader_id)
+    reader, brief = table.seat_of(reader_id), _with_short_names(table)
     found = None
     if table.winner is not None and is_reviewable(match):
         found = review(match.rules, match.seats, table.events)
+    points = [Points.of(split) for split in found.splits] if found else []
     made = decisions(match.rules, match.seats, table.events)
     costly = sorted((d for d in made if d.cost > MATTERS), key=lambda d: -d.cost)
     costliest = next((d for d in costly if reader in (None, d.before.mover)), None)
-    others = [choice_lines(table, emoji, d, reader) for d in costly if d is not costliest]
-    details = _details(table, found, others)
+    others = [choice_lines(brief, emoji, d, reader) for d in costly if d is not costliest]
+    details = _details(brief, points, others, reader)
     if page and details:
         return _details_page(table, details, min(page, len(details)))
 
-    chart, files = _chart(table, found, reader) if found else ([], [])
-    title = _("The costliest choice") if reader is None else _("Your costliest choice")
+    chart, files = _chart(brief, found, reader) if found else ([], [])
+    claim = verdict(match, points, made, reader)
+    entry = table.group_id and claim is not Verdict.NOT_PLAYED_OUT
     view = card(
         text(
-            f"### 🔍 {_verdict(table, match, found, reader)}",
+            "### 🔍 " + _(table.mode.title if entry else VERDICTS[claim]),
             f"{_outcome(table, match, reader)} {_tally(match, made, reader)}",
         ),
         *chart,
-        text(f"**{title}**", choice_lines(table, emoji, costliest, reader)) if costliest else None,
+        _costliest(brief, emoji, costliest, reader) if costliest else None,
         row(
             button(_("All turns"), "turns", table.id, 0),
             button(_("Details"), "review_page", table.id, 1) if details else None,
@@ -65,26 +80,17 @@ def review_view(
     return Drawing(view, files)
 
 
-def _verdict(table: Table, match: Match, found: Review | None, reader: int | None) -> str:
-    if table.winner is None or match.won_by_forfeit:
-        return _("Not played out")
-    if table.group_id:
-        return _(table.mode.title)
-    if table.mode.solo:
-        share = percentile(match.scores[0], match.rules.length)
-        if share > 2 / 3:
-            return _("A rich voyage")
-        return _("A lean voyage") if share < 1 / 3 else _("A fair voyage")
-    if not found:
-        return _("Someone left early") if match.forfeited else _("Too many players to judge")
-    seat = table.winner if reader is None else reader
-    split, towards_result = found.splits[seat], 1 if seat == table.winner else -1
-    choices = towards_result * (split.own_choices + split.others_choices)
-    if choices > towards_result * split.luck:
-        return _("Choices decided it")
-    if choices > TELLING:
-        return _("Dice and choices decided it")
-    return _("Luck beat better play") if choices < -TELLING else _("The dice decided it")
+def _with_short_names(table: Table) -> Table:
+    players = (shortened(player, NAME_ROOM) for player in told_apart(table.players))
+    return table._replace(players=tuple(players))
+
+
+def _costliest(table: Table, emoji: dice.Emoji, made: Decision, reader: int | None) -> Item | None:
+    if reader is None:
+        title = _("The costliest choice")
+    else:
+        title = _("The clock's choice") if made.by_clock else _("Your costliest choice")
+    return text(f"**{title}**", choice_lines(table, emoji, made, reader))
 
 
 def _outcome(table: Table, match: Match, reader: int | None) -> str:
@@ -104,19 +110,19 @@ def _tally(match: Match, made: list[Decision], reader: int | None) -> str:
     """How well the reader chose or, for a spectator, everyone."""
     if match.seats > 1 and not is_exact(match._replace(roll_off=0)):
         return _("With three or more players, I can only judge a single round.")
-    chosen = [d for d in made if reader in (None, d.before.mover) and not d.by_clock]
-    good, count = sum(d.cost <= MATTERS for d in chosen), len(chosen)
-    if reader is None and not count:
-        return _("Nobody made a choice that mattered.")
-    if not count:
-        return _("You made no choice that mattered.")
+    good, count, claim = tally(made, reader)
+    if claim is Play.ONLY_THE_CLOCK_WRONG:
+        return _("Only the clock chose badly.")
+    if claim is Play.NO_CHOICE:
+        nobody = _("Nobody made a choice that mattered.")
+        return nobody if reader is None else _("You made no choice that mattered.")
     if reader is None:
         line = ngettext(
             "The players got {good} of {n} choice right.",
             "The players got {good} of {n} choices right.",
             count,
         )
-    elif good == count:
+    elif claim is Play.ALL_RIGHT:
         line = _("You chose the best move every time.")
     else:
         line = ngettext(
@@ -131,7 +137,7 @@ def _chart(table: Table, found: Review, reader: int | None) -> tuple[list[Item |
     assert winner is not None
     own = winner if reader is None else reader
     seats = (own,) if len(table.players) == 2 else (winner, own)
-    names = {seat: plain_name(table.players[seat]) for seat in seats}
+    names = {seat: plain_name(told_apart(table.players)[seat]) for seat in seats}
     key = (
         (_("You are {number}") if seat == reader else _("{number} is {name}")).format(
             number=canvas.stand_in(seat), name=words.seat_name(table, seat)
@@ -141,52 +147,46 @@ def _chart(table: Table, found: Review, reader: int | None) -> tuple[list[Item |
     )
     curve = [chances[own] for _round, chances in found.curve]
     line = _("{name}'s chance to win, roll by roll: first {start}, lowest {low}, highest {high}.")
-    low, high = words.chance(min(curve)), words.chance(max(curve))
+    low, high = chance(min(curve)), chance(max(curve))
     described = line.format(name=names[own], start=percent(curve[0]), low=low, high=high)
     shown = [picture(CHART, described), text(small(words.dotted(*key)))]
     return shown, [attachment(chance_chart(found, names, winner), CHART)]
 
 
-def _details(table: Table, found: Review | None, choices: list[str]) -> list[list[str]]:
-    """The pages after the first."""
-    runs = []
-    if found:
-        splits = (_split(table, seat, split) for seat, split in enumerate(found.splits))
-        runs.append(
-            ["### 🔍 " + _("Luck and choices"), _("What moved each chance to win:"), *splits]
+def _details(
+    table: Table, points: list[Points], choices: list[str], reader: int | None
+) -> list[list[str]]:
+    """The pages after the first. The figures that the verdict rests on come first."""
+    seats = sorted(range(len(points)), key=lambda seat: (seat != reader, seat != table.winner))
+    splits = [_split(table, seat, points[seat]) for seat in seats]
+    luck = ["### 🔍 " + _("Luck and choices"), _("What moved each chance to win:")]
+    costly = ["### 🔍 " + _("Other costly choices")]
+    return [
+        heading + entries[at : at + most]
+        for heading, entries, most in (
+            (luck, splits, PLAYERS_A_PAGE),
+            (costly, choices, CHOICES_A_PAGE),
         )
-    if choices:
-        title = "### 🔍 " + _("Other costly choices")
-        runs += [[title, *run] for run in pages(choices, PAGE_SIZE, PAGE_ENTRIES)]
-    return runs
+        for at in range(0, len(entries), most)
+    ]
 
 
-def _split(table: Table, seat: int, split: Split) -> str:
-    line = _("**{name}** went from {start} to {end}.").format(
-        name=words.seat_name(table, seat),
-        start=percent(split.start),
-        end=percent(seat == table.winner),
-    )
+def _split(table: Table, seat: int, points: Points) -> str:
+    start, end = percent(points.start / 100), percent(sum(points) / 100)
     causes = (
-        (_("The dice {change}"), split.luck),
-        (_("Own mistakes {change}"), split.own_choices),
-        (_("Rivals' mistakes {change}"), split.others_choices),
+        (_("The dice {change}"), points.luck),
+        (_("Own mistakes {change}"), points.own_choices),
+        (_("Rivals' mistakes {change}"), points.others_choices),
     )
-    moved = words.dotted(
-        *(
-            cause.format(change=percent(change, signed=True))
-            for cause, change in causes
-            if abs(change) > SLIGHT
-        )
-    )
-    return "\n".join(filter(None, (line, small(moved))))
+    moved = (cause.format(change=percent(by / 100, signed=True)) for cause, by in causes if by)
+    return f"**{words.seat_name(table, seat)}** {start} → {end}\n{small(words.dotted(*moved))}"
 
 
 def _details_page(table: Table, details: list[list[str]], page: int) -> Drawing:
     more = page < len(details)
     buttons = row(
         button(_("Back"), "review_page", table.id, page - 1),
-        button(_("More choices"), "review_page", table.id, page + 1) if more else None,
+        button(_("Next"), "review_page", table.id, page + 1) if more else None,
     )
     return Drawing(card(text(*details[page - 1]), buttons, _match_id(table)))
 

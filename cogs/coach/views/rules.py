@@ -1,20 +1,29 @@
-"""The pages of /rules. Their figures and tips come from the solver."""
+"""The pages of /rules. Their figures come from the game's own constants and the solver."""
 
 from enum import StrEnum
 
-from bot.i18n import N_, _, percent
-from bot.rules import Turn
+from bot.all_hands.contest import USUAL_MINUTES, USUAL_TURNS
+from bot.all_hands.field import MOST_HANDS
+from bot.daily.days import VOYAGE_TURNS
+from bot.i18n import N_, _, ngettext, percent
+from bot.rules import MAX_PLAYERS, Rules, Turn
+from bot.rules.turn import CARGOES, DICE, ROLLS
 from bot.solver.strategy import keep_for_average, keep_for_round
 from bot.solver.turns import turn_solver
+from bot.tables.time_limits import TimeLimits
+from bot.tournaments.tournament import MAX_ENTRANTS, MIN_ENTRANTS
 from cogs.ui import dice, words
 from cogs.ui.components import SUCCESS, Item, View, button, card, contents, row, small, text
 
 WORKED_TURN = Turn().roll((6, 4, 4, 2, 1)).roll((5, 4, 2, 1)).roll((6, 3))
+MINUTE, HOUR = 60, 3600
 
 
 class Topic(StrEnum):
     TURN = "turn"
     MATCH = "match"
+    WAYS = "ways"
+    TIME = "time"
     TIPS = "tips"
     QUESTIONS = "questions"
     LORE = "lore"
@@ -23,27 +32,38 @@ class Topic(StrEnum):
 TOPICS = {
     Topic.TURN: N_("A turn"),
     Topic.MATCH: N_("Winning"),
+    Topic.WAYS: N_("Ways to play"),
+    Topic.TIME: N_("Time limits"),
     Topic.TIPS: N_("Tips"),
     Topic.QUESTIONS: N_("Questions"),
     Topic.LORE: N_("Lore"),
 }
 
 
-def rules_view(emoji: dice.Emoji, topic: Topic = Topic.TURN) -> View:
+def rules_view(
+    emoji: dice.Emoji, topic: Topic, limits: TimeLimits | None, turn_seconds: int | None
+) -> View:
+    """`turn_seconds` is the server's own time for a turn, if it has chosen one."""
     return card(
-        *_page(emoji, topic),
+        *_page(emoji, topic, limits, turn_seconds),
         contents(TOPICS, topic, "rules_page"),
         row(button(_("Play"), "play", style=SUCCESS)),
     )
 
 
-def _page(emoji: dice.Emoji, topic: Topic) -> list[Item | None]:
+def _page(
+    emoji: dice.Emoji, topic: Topic, limits: TimeLimits | None, turn_seconds: int | None
+) -> list[Item | None]:
     title = "### ⚓ " + _(TOPICS[topic])
     match topic:
         case Topic.TURN:
             return _turn(emoji)
         case Topic.MATCH:
             return [text(title, *_winning())]
+        case Topic.WAYS:
+            return [text(title, *_ways())]
+        case Topic.TIME:
+            return [text(title, *_time(limits, turn_seconds))]
         case Topic.TIPS:
             return [text(title, *(f"- {tip}" for tip in _tips()))]
         case Topic.QUESTIONS:
@@ -58,10 +78,10 @@ def _turn(emoji: dice.Emoji) -> list[Item | None]:
         text(
             "### ⚓ " + _("Ship, Captain, Crew"),
             _(
-                "With five dice and three rolls, find a **6** (ship), a **5** (captain) and a "
+                "With {dice} dice and {rolls} rolls, find a **6** (ship), a **5** (captain) and a "
                 "**4** (crew), in that order, or score 0. The other two dice are your **cargo**: "
                 "keep their sum, or reroll both while rolls remain."
-            ),
+            ).format(dice=DICE, rolls=ROLLS),
         ),
         text(
             first,
@@ -74,18 +94,66 @@ def _turn(emoji: dice.Emoji) -> list[Item | None]:
     ]
 
 
-def _winning() -> list[str]:
+def _winning() -> list[str | None]:
     return [
-        _("In a round, everyone takes one turn. There are four ways to win a match:"),
+        _("In a round, everyone takes one turn. The usual lengths:"),
         *(
-            f"**{_(name)}**\n-# {_(words.FORMAT_HELP[format])}"
+            f"**{_(name)}**\n{small(words.goal(Rules.of(format)))}"
             for format, name in words.FORMATS.items()
         ),
-        _(
-            "**A tie?** The tied leaders roll off, one turn each. "
-            "When you play for round wins, a tied round counts for nobody."
+        "**" + _("A tie?") + "**",
+        small(
+            _(
+                "The tied leaders roll off, one turn each. "
+                "When you play for round wins, a tied round counts for nobody."
+            )
         ),
     ]
+
+
+def _ways() -> list[str]:
+    table = _("Up to {most} take turns, or you play the computer.")
+    voyage = _("{turns} turns on your own, once a day. Compare your cargo with the server's.")
+    hands = _("Up to {most} play at once, usually {turns} turns in {time}. Most cargo wins.")
+    knockout = _("A knockout of duels for {fewest} to {most}.")
+    ways = (
+        (_("A table"), "ship", table.format(most=MAX_PLAYERS)),
+        (_("Daily voyage"), "daily", voyage.format(turns=VOYAGE_TURNS)),
+        (
+            _("All hands"),
+            "allhands",
+            hands.format(most=MOST_HANDS, turns=USUAL_TURNS, time=_span(USUAL_MINUTES * MINUTE)),
+        ),
+        (_("Tournament"), "tournament", knockout.format(fewest=MIN_ENTRANTS, most=MAX_ENTRANTS)),
+    )
+    return [f"**{name}** `/{command}`\n{small(line)}" for name, command, line in ways]
+
+
+def _time(limits: TimeLimits | None, turn_seconds: int | None) -> list[str]:
+    if not limits:
+        return [_("Turns are not timed here.")]
+    people = _(
+        "**Between people** you have {time} for a move. Then the clock plays your turn. "
+        "Miss two turns in a row and you forfeit."
+    )
+    computer = _("**Against the computer** you have {time} for a move, or you lose.")
+    voyage = _("**A voyage** expires {time} after your last move.")
+    return [
+        people.format(time=_span(turn_seconds or limits.turn)),
+        computer.format(time=_span(limits.computer)),
+        voyage.format(time=_span(limits.idle)),
+    ]
+
+
+def _span(seconds: float) -> str:
+    """In the largest unit that it is a whole number of."""
+    if not seconds % HOUR:
+        line = ngettext("{n} hour", "{n} hours", count := int(seconds // HOUR))
+    elif not seconds % MINUTE:
+        line = ngettext("{n} minute", "{n} minutes", count := int(seconds // MINUTE))
+    else:
+        line = ngettext("{n} second", "{n} seconds", count := int(seconds))
+    return line.format(n=count)
 
 
 def _tips() -> list[str]:
@@ -97,7 +165,6 @@ def _tips() -> list[str]:
             "Leading off a one-round duel, be bolder: keep {two} or more, then {one} or more."
         ).format(two=keep_for_round(2), one=keep_for_round(1)),
         _("Last to play when it counts: keep what wins, reroll what loses. Ask `/odds` for more."),
-        _("In a hurry? **Quick roll** rolls on until you have a choice or your turn ends."),
     ]
 
 
@@ -106,15 +173,17 @@ def _questions() -> list[str]:
         _("**Why so many zeros?** {share} of all turns find no crew.").format(
             share=percent(turn_solver(False).bust)
         ),
-        _("**Can I hold one cargo die?** Only with the house rule, an option at the table."),
-        _("**Out of time?** The clock rolls for you, and twice in a row forfeits."),
-        _("**Are the dice fair?** The computer rolls the same ones. Press Verify after a match."),
+        _("**What is the house rule?** You may reroll one cargo die alone."),
+        _("**In a hurry?** Switch on Quick roll under More. It rolls on until you have a choice."),
+        _("**Are the dice fair?** After a match, check them with Verify under More."),
     ]
 
 
 def _lore() -> list[str]:
     return [
-        _("A cargo of 12 is **midnight**, and one of 2 is the **minimum**."),
+        _("A cargo of {most} is **midnight**, and one of {least} is the **minimum**.").format(
+            most=CARGOES[-1], least=CARGOES[0]
+        ),
         _("The best score so far is **the point**."),
         _("Whoever rolls last has **the hammer**."),
         _("The game is also called Ship, Captain, Mate and Crew, or Clickety Clack."),

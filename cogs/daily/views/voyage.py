@@ -2,7 +2,7 @@
 
 from bot.daily.days import date_of
 from bot.daily.voyage_notes import VoyageNotes
-from bot.i18n import _, day_and_month, ngettext, percent
+from bot.i18n import _, chance, day_and_month, ngettext, percent
 from bot.rules import Match
 from bot.solver.review import decisions
 from bot.solver.strategy import percentile
@@ -73,7 +73,7 @@ def _next(notes: VoyageNotes) -> str:
 def _beats(match: Match) -> str | None:
     if not match.scores[0]:
         return None
-    share = words.chance(percentile(match.scores[0], match.rules.length))
+    share = chance(percentile(match.scores[0], match.rules.length))
     return _("Beats {share} of a good player's voyages").format(share=share)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from bot import i18n
 from bot.i18n import _, ngettext
 from bot.rules import Format, Match
 from bot.solver.coach import is_exact, win_chances
@@ -59,7 +60,7 @@ def _stage(table: Table, match: Match) -> str:
 def _chance(table: Table, match: Match) -> str | None:
     if not is_exact(match):
         return None
-    chance = words.chance(win_chances(match)[match.mover])
+    chance = i18n.chance(win_chances(match)[match.mover])
     name = words.seat_name(table, match.mover)
     return _("{name} {chance} to win").format(name=name, chance=chance)
 

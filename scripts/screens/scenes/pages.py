@@ -2,7 +2,6 @@
 
 from simcord.results import ResponseMessage
 
-from cogs.coach.views import rules
 from cogs.standings.views import stats
 from scripts.screens.tour import Tour
 
@@ -16,21 +15,6 @@ async def _duel(tour: Tour) -> ResponseMessage:
     return board
 
 
-async def review(tour: Tour) -> None:
-    board = await _duel(tour)
-    await tour.shoot("review", page := await tour.press(board, "review"))
-    await tour.shoot("review-details", await tour.press(page, "review_page"), LATER_PAGE)
-    for name in ("Nguyễn Huệ", "山田太郎"):
-        tour.member(name)
-    board = await tour.slash("ship")
-    for member in tour.members[3:]:
-        await tour.press(board, "join", member)
-    await tour.press(board, "start")
-    await tour.turns(board, 4, 7, 2, 11, 9)
-    await tour.shoot("review-of-five", await tour.press(board, "review"))
-    await tour.shoot("odds", await tour.slash("odds", cargo=8, rolls_left=2))
-
-
 async def standings(tour: Tour) -> None:
     await tour.shoot("empty-leaderboard", await tour.slash("leaderboard"))
     await _duel(tour)
@@ -42,12 +26,6 @@ async def standings(tour: Tour) -> None:
         await tour.shoot(f"stats-{topic}", await tour.pick(page, "stats", topic), LATER_PAGE)
     await tour.wait(31 * 24 * 3600)
     await tour.shoot("champions", await tour.slash("leaderboard", period="past"))
-
-
-async def how_to_play(tour: Tour) -> None:
-    await tour.shoot("rules", page := await tour.slash("rules"))
-    for topic in list(rules.Topic)[1:]:
-        await tour.shoot(f"rules-{topic}", await tour.pick(page, "rules_page", topic), LATER_PAGE)
 
 
 async def settings(tour: Tour) -> None:
