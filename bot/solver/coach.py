@@ -6,6 +6,7 @@ import numpy as np
 
 from bot.rules import KEEP, MAX_PLAYERS, Choice, Format, Match, Rules, Turn
 from bot.rules.turn import CARGOES
+from bot.solver.certainty import sure_to_lose, sure_to_win
 from bot.solver.duels import KINDS, duel
 from bot.solver.sudden_death import sudden_death
 from bot.solver.turns import POINTS, SCORES, Values, turn_solver
@@ -136,6 +137,8 @@ def _by_seat(match: Match, seats: tuple[int, ...], values: Values) -> Chances:
 
 def _rule_of_thumb(match: Match) -> Values:
     """The best average, where a score that loses a deciding round is worth nothing."""
+    if sure_to_lose(match) or sure_to_win(match, match.turn.score):
+        return np.array([float(sure_to_win(match, score)) for score in SCORES.tolist()])
     beat = least_to_beat(match)
     if beat is None:
         return POINTS[:, 0]

@@ -1,15 +1,14 @@
 """Why a move is best: a named claim, chosen from the figures as they are shown beside it."""
 
 from enum import Enum, auto
-from math import inf
 from typing import NamedTuple
 
 from bot.i18n import chance, decimal
-from bot.rules import KEEP, Choice, Format, Match
+from bot.rules import KEEP, Choice, Match
 from bot.rules.turn import CARGOES, FACES
+from bot.solver.certainty import MIDNIGHT, sure_to_lose, sure_to_win
 from bot.solver.coach import Advice, advise, cargo_to_beat, least_to_beat
 
-MIDNIGHT = CARGOES[-1]
 CLOSE = 0.5  # points of chance
 
 
@@ -19,7 +18,7 @@ class Claim(Enum):
     LOST_ANYWAY = auto()
     WON_ANYWAY = auto()
     NO_DIFFERENCE = auto()
-    AS_GOOD = auto()  # as each other, though another move may be worse
+    BOTH_BEAT = auto()  # the cargo to beat, for certain, and are as good as each other
     KEEPING_WINS = auto()
     NOTHING_HIGHER = auto()
     SHORT = auto()  # of the cargo to beat
@@ -27,6 +26,7 @@ class Claim(Enum):
     ONLY_TIES = auto()
     AHEAD = auto()  # and every reroll could lose that
     AHEAD_SO_FAR = auto()  # the same, with others still to roll
+    AS_GOOD = auto()  # as each other, though another move may be worse
     NOTHING_TO_LOSE = auto()
     LOOKS_THE_SAME = auto()
     CLOSE = auto()
@@ -54,11 +54,12 @@ def explain(match: Match, digits: int = 1) -> Explained:
         beat = cargo_to_beat(match)
     else:
         figures = {choice: decimal(average) for choice, average in advice.averages.items()}
-        beat = least_to_beat(match)
+        least = least_to_beat(match)
+        beat = least if least is not None and least >= 0 else None
     if not advice.matters:
         return Explained(advice, figures, (), beat, _why_no_matter(match))
     claim = (
-        _by_certainty(match, advice)
+        _by_certainty(match, advice, beat)
         or _by_cargo_to_beat(match, advice.best, beat)
         or _by_odds(advice, figures, digits)
     )
@@ -66,15 +67,15 @@ def explain(match: Match, digits: int = 1) -> Explained:
 
 
 def _why_no_matter(match: Match) -> Claim:
-    if _sure_to_lose(match, MIDNIGHT):
+    if sure_to_lose(match):
         return Claim.LOST_ANYWAY
-    return Claim.WON_ANYWAY if _sure_to_win(match, CARGOES[0]) else Claim.NO_DIFFERENCE
+    return Claim.WON_ANYWAY if sure_to_win(match, CARGOES[0]) else Claim.NO_DIFFERENCE
 
 
-def _by_certainty(match: Match, advice: Advice) -> Claim | None:
-    if {KEEP, advice.reroll} <= set(advice.equals):
-        return Claim.AS_GOOD
-    if _sure_to_win(match, match.turn.score):
+def _by_certainty(match: Match, advice: Advice, beat: int | None) -> Claim | None:
+    if _level(advice) and beat is not None and beat < min(match.turn.score, _lowest(advice.reroll)):
+        return Claim.BOTH_BEAT
+    if sure_to_win(match, match.turn.score):
         return Claim.KEEPING_WINS
     return Claim.NOTHING_HIGHER if match.turn.score == MIDNIGHT else None
 
@@ -87,13 +88,22 @@ def _by_cargo_to_beat(match: Match, best: Choice, beat: int | None) -> Claim | N
         if cargo < beat <= MIDNIGHT:
             return Claim.SHORT_OF_MIDNIGHT if beat == MIDNIGHT else Claim.SHORT
         return Claim.ONLY_TIES if cargo == beat else None
-    floor = max(match.turn.free) + FACES[0] if match.rules.house_rule else CARGOES[0]
-    if floor <= beat < cargo:
+    if max(_lowest(each) for each in match.choices if each.reroll) <= beat < cargo:
         return Claim.AHEAD if len(match.waiting) == 1 else Claim.AHEAD_SO_FAR
     return None
 
 
+def _level(advice: Advice) -> bool:
+    return KEEP in advice.equals and advice.reroll in advice.equals
+
+
+def _lowest(reroll: Choice) -> int:
+    return (reroll.hold or FACES[0]) + FACES[0]
+
+
 def _by_odds(advice: Advice, figures: dict[Choice, str], digits: int) -> Claim:
+    if figures[KEEP] == figures[advice.reroll] and _level(advice):
+        return Claim.AS_GOOD
     if advice.best.reroll and not advice.lower:
         return Claim.NOTHING_TO_LOSE
     if figures[KEEP] == figures[advice.reroll]:
@@ -106,40 +116,3 @@ def _by_odds(advice: Advice, figures: dict[Choice, str], digits: int) -> Claim:
     if advice.best.reroll:
         return Claim.LIKELY_HIGHER if higher > lower else Claim.WORTH_THE_RISK
     return Claim.LIKELY_LOWER if lower > higher else Claim.NOT_WORTH_THE_RISK
-
-
-# Certainty comes from the rules, as a chance in a long match can be too small for a float to hold.
-
-
-def _sure_to_win(match: Match, cargo: int) -> bool:
-    """Whether ending the turn with this cargo wins the match, whatever follows."""
-    mine = _standings(match)[match.mover] + cargo
-    if match.counts_rounds and match.scores[match.mover] + 1 < match.rules.length:
-        return False
-    return mine > max(
-        score + MIDNIGHT * (seat in match.waiting) + _still_to_come(match, mine)
-        for seat, score in _standings(match).items()
-        if seat != match.mover
-    )
-
-
-def _sure_to_lose(match: Match, cargo: int) -> bool:
-    if match.counts_rounds:
-        return False  # while a round can be tied, it can be taken from a rival
-    standings = _standings(match)
-    best = max(standings.values())
-    return standings[match.mover] + cargo + _still_to_come(match, best) < best
-
-
-def _standings(match: Match) -> dict[int, int]:
-    """Totals where cargo adds up, otherwise this round's cargoes."""
-    scores = dict(enumerate(match.standings)) if match.counts_totals else match.cargoes
-    return {seat: scores.get(seat, 0) for seat in match.playing}
-
-
-def _still_to_come(match: Match, best: int) -> float:
-    """The most cargo that later rounds can add to a total, if this one ends with `best` on top."""
-    if not match.counts_totals or match.rules.ends_after(match.round, best):
-        return 0
-    rules = match.rules
-    return MIDNIGHT * (rules.length - match.round) if rules.format is Format.TOTAL else inf

@@ -8,6 +8,7 @@ SENTENCES = {
     Claim.LOST_ANYWAY: N_("Nothing you roll can win this match now."),
     Claim.WON_ANYWAY: N_("You win the match with any cargo."),
     Claim.NO_DIFFERENCE: N_("Every move leaves you the same chance to win."),
+    Claim.BOTH_BEAT: N_("{reroll} beats {beat} as surely as keeping does."),
     Claim.AS_GOOD: N_("{reroll} is just as good as keeping."),
     Claim.KEEPING_WINS: N_("Keeping wins the match whatever happens."),
     Claim.NOTHING_HIGHER: N_("No cargo is higher than {cargo}."),

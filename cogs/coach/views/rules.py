@@ -96,7 +96,7 @@ def _turn(emoji: dice.Emoji) -> list[Item | None]:
 
 def _winning() -> list[str | None]:
     return [
-        _("In a round, everyone takes one turn. The usual lengths:"),
+        small(_("In a round, everyone takes one turn. You can choose other lengths.")),
         *(
             f"**{_(name)}**\n{small(words.goal(Rules.of(format)))}"
             for format, name in words.FORMATS.items()

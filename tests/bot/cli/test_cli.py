@@ -309,7 +309,11 @@ def test_odds(shipbot):
     assert json.loads(shipbot(f"{line} --json").stdout) == pytest.approx(
         {"keep": 0.2577783848, "reroll": 0.2569944146}, abs=1e-10
     )
-    assert shipbot(line).stdout == "Keep     25.78% to win  <- best\nReroll   25.70% to win\n"
+    printed = shipbot(line).stdout
+    assert printed.startswith("Keep     25.78% to win  <- best\nReroll   25.70% to win\nIt is")
+    assert printed in (DOCS / "solver.md").read_text("utf-8")
+    same = shipbot("odds --cargo 7 --rolls-left 1 --format wins --facing 0").stdout
+    assert ("The choice does not matter." in same, "best" in same) == (True, False)
     held = shipbot("odds --cargo 7 --rolls-left 1 --house-rule --high-die 6 --json").stdout
     assert list(json.loads(held)) == ["keep", "reroll", "hold_6", "hold_1"]
     result = shipbot(line.replace("--round 3", "--round 2"))

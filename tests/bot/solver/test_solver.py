@@ -210,9 +210,9 @@ def test_impossible_positions(format, position, reason):
 
 def test_a_voyages_percentile():
     bust = 1 - 42314697971 / 78364164096
-    assert percentile(0, 5) == pytest.approx(bust**5 / 2)
-    assert percentile(60, 5) == pytest.approx(1 - score_chances()[12] ** 5 / 2)
+    assert (percentile(0, 5), percentile(2, 5)) == pytest.approx((0, bust**5))
+    assert percentile(60, 5) == pytest.approx(1 - score_chances()[12] ** 5)
     rng, rules = random.Random(5), Rules(Format.TOTAL, 5)
     totals = [play_out(rules, 1, rng, Level.MATE.choose)[0].scores[0] for _ in range(1500)]
-    below = sum((total < 25) + (total == 25) / 2 for total in totals) / len(totals)
+    below = sum(total < 25 for total in totals) / len(totals)
     assert percentile(25, 5) == pytest.approx(below, abs=0.04)

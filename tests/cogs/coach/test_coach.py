@@ -21,7 +21,11 @@ async def test_a_hint_against_the_computer_is_private_exact_and_recorded(world):
     assert refused(hint, "Keep: 74.5% to win\n✅ Reroll: 74.7% to win\nIt is close")
     await world.restart()
     await world.press(world.anne, board, "Keep")
-    record = json.loads((await world.press(world.anne, board, "Verify")).file())
+    record = json.loads(
+        (
+            await world.press(world.anne, await world.press(world.anne, board, "More"), "Verify")
+        ).file()
+    )
     assert [turn["hints"] for turn in record["turns"]] == [[1], []]
     assert "No choice has mattered yet" in await world.stats(world.anne, "accuracy")
 
@@ -40,6 +44,13 @@ async def test_hints_between_people_are_off_until_an_admin_allows_them(world):
     assert "Not exact" in hint
     await world.press(world.admin, panel, "Hints between people: on")
     assert refused(await world.press(world.ben, board, "Hint"), "Hints are off")
+
+
+async def test_odds_says_when_the_choice_does_not_matter(world):
+    odds = await world.slash(world.anne, "odds", cargo=7, rolls_left=1, format="wins", facing=0)
+    assert "The choice does not matter" in odds
+    assert "Every move leaves you the same chance to win." in odds
+    assert "✅" not in odds
 
 
 async def test_odds(world):

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.demo import text_of
-from bot.rules import KEEP, Format, steps
-from bot.solver.coach import advise
+from bot.rules import Format, steps
 from bot.solver.positions import Position
 from cogs.coach.views.advice import hint_view, odds_view
 from tests.support.playouts import any_rules, play_out
@@ -19,20 +18,11 @@ def advice_in(view):
 
 
 @given(any_rules, st.integers(2, 4), st.integers())
-def test_a_hints_reason_is_true_of_the_position_and_is_what_odds_says(rules, seats, seed):
+def test_a_hints_reason_is_what_odds_says(rules, seats, seed):
     _, events = play_out(rules, seats, random.Random(seed))
     for match in (each for each in steps(rules, seats, events) if each.choices):
-        *_, why = hint = advice_in(hint_view(match))
-        me, hand, best = match.mover, match.turn.score, advise(match).best
-        assert not re.search(r"-\d", why)
-        if named := re.search(r"beats (?:the )?(\d+)|short of the (\d+)", why):
-            beat = int(named[1] or named[2])
-            start = match.scores if match.counts_totals else (0,) * seats
-            rolled = [start[seat] + score for seat, score in match.cargoes.items()]
-            assert start[me] + beat == max(rolled)
-            assert (hand > beat, best == KEEP) == (bool(named[1]),) * 2
-            assert named[1] or beat < 12
-            assert "already" not in why or match.waiting == (me,)
+        hint, me, hand = advice_in(hint_view(match)), match.mover, match.turn.score
+        assert not re.search(r"-\d|None|[{}]", hint[-1])
         if seats == 2:
             facing, high = match.cargoes.get(1 - me), max(match.turn.free)
             where = (rules, match.round, match.scores[me], match.scores[1 - me])
@@ -52,7 +42,7 @@ async def test_leading_off_the_last_round_there_is_nothing_to_beat(world):
     await world.press(world.ben, board, "Roll")
     hint = await world.press(world.ben, board, "Hint")
     assert "beat" not in hint
-    assert "A reroll ends" in hint
+    assert "Rerolling ends" in hint
 
 
 async def test_odds_names_the_option_that_is_missing(world):

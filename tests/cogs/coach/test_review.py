@@ -19,7 +19,7 @@ async def test_review_opens_with_a_verdict_the_chart_and_the_readers_costliest_c
     await world.turns(board, 10, 8)
     review = await world.press(world.ben, board, "Review")
     assert review.ephemeral
-    assert "Dice and choices decided it\nAnne won. You got 0 of 1 choice right." in review
+    assert "Part dice, part choices\nAnne won. You got 0 of 1 choice right." in review
     assert "Your costliest choice" in review
     assert "You kept cargo 8. Rerolling was better: 23% to win, not 0%." in review
     assert "<:die6:" in review.text
@@ -30,7 +30,7 @@ async def test_review_opens_with_a_verdict_the_chart_and_the_readers_costliest_c
     assert f"Match {board.menu('review')['custom_id'].split(':')[2]}" in review
 
     await world.press(world.ben, review, "Details")
-    assert "to 0%.\n-# The dice -28% · Own mistakes -23%\n" in review
+    assert "Ben 50% → 0%\n-# The dice -27% · Own mistakes -23%\n" in review
     assert not review.attachments
     await world.press(world.ben, review, "Back")
     assert len(review.attachments) == 1
@@ -38,7 +38,7 @@ async def test_review_opens_with_a_verdict_the_chart_and_the_readers_costliest_c
     winners = await world.press(world.anne, board, "Review")
     assert "You won. You chose the best move every time." in winners
     assert "costliest" not in winners
-    for label in ("Details", "More choices"):
+    for label in ("Details", "Next"):
         await world.press(world.anne, winners, label)
     assert "Ben kept cargo 8." in winners
     spectators = await world.press(world.cleo, board, "Review")
@@ -50,7 +50,7 @@ async def test_review_opens_with_a_verdict_the_chart_and_the_readers_costliest_c
 async def test_the_verdict_follows_what_decided_the_match(world):
     for scores, verdict in (
         ((12, 0), "The dice decided it\nAnne won. You made no choice that mattered."),
-        ((2, 0), "Luck beat better play"),
+        ((2, 0), "Luck saved the winner\nAnne won. You made no choice that mattered."),
     ):
         board = await world.duel(format="single")
         await world.turns(board, *scores)
@@ -64,6 +64,35 @@ async def test_the_verdict_follows_what_decided_the_match(world):
     review = await world.press(world.ben, board, "Review")
     assert "Choices decided it" in review
     assert "You rerolled cargo 12. Keeping it was better: 100% to win, not 11%." in review
+
+
+async def test_a_group_verdict_does_not_praise_a_reader_who_chose_badly(world):
+    board = await world.table(world.anne, world.ben, world.cleo)
+    await world.turns(board, 3, 2, 0)
+    review = await world.press(world.ben, board, "Review")
+    assert "Choices decided it\nAnne won. You got 0 of 1 choice right." in review
+    review = await world.press(world.anne, board, "Review")
+    assert "You won. You got 0 of 1 choice right." in review
+    assert "better play" not in review
+
+
+async def test_the_clocks_mistake_is_not_called_the_readers(world):
+    board = await world.duel(format="single")
+    await world.turns(board, 7)
+    world.dice.load(cargo(3))
+    await world.press(world.ben, board, "Roll")
+    await world.wait(61)
+    review = await world.press(world.ben, board, "Review")
+    assert "Anne won. Only the clock chose badly." in review
+    assert "The clock's choice" in review
+
+
+async def test_two_players_of_one_name_are_told_apart_in_the_chart_too(world):
+    one, other = world.member("Sam"), world.member("Sam")
+    review = await world.press(other, await world.beat(one, other), "Review")
+    (gallery,) = (c for c in walk(review.components) if "items" in c)
+    assert f"Sam #{other.id % 10_000:04}'s chance" in gallery["items"][0]["description"]
+    assert f"#{one.id % 10_000:04} won" in review
 
 
 async def test_a_match_with_no_chart_says_why(world):
