@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from bot.all_hands.contest import USUAL_MINUTES, USUAL_TURNS
 from bot.all_hands.field import MOST_HANDS
+from bot.daily.closing import GRACE
 from bot.daily.days import VOYAGE_TURNS
 from bot.i18n import N_, _, ngettext, percent
 from bot.rules import MAX_PLAYERS, Rules, Turn
@@ -14,6 +15,7 @@ from bot.tables.time_limits import TimeLimits
 from bot.tournaments.tournament import MAX_ENTRANTS, MIN_ENTRANTS
 from cogs.ui import dice, words
 from cogs.ui.components import SUCCESS, Item, View, button, card, contents, row, small, text
+from data.queries.seasons import BEST
 
 WORKED_TURN = Turn().roll((6, 4, 4, 2, 1)).roll((5, 4, 2, 1)).roll((6, 3))
 MINUTE, HOUR = 60, 3600
@@ -116,8 +118,10 @@ def _ways() -> list[str]:
     voyage = _("{turns} turns on your own, once a day. Compare your cargo with the server's.")
     hands = _("Up to {most} play at once, usually {turns} turns in {time}. Most cargo wins.")
     knockout = _("A knockout of duels for {fewest} to {most}.")
+    season = _("Your {n} best voyages and game nights of a month add up. The top score is crowned.")
     ways = (
         (_("A table"), "ship", table.format(most=MAX_PLAYERS)),
+        (_("Challenge"), "challenge", _("A duel now, or with `pace` a day a turn.")),
         (_("Daily voyage"), "daily", voyage.format(turns=VOYAGE_TURNS)),
         (
             _("All hands"),
@@ -125,6 +129,7 @@ def _ways() -> list[str]:
             hands.format(most=MOST_HANDS, turns=USUAL_TURNS, time=_span(USUAL_MINUTES * MINUTE)),
         ),
         (_("Tournament"), "tournament", knockout.format(fewest=MIN_ENTRANTS, most=MAX_ENTRANTS)),
+        (_("Season"), "leaderboard", season.format(n=BEST)),
     )
     return [f"**{name}** `/{command}`\n{small(line)}" for name, command, line in ways]
 
@@ -136,12 +141,14 @@ def _time(limits: TimeLimits | None, turn_seconds: int | None) -> list[str]:
         "**Between people** you have {time} for a move. Then the clock plays your turn. "
         "Miss two turns in a row and you forfeit."
     )
-    computer = _("**Against the computer** you have {time} for a move, or you lose.")
-    voyage = _("**A voyage** expires {time} after your last move.")
+    slow = _("**In a slow match** you have {time} for a turn, with the same rules.")
+    computer = _("**Against the computer** you have {time} for a turn, or you lose.")
+    voyage = _("**A voyage** that you have begun is finished by the clock {time} after midnight.")
     return [
         people.format(time=_span(turn_seconds or limits.turn)),
-        computer.format(time=_span(limits.computer)),
-        voyage.format(time=_span(limits.idle)),
+        slow.format(time=_span(limits.day)),
+        computer.format(time=_span(limits.day)),
+        voyage.format(time=_span(GRACE / 1000)),
     ]
 
 

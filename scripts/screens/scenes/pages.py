@@ -5,8 +5,6 @@ from simcord.results import ResponseMessage
 from cogs.standings.views import stats
 from scripts.screens.tour import Tour
 
-LATER_PAGE = 800  # that a reader has asked for, and can scroll
-
 
 async def _duel(tour: Tour) -> ResponseMessage:
     board = await tour.slash("challenge", opponent=tour.ben, format="total", length=2)
@@ -23,6 +21,6 @@ async def standings(tour: Tour) -> None:
     await tour.shoot("leaderboard", await tour.slash("leaderboard"))
     await tour.shoot("stats", page := await tour.slash("stats", versus=tour.ben))
     for topic in list(stats.Topic)[1:]:
-        await tour.shoot(f"stats-{topic}", await tour.pick(page, "stats", topic), LATER_PAGE)
+        await tour.shoot(f"stats-{topic}", await tour.pick(page, "stats", topic))
     await tour.wait(31 * 24 * 3600)
     await tour.shoot("champions", await tour.slash("leaderboard", period="past"))

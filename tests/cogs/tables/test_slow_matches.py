@@ -174,7 +174,7 @@ async def test_matches_lists_those_that_wait_first_and_a_voyage_mentions_them(wo
 async def test_it_outlasts_its_thread_being_archived(world):
     thread = world.thread()
     board = await slow(world, channel=thread)
-    world.env.backend.edit_channel(thread.id, {"archived": True})
+    world.env.backend.edit_channel(thread.id, {}, thread_metadata={"archived": True})
     await world.wait(DAY + 60)
     assert "Time ran out for Anne" in board
     assert pinged(world, thread) == ["Ben"]
