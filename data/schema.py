@@ -126,7 +126,7 @@ matches = Table(
         sqlite_where=text("retired_at IS NULL"),
     ),
     Index("matches_by_deadline", "resting", "due_at", sqlite_where=text("due_at IS NOT NULL")),
-    Index("matches_waiting", "guild_id", "id", sqlite_where=text("due_at IS NOT NULL")),
+    Index("matches_waiting", "guild_id", "id", "due_at", sqlite_where=text("due_at IS NOT NULL")),
     Index(
         "matches_by_tournament",
         "tournament_id",
@@ -244,7 +244,7 @@ voyages = Table(
     _number("streak", 0),
     Index("voyages_by_member", "user_id", "guild_id", "day"),
     Index("voyages_by_score", "user_id", "guild_id", "score"),
-    Index("voyages_by_record", "guild_id", "score"),
+    Index("voyages_by_record", "guild_id", "score", sqlite_where=text("score > 0")),
 )
 
 # A month is the number of its first day.

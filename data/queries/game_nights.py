@@ -18,6 +18,7 @@ class HeldNight(NamedTuple):
     week: int
     starts_at: int
     day: int | None
+    over: bool
     deserted: bool  # it was on show until it closed, and nobody played
 
 
@@ -36,15 +37,17 @@ class GameNightQueries:
         """Newest first."""
         played = exists().where(matches.c.group_id == _a.id, matches.c.ending == WON)
         deserted = _a.ended_at.is_not(None) & _a.message_id.is_not(None) & ~played
-        query = select(_a.id, _a.week, _a.starts_at, _a.day, deserted)
+        query = select(_a.id, _a.week, _a.starts_at, _a.day, _a.ended_at.is_not(None), deserted)
         query = query.where(_a.guild_id == guild_id, _a.week.is_not(None))
         rows = await self._db.rows(query.order_by(_a.week.desc()).limit(count))
         return list(map(HeldNight._make, rows))
 
     async def any_open(self, guild_id: int, by_day: int) -> bool:
         """Whether a night that opened on a day, or before it, has yet to close."""
-        open = exists().where(_a.guild_id == guild_id, _a.day <= by_day, _a.ended_at.is_(None))
-        return bool(await self._db.scalar(select(open)))
+        latest = await self.latest(guild_id, 2)
+        return any(
+            night.day is not None and night.day <= by_day and not night.over for night in latest
+        )
 
     async def sailed_since(self, guild_id: int, night: HeldNight) -> bool:
         """Whether a voyage has been finished that was begun after a night opened."""

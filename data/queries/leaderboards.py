@@ -102,7 +102,7 @@ class Leaderboards:
         return await self._page(tallies, here, value, qualifies, guild_id, number, reader)
 
     async def daily(self, guild_id: int, day: int, number: int, reader: int) -> Page:
-        here, score = _on_day(guild_id, day), voyages.c.score + 0  # or SQLite would walk all days
+        here, score = _on_day(guild_id, day), voyages.c.score
         return await self._page(voyages, here, score, true(), guild_id, number, reader)
 
     async def season(self, guild_id: int, month: int, number: int, reader: int) -> Page:
@@ -159,7 +159,7 @@ class Leaderboards:
         return crowned
 
     async def _podium(self, table: FromClause, here: Any, guild_id: int) -> Podium:
-        listed, score = and_(here, is_visible(guild_id, table.c.user_id)), table.c.score + 0
+        listed, score = and_(here, is_visible(guild_id, table.c.user_id)), table.c.score
         rows = await self._db.rows(_top(table, guild_id, listed, score, 0))
         scores = [row[2] for row in rows]
         entries = [_entry(scores.index(row[2]) + 1, row) for row in rows]

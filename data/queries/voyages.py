@@ -2,7 +2,17 @@
 
 from collections.abc import Collection, Container
 
-from sqlalchemy import Integer, bindparam, cast, exists, func, literal, select, update
+from sqlalchemy import (
+    Integer,
+    bindparam,
+    cast,
+    exists,
+    func,
+    literal,
+    literal_column,
+    select,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data import schema
@@ -130,8 +140,9 @@ class Voyages:
 
     async def is_record(self, guild_id: int, day: int, score: int) -> bool:
         """Whether there were voyages before a day, and none of them scored as much."""
+        scored = _v.score > literal_column("0")  # as the index has it, which + 0 makes SQLite take
         earlier = select(_v.score).where(
-            _v.guild_id == guild_id, _v.score.is_not(None), ~_v.struck, _v.day + 0 < day
+            _v.guild_id == guild_id, scored, ~_v.struck, _v.day + 0 < day
         )
         earlier = earlier.where(is_visible(guild_id, _v.user_id))
         best = await self._db.scalar(earlier.order_by(_v.score.desc()).limit(1))

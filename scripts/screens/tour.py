@@ -136,9 +136,12 @@ class Tour:
         await self.env.advance_time(seconds)
 
     def latest(self, channel: ChannelHandle | None = None) -> ResponseMessage:
-        """The newest public message."""
+        return self.posts(channel)[-1]
+
+    def posts(self, channel: ChannelHandle | None = None) -> list[ResponseMessage]:
+        """The public messages, oldest first."""
         messages = self.env.backend.messages[(channel or self.channel).id].values()
-        return ResponseMessage(self.env, [m for m in messages if not m.is_ephemeral][-1])
+        return [ResponseMessage(self.env, each) for each in messages if not each.is_ephemeral]
 
     def board_in(self, thread: ChannelHandle) -> ResponseMessage:
         """A thread's first message."""

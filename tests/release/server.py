@@ -2,6 +2,7 @@
 
 import json
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from discord import ComponentType, MessageFlags, Permissions
@@ -94,8 +95,10 @@ class Server:
                 scope: [each.played, each.won, each.best_streak, each.decisions, sum(each.faces)]
                 for scope, each in found.items()
             }
-        page = await self.store.leaderboards.page(self.guild.id, Ranking.WINS, ALL_TIME, 0, 0)
-        return totals | {"leaderboard": [[entry.rank, entry.name] for entry in page.entries]}
+        read = partial(self.store.leaderboards.page, self.guild.id, Ranking.WINS, ALL_TIME)
+        first = await read(0, 0)
+        entries = first.entries + ((await read(1, 0)).entries if first.pages > 1 else [])
+        return totals | {"leaderboard": [[entry.rank, entry.name] for entry in entries[:10]]}
 
     async def state(self):
         """What a press can change in the store."""

@@ -149,7 +149,7 @@ async def test_the_daily_post_follows_a_voyage_and_the_next_comes_at_midnight(wo
     post, _share = stood = await upgrade("daily_posted")
     await world.turns(await world.slash(world.ben, "daily"), *[9] * 5)
     await world.wait(MINUTE)
-    assert "🥇 Ben · 45\n🥈 Anne · 40\n-# 2 have sailed" in post
+    assert "🥇 Ben · 45\n-# 2 have sailed" in post
 
     await snapshots.wait_until(world, MIDNIGHT_IN_TOKYO - timedelta(seconds=10))
     assert new_posts(world, stood) == []

@@ -176,12 +176,8 @@ def _crown_line(crown: Crown) -> str:
 def _so_far(season: SeasonSoFar) -> str:
     """The page may stay in its channel, so the days left come with their date."""
     left = periods.next_month(season.today) - season.today
-    said = ngettext(
-        "{counted} of your {best} best voyages and game nights are in. {date} is the last day.",
-        "{counted} of your {best} best voyages and game nights are in. "
-        "From {date}, {n} days are left.",
-        left,
-    )
+    said = _("{counted} of your {best} best voyages and game nights are in.") + " "
+    said += _("From {date}, {n} days are left.") if left > 1 else _("{date} is the last day.")
     date = day_and_month(date_of(season.today))
     return said.format(counted=season.counted, best=BEST, date=date, n=left)
 

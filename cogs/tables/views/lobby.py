@@ -91,7 +91,7 @@ def _slow_table(table: Table, closes: str | None) -> list[Item | None]:
     who = _("{name} is looking for a game.").format(name=words.names(table.players))
     return [
         text(_title(table), words.introduction(), who, small(_terms(table)), small(closes)),
-        row(_join(table), more_button(table), button(_("Withdraw"), "withdraw", table.id)),
+        row(_join(table), more_button(table), button(_("Leave"), "leave", table.id)),
     ]
 
 

@@ -56,7 +56,7 @@ def _stage(table: Table, match: Match) -> str:
     else:
         stage = words.goal(rules)
     if table.terms.slow and table.due_at:  # here, as the footer gives way to the rival's turn
-        return words.dotted(stage, _("turn ends {when}").format(when=timestamp(table.due_at)))
+        return words.dotted(stage, f"⏰ {timestamp(table.due_at)}")
     return words.dotted(stage, _chance(table, match))
 
 

@@ -63,7 +63,7 @@ def sum_of_turns(match: Match, seat: int, room: float = LINE) -> str:
             terms.append(str(played.turn.score))
             if len(terms) > TERMS:
                 break
-    terms.reverse()
+    terms = terms[::-1] if len(terms) > 1 else []  # one term is no sum
     while len(terms) > TERMS or (len(terms) > 2 and width(" + ".join(terms)) > room):
         terms[:2] = ["…"]
     return " + ".join(terms)

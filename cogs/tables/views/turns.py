@@ -23,10 +23,11 @@ def turns_view(table: Table, match: Match, emoji: dice.Emoji, page: int) -> View
             entries[-1] += f"\n{small(verdict)}"
     runs = pages(entries or [_("Nobody has finished a turn.")], PAGE_SIZE, PAGE_TURNS)
     page = min(page, len(runs) - 1)
+    review = button(_("Review"), "review_page", table.id, 0) if table.ending else None
     return card(
         text(*runs[page]),
         pager(page, len(runs), "turns", table.id),
-        row(button(_("Back"), "more_page", table.id)),
+        row(review, button(_("More"), "more_page", table.id)),
     )
 
 

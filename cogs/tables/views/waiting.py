@@ -10,7 +10,6 @@ from cogs.ui.components import (
     SUCCESS,
     Item,
     View,
-    beside,
     button,
     card,
     jump_url,
@@ -21,10 +20,11 @@ from cogs.ui.components import (
     text,
     timestamp,
 )
-from cogs.ui.names import shortened
+from cogs.ui.names import plain_name, shortened
+from data.records import Player
 
 PAGE = 5
-NAME_WIDTH = 12
+NAME_WIDTH = 10
 
 
 def waits_for(table: Table, user_id: int) -> bool:
@@ -42,10 +42,10 @@ def matches_view(tables: Sequence[Table], reader: int, channel_id: int, page: in
     ordered = sorted(tables, key=lambda table: (not waits_for(table, reader), table.due_at or 0))
     pages = -(-len(ordered) // PAGE)
     page = min(page, pages - 1)
-    shown = ordered[page * PAGE :][:PAGE]
+    shown = list(enumerate(ordered, 1))[page * PAGE :][:PAGE]
     return card(
-        text(title),
-        *(beside(_about(table, reader), _way_to(table, reader, channel_id)) for table in shown),
+        text(title, *(_about(*each, reader) for each in shown)),
+        row(*(_way_to(*each, reader, channel_id) for each in shown)),
         pager(page, pages, "matches_page"),
     )
 
@@ -61,30 +61,33 @@ def resume_offer(table: Table) -> View:
     return notice(said.format(when=timestamp(table.due_at or 0)), buttons=[resume])
 
 
-def _about(table: Table, reader: int) -> str:
-    own = table.seat_of(reader) or 0
-    rivals = [player for player in table.players if player.id != reader]
-    if len(rivals) != 1:
-        rival = _("Open table")
-    elif rivals[0].ready:
-        rival = f"**{words.name(shortened(rivals[0], NAME_WIDTH))}**"
+def _about(number: int, table: Table, reader: int) -> str:
+    rival, score = _rival(table, reader), None
+    if rival is None:
+        name = _("Open table")
     else:  # the name of someone who has not accepted is never stored
-        rival = words.mention(rivals[0])
+        name = f"**{words.name(rival)}**" if rival.ready else words.mention(rival)
     if table.match:
-        scores = table.match.standings
-        rival = words.dotted(
-            rival, words.score(scores[own], scores[1 - own]) if len(rivals) == 1 else None
-        )
+        own, scores = table.seat_of(reader) or 0, table.match.standings
+        score = rival and words.score(scores[own], scores[1 - own])
         state = _("**Your turn**") if waits_for(table, reader) else _("Their turn")
     else:
         state = _("**Challenges you**") if waits_for(table, reader) else _("Not begun")
-    until = table.due_at and _("ends {when}").format(when=timestamp(table.due_at))
-    return f"{rival}\n-# {words.dotted(state, until or None)}"
+    until = _("ends {when}").format(when=timestamp(table.due_at)) if table.due_at else None
+    return f"`{number}.` {words.dotted(name, score or None)}\n-# {words.dotted(state, until)}"
 
 
-def _way_to(table: Table, reader: int, channel_id: int) -> Item:
+def _way_to(number: int, table: Table, reader: int, channel_id: int) -> Item:
     """In its own channel a board can be brought down, even if its message has been deleted."""
+    rival = _rival(table, reader)
+    label = f"{number}. {plain_name(rival)}" if rival and rival.ready else f"{number}."
     if table.channel_id == channel_id and waits_for(table, reader):
-        return button(_("Show"), "down", table.id, style=PRIMARY)
+        return button(label, "down", table.id, style=PRIMARY)
     guild_id = None if table.guest else table.guild_id
-    return link(_("Show"), jump_url(guild_id, table.channel_id, table.message_id))
+    return link(label, jump_url(guild_id, table.channel_id, table.message_id))
+
+
+def _rival(table: Table, reader: int) -> Player | None:
+    """In a duel."""
+    rivals = [player for player in table.players if player.id != reader]
+    return shortened(rivals[0], NAME_WIDTH) if len(rivals) == 1 else None

@@ -9,7 +9,7 @@ down_revision = "9"
 INDEXES = (
     ("matches_on_show", "resting id", "retired_at IS NULL"),
     ("matches_by_deadline", "resting due_at", "due_at IS NOT NULL"),
-    ("matches_waiting", "guild_id id", "due_at IS NOT NULL"),
+    ("matches_waiting", "guild_id id due_at", "due_at IS NOT NULL"),
 )
 
 

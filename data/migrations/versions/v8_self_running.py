@@ -30,7 +30,14 @@ def upgrade() -> None:
         sqlite_where=at_sea,
         postgresql_where=at_sea,
     )
-    op.create_index("voyages_by_record", "voyages", ["guild_id", "score"])
+    scored = sa.text("score > 0")
+    op.create_index(
+        "voyages_by_record",
+        "voyages",
+        ["guild_id", "score"],
+        sqlite_where=scored,
+        postgresql_where=scored,
+    )
 
     op.create_table("bars", _key("guild_id"), _key("user_id"))
     op.create_index("bars_by_user", "bars", ["user_id"])

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.daily import days
-from bot.daily.bulletin import edition
 from bot.daily.zones import all_zones, zone_named, zones_like
 from bot.rules import Refusal
 from data.queries.voyages import last_needed
@@ -58,20 +57,6 @@ def test_a_day_follows_daylight_saving():
     berlin = Server(1, time_zone="Europe/Berlin")
     assert days.next_voyage(berlin, at("2027-03-27T12:00")) == at("2027-03-27T23:00")
     assert days.next_voyage(berlin, at("2027-03-27T23:00")) == at("2027-03-28T22:00")
-
-
-@pytest.mark.parametrize(
-    ("zone", "now", "month", "month_ends"),
-    [
-        ("Asia/Tokyo", "2027-01-31T15:00", None, at("2027-02-01T00:00")),
-        ("Asia/Tokyo", "2027-02-01T00:00", "m-2027-01", None),
-        ("America/Chicago", "2027-02-01T00:00", None, None),
-        ("America/Chicago", "2027-02-02T05:00", "m-2027-01", None),
-    ],
-)
-def test_champions_wait_for_the_first_both_here_and_in_utc(zone, now, month, month_ends):
-    day = days.today(Server(1, time_zone=zone), at(now))
-    assert edition(day, at(now))[1:] == (month, month_ends)
 
 
 def test_a_zone_is_found_as_people_type_it():

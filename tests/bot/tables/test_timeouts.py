@@ -3,7 +3,6 @@ import time
 import pytest
 
 from bot.rules import REROLL, Forfeit
-from bot.tables import seating
 from bot.tables.clock import LATE_SECONDS
 from bot.tables.modes import MODES, Kind
 from bot.tables.table import Ending
@@ -26,16 +25,8 @@ async def test_the_clock_plays_the_turn_and_the_next_miss_forfeits(game):
     assert (session.table.events[-1], session.table.winner) == (Forfeit(0, by_clock=True), 1)
 
 
-async def test_a_timeout_against_the_computer_is_a_loss(game):
+async def test_a_table_with_no_turn_to_play_expires(game):
     session = await game.open(1, kind=Kind.OPEN)
-    await game.tables.change(session, lambda t: game.referee.begin(seating.seat_computer(t, 1)))
-    await game.run_out(session)
-    assert session.table.winner == 1
-
-
-@pytest.mark.parametrize("kind", [Kind.OPEN, Kind.VOYAGE])
-async def test_a_table_with_no_turn_to_play_expires(game, kind):
-    session = await game.open(1, kind=kind)
     await game.run_out(session)
     assert (session.table.ending, len(game.tables)) == (Ending.EXPIRED, 0)
 

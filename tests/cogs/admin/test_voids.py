@@ -61,7 +61,7 @@ async def test_a_share_and_the_daily_posts_of_its_day_and_the_next(world):
     await choose(world, world.channel)
     await world.press(world.anne, await sail(world, world.anne, 8), "Share")
     await next_day(world, 2)
-    assert ["Anne" in post for post in world.posts()] == [True, True, True, False]
+    assert ["Anne" in post for post in world.posts()] == [True] * 4  # the last for the season
     await void_latest(world)
     await world.wait(40)
     assert not [post for post in world.posts() if "Anne" in post]

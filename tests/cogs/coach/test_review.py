@@ -91,8 +91,8 @@ async def test_two_players_of_one_name_are_told_apart_in_the_chart_too(world):
     one, other = world.member("Sam"), world.member("Sam")
     review = await world.press(other, await world.beat(one, other), "Review")
     (gallery,) = (c for c in walk(review.components) if "items" in c)
-    assert f"Sam #{other.id % 10_000:04}'s chance" in gallery["items"][0]["description"]
-    assert f"#{one.id % 10_000:04} won" in review
+    assert f"Sam ({other.id % 10_000:04})'s chance" in gallery["items"][0]["description"]
+    assert f"{one.id % 10_000:04}\\) won" in review
 
 
 async def test_a_match_with_no_chart_says_why(world):

@@ -33,12 +33,12 @@ async def time_page(world):
 
 async def test_the_time_limits_are_those_that_the_clock_keeps(world):
     clock = world.bot.services.tables.clock
-    clock.time_limits = replace(clock.time_limits, turn=45, computer=2 * 3600)
+    clock.time_limits = replace(clock.time_limits, turn=45)
     card = await time_page(world)
     assert "Between people you have 45 seconds for a move" in card
-    assert "Against the computer you have 2 hours for a move, or you lose." in card
+    assert "Against the computer you have 24 hours for a turn, or you lose." in card
     board = await world.table(world.anne, format="single")
-    await world.wait(2 * 3600 - 5)
+    await world.wait(24 * 3600 - 5)
     assert "Review" not in board.buttons
     await world.wait(10)
     assert "Computer won after a forfeit" in await world.press(world.anne, board, "Review")

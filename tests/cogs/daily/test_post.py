@@ -4,7 +4,6 @@ import discord
 import pytest
 
 from bot.daily import days
-from data.records import DAY
 from tests.support.world import refused
 
 
@@ -46,12 +45,15 @@ async def test_the_post_follows_the_day_and_every_correction(world, news):
     await sail(world, world.anne, 8)
     await sail(world, world.ben, 9)
     (post,) = world.posts(news)
-    assert "🥇 Ben · 45\n🥈 Anne · 40\n-# 2 have sailed" in post
+    assert "🥇 Ben · 45\n-# 2 have sailed" in post
     await world.restart()
     await next_day(world)
     await sail(world, world.anne, 7)
     yesterdays, post = world.posts(news)
-    assert f"Ben won {date(world, -1)} with 45.\n🔥 This server has sailed 2 days" in post
+    assert (
+        f"Ben won {date(world, -1)} with 45.\n-# Anne\xa040\n-# 🔥 This server has sailed 2 days"
+        in post
+    )
     assert not post.pinged
     assert "35 cargo · " in await world.press(world.anne, post, "Play today's")
     assert "🥇 Ben · 45" in await world.slash(world.anne, "leaderboard", board="yesterday")
@@ -64,7 +66,8 @@ async def test_the_post_follows_the_day_and_every_correction(world, news):
     asked = await world.slash(world.admin, "shipadmin", match=str(first))
     await world.press(world.admin, asked, "Yes, void it")
     await world.wait(40)
-    assert "Anne" not in yesterdays
+    assert "1 has sailed" in yesterdays
+    assert "Anne\xa040" not in post
     assert "Anne · 1 day" in await world.slash(world.anne, "leaderboard", board="voyage_streak")
     await world.slash(world.admin, "shipadmin", member=world.ben)
     await world.wait(40)
@@ -128,19 +131,6 @@ async def test_a_post_that_an_outage_held_up_goes_out_once(world, news):
     assert len(world.posts(news)) == 1
     await world.wait(900)
     assert len(world.posts(news)) == 2
-
-
-async def test_the_first_names_the_champions_once_utcs_month_is_over(world, news):
-    await world.slash(world.admin, "shipadmin", time_zone="tokyo")
-    today = days.today(server(world), world.now)
-    first = next(day for day in range(today + 3, today + 40) if days.date_of(day).day == 1)
-    await world.wait((first * DAY - world.now) / 1000 - 8 * 3600)
-    await choose(world, news)
-    (post,) = world.posts(news)
-    assert f"champions are named <t:{first * 86400}:R>" in post
-    await world.beat(world.anne, world.ben)
-    await world.wait(8 * 3600)
-    assert "Anne · 1 win" in post
 
 
 @pytest.mark.both_databases

@@ -50,7 +50,7 @@ async def test_todays_board_and_the_streak(world):
 
     await sail(world.anne, 8, 8, 8, 8, 8)
     board = await sail(world.ben, 2, 12, 12, 12, 12)
-    assert "\nPlace 1 of 2 so far" in board
+    assert "-# Place 1 of 2 so far" in board
     assert "Rerolling was better: cargo 8.0 on average, not 2.0." in await world.press(
         world.ben, board, "Review"
     )

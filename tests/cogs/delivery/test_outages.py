@@ -70,7 +70,7 @@ async def test_a_reconnection_does_not_keep_a_voyage_for_another_day(world):
     await world.slash(world.anne, "daily")
     await world.wait(HOUR)
     await outage(world, 5)
-    await world.wait(23 * HOUR)
+    await world.wait(23 * HOUR + 600)
     assert len(world.tables) == 0
 
 

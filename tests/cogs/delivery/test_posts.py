@@ -190,7 +190,7 @@ async def test_a_challenge_that_expired_out_of_reach_says_so(world):
     world.env.inject_error("PATCH", "*", status=403, code=50001, times=None)
     await world.wait(6 * MINUTE)
     await world.restart(world.env.backend.faults.clear)
-    assert offer.buttons == ["Challenge back"]
+    assert offer.buttons == ["Challenge back", "Play a day a turn"]
 
 
 async def test_a_contest_that_closed_while_the_server_had_only_the_commands(server, bot_in_process):

@@ -167,8 +167,10 @@ async def test_where_replies_are_private_only_the_computer_is_offered(server, bo
     assert "Computer (Admiral)" in words(board)
     await reply_to(await press(server, 1, board, buttons(board)["start"]))
     assert "roll" in buttons(board)
-    bot.services.tables.clock.time_limits = TimeLimits(computer=0.2)
-    bot.services.tables.clock.restart(bot.services.tables.at(place.channel_id, 1))
+    tables, soon = bot.services.tables, bot.services.now() + 200
+    session = tables.at(place.channel_id, 1)
+    await tables.change(session, lambda table: table._replace(due_at=soon))
+    tables.reschedule(session)
     await eventually(lambda: "ran out of time" in words(board))
     assert not server.requests["POST webhooks"]  # no ping, and no winner's message
 

@@ -1,6 +1,7 @@
 import pytest
 
 from data.queries.seasons import BEST
+from data.schema import posts, season_scores, seasons
 from tests.support.all_hands import take
 from tests.support.game_night import crownings, hold_nights, match_id, nights, post_daily, void
 
@@ -48,6 +49,18 @@ async def test_the_best_fifteen_add_up_and_each_voyage_says_what_it_did(world):
     assert "15 of your 15" in await season(world)
     await void(world, match_id(best))
     assert "Anne · 300" in await season(world)
+
+
+async def test_an_upgrade_takes_in_the_voyages_of_the_running_month_alone(world, last_day):
+    for _day in range(3):
+        for member, cargo in ((world.anne, 9), (world.ben, 8)):
+            await world.sail(member, cargo)
+        await world.restart(down=86_400)
+    await world.store.database.execute(*(t.delete() for t in (posts, seasons, season_scores)))
+    await world.store.set_note("first season", "")
+    await world.restart()
+    assert "February 2026\n🥇 Anne · 90 ◂\n🥈 Ben · 80" in await season(world)
+    assert "Champion" not in await world.slash(world.anne, "stats")
 
 
 @pytest.mark.both_databases

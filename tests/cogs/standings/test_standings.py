@@ -26,7 +26,7 @@ async def test_equal_records_share_a_rank_across_pages_and_the_reader_is_always_
     assert "🥇 W0 · 2–0" in board
     assert board.plain.count("🥈") == 4
     assert "`6.` W1 · 1–1" in board
-    assert "…\n`7.` L5 · 0–1 ◂" in board
+    assert "`7.` L1 · 0–1\n`7.` L5 · 0–1 ◂" in board
     await world.press(reader, board, "▶")
     assert "`7.` L4 · 0–1\n`7.` L5" in board
     assert "W0" not in board
@@ -77,7 +77,7 @@ async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
     assert "Against people 100.0%" not in await world.stats(world.ben, "accuracy")
 
 
-async def test_periods_start_afresh_and_past_months_have_champions(world):
+async def test_periods_start_afresh_and_months_before_the_first_season_have_champions(world):
     await world.beat(world.anne, world.ben)
     await skip_days(world, 7)
     await world.beat(world.cleo, world.dev)
@@ -86,15 +86,19 @@ async def test_periods_start_afresh_and_past_months_have_champions(world):
     assert "Ben" not in week
     await skip_days(world, 55)
     await world.beat(world.ben, world.anne)
+    assert "January 2026: no champion" in await board_of(world, period="past")
+    await world.store.set_note("first season", "")  # as an upgrade does
+    await world.restart()
 
     board = await board_of(world)
     assert "🥇 Ben · 1–0" in board
     await world.pick(world.anne, board, "period", "all")
     assert "🥇 Cleo" in board
     await world.pick(world.anne, board, "period", "past")
-    assert "February 2026: no champion\nJanuary 2026: 👑 Anne and Cleo · 1 win" in board
+    assert "February 2026: no champion\n👑 January 2026: Anne and Cleo · 1 win" in board
     await world.pick(world.anne, board, "period", "m-2026-01")
-    assert "Wins · January 2026\n👑 Anne and Cleo" in board
+    assert "Wins · January 2026" in board
+    assert "👑 January 2026: Anne and Cleo" in board
     for other in ("rate", "accuracy", "streak", "luckiest", "unluckiest", "allhands"):
         await world.pick(world.anne, board, "board", other)
         assert ("January 2026" in board, "👑" in board) == (True, False)

@@ -75,7 +75,7 @@ async def test_walking_away_from_the_computer_is_a_loss(world):
     board = await world.table(world.anne, format="single")
     world.dice.load(cargo(12))
     await world.press(world.anne, board, "Roll")
-    await world.wait(299)
+    await world.wait(86_399)
     assert not board.over
     await world.wait(1)
     assert "Anne ran out of time." in board
@@ -111,6 +111,7 @@ async def test_neither_ship_nor_a_hint_buys_time(world):
     await world.press(world.anne, world.posts()[0], "Roll")
     await world.wait(290)
     board = await world.slash(world.anne, "ship")
+    await world.wait(86_100)
     await world.press(world.anne, board, "Hint")
     await world.wait(10)
     assert board.over
@@ -161,12 +162,12 @@ async def test_a_forfeit_gives_the_win_to_a_slow_opponent_but_not_to_an_absent_o
 
 async def test_a_turn_in_which_the_gateway_was_down_starts_afresh(world):
     board = await world.table(world.anne)
-    await world.wait(5)
+    await world.wait(86_395)
     world.bot.dispatch("shard_disconnect", 0)
-    await world.wait(290)
+    await world.wait(15)
     world.env.backend.emit("RESUMED", {"__shard_id__": 0})
     await world.env.settle()
-    await world.wait(300)
+    await world.wait(86_395)
     assert not board.over
-    await world.wait(5)
+    await world.wait(20)
     assert board.over

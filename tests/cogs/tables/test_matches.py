@@ -96,7 +96,7 @@ async def test_the_computers_turns_are_shown_and_roll_by_roll_behind_more(world)
         assert line in board.with_dice
     turns = await world.more(world.anne, board, "Every turn so far")
     assert "{6}[1][1][2][2] › {6}{5}{4}[1][2] › {6}{5}{4}[5][5]\nComputer" in turns.with_dice
-    assert "Anne 4 · 4\nComputer 10 · 10 + 0" in board
+    assert "Anne 4\nComputer 10 · 10 + 0" in board
     assert "You need 7 to win" in board
     await world.turns(board, 7)
     assert "Anne wins 11–10" in board

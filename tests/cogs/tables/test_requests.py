@@ -115,7 +115,7 @@ async def test_an_entrant_may_start_for_the_organiser(world, organiser_is):
             await world.press(world.anne, card, label)
     stranger = world.member("Stranger")
     assert refused(await world.press(stranger, bracket, "Start"), "organiser or an admin")
-    assert "Semi-finals" in await world.press(world.ben, bracket, "Start")
+    assert "All matches" in (await world.press(world.ben, bracket, "Start")).buttons
     await world.wait(3)
     names = [thread.name for thread in world.channel.threads]
     assert names

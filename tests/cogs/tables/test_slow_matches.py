@@ -148,7 +148,7 @@ async def test_ten_in_a_server_and_one_with_each_rival(world):
     assert refused(full, "10 slow matches")
     page = await world.press(world.anne, full, "My matches")
     assert page.plain.index("Challenges you") < page.plain.index("Not begun")
-    assert "1 / 3" in page.buttons
+    assert page.buttons == ["1. Ben", "2.", "3.", "4.", "5.", "▶"]
     await world.press(world.anne, offers[0], "Withdraw")
     assert "Roll" in (await world.press(world.anne, received, "Accept")).buttons
 
@@ -161,9 +161,9 @@ async def test_matches_lists_those_that_wait_first_and_a_voyage_mentions_them(wo
     page = await world.slash(world.anne, "matches")
     assert page.ephemeral
     assert [line.split(" · ")[0] for line in page.plain.splitlines()[1:]] == [
-        "Cleo",
+        "`1.` Cleo",
         "-# Your turn",
-        "Ben",
+        "`2.` Ben",
         "-# Their turn",
     ]
     assert len(world.tables) == 0

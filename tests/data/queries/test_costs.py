@@ -5,6 +5,7 @@ import shutil
 import pytest
 from sqlalchemy import Engine, event
 
+from data.engine import scrubber
 from data.records import DAY, Shards
 from data.schema import all_hands, matches, tournaments, voyages
 from data.store import Store
@@ -47,8 +48,9 @@ def histories(tmp_path_factory):
 
 
 @pytest.fixture
-def steps_of(histories, tmp_path):
+def steps_of(histories, tmp_path, monkeypatch):
     """Runs a job on each history, and gives the steps of each of its commits and of all of it."""
+    monkeypatch.setattr(scrubber, "SMALL_BYTES", 0)  # up to which a rebuild does read it all
 
     def connected(connection, _):
         def step():
@@ -98,6 +100,13 @@ SHORT_JOBS = {
     "what a void would take": lambda s, last: s.corrections.at_stake(last),
     "void": lambda s, last: s.corrections.void(GUILD, last.id),
     "forget a stranger": lambda s, last: s.corrections.forget(99, 0),
+    "record voyage": lambda s, last: s.voyages.is_record(GUILD, 5000, 31),
+    "day's podium": lambda s, last: s.leaderboards.podium(GUILD, 200),
+    "voyages at sea": lambda s, last: s.voyages.at_sea(GUILD, 5000),
+    "slow matches": lambda s, last: s.waiting.slow_seats(GUILD, ANNE),
+    "resting tables": lambda s, last: s.waiting.soonest(Shards(), 5),
+    "latest nights": lambda s, last: s.game_nights.latest(1, 3),
+    "open night": lambda s, last: s.game_nights.any_open(1, 5000),
     "mark tries": lambda s, last: s.tries.mark(BEN, 30_000 * DAY),
 }
 LONG_JOBS = {
