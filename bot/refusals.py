@@ -113,6 +113,21 @@ WORDS = {
     Reason.POST_NEEDS_BOT: N_("The daily post needs my bot in this server. [Add the bot]({link})."),
     Reason.CANNOT_POST: N_("The daily post needs {permissions} for me in {channel}."),
     Reason.NOT_ALLOWED_THERE: N_("The daily post needs {channel} among the allowed channels."),
+    Reason.ROLE_GONE: N_("The champion's role has been deleted. Pick another."),
+    Reason.ROLE_MANAGED: N_("Discord or an app decides who has that role. Pick another."),
+    Reason.ROLE_GRANTS: N_(
+        "A champion cannot get {role}, as it has permissions that not everyone has."
+    ),
+    Reason.ROLE_OPENS: N_("A champion cannot get {role}, as {channel} gives it permissions."),
+    Reason.ROLE_NOT_YOURS: N_("To choose {role}, you need **Manage Roles** and a role above it."),
+    Reason.ROLE_NEEDS_PERMISSION: N_(
+        "The champion's role needs **Manage Roles** for me. [Grant it]({link})."
+    ),
+    Reason.ROLE_ABOVE_BOT: N_("I can give {role} once you move my own role above it."),
+    Reason.ROLE_REFUSED: N_(
+        "Discord refused to pass on the champion's role. If this server requires two-factor "
+        "authentication of its moderators, my host needs it too."
+    ),
     Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The tournament has started, so the sign-up is closed."),

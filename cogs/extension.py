@@ -16,6 +16,7 @@ from cogs.delivery.posts import Posts
 from cogs.game_night.cog import GameNightCog
 from cogs.privacy.cog import PrivacyCog
 from cogs.seasons.crowning import register_crowning
+from cogs.seasons.role import ChampionRole
 from cogs.standings.cog import StandingsCog
 from cogs.tables.boards import Boards
 from cogs.tables.invitations import InvitationsCog
@@ -40,7 +41,8 @@ async def setup(bot: ShipBot) -> None:
     services.tournaments.on_bout_due.subscribe(BoutThreads(context).make)
     invitations.on_play.subscribe(tournaments.match_elsewhere)
     daily_post = DailyPostCog(posts)
-    admin = AdminCog(bot, services, daily_post)
+    champion_role = ChampionRole(context)
+    admin = AdminCog(bot, services, daily_post, champion_role)
     features = [
         invitations,
         LobbyCog(services, boards, opener),

@@ -254,6 +254,7 @@ seasons = Table(
     _key("guild_id"),
     _key("month", Integer),
     _flag("closed"),
+    _flag("crowned"),  # it had a champion, though that title may have fallen since
     Index("seasons_running", "closed"),
 )
 
@@ -273,7 +274,14 @@ season_scores = Table(
 
 # Those whom the bot has given a champion's role, or is about to, until it has taken that back.
 role_holders = Table(
-    "role_holders", metadata, _key("guild_id"), _key("user_id"), _key("role_id"), _flag("given")
+    "role_holders",
+    metadata,
+    _key("guild_id"),
+    _key("user_id"),
+    _key("role_id"),
+    _flag("given"),
+    Column("forgotten_at", BigInteger),
+    Index("role_holders_by_user", "user_id"),
 )
 
 # What is left of a forgotten member until the day or the contest that they had a try in ends.

@@ -14,6 +14,7 @@ from data.queries.matches import Matches
 from data.queries.members import Members
 from data.queries.personal_data import PersonalData
 from data.queries.posts import Posts
+from data.queries.role_holders import RoleHolders
 from data.queries.seasons import Seasons
 from data.queries.servers import Servers
 from data.queries.stats import Stats
@@ -45,6 +46,7 @@ class Store:
         self.voyages = Voyages(database)
         self.game_nights = GameNightQueries(database)
         self.seasons = Seasons(database, posts)
+        self.role_holders = RoleHolders(database)
 
     async def __aenter__(self) -> "Store":
         return self

@@ -51,6 +51,16 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
+def roles_link(application_id: int, guild_id: int) -> str:
+    """The invite for one server, with Manage Roles. It replaces the bot's permissions there."""
+    return discord.utils.oauth_url(
+        application_id,
+        permissions=PERMISSIONS | discord.Permissions(manage_roles=True),
+        guild=discord.Object(guild_id),
+        disable_guild_select=True,
+    )
+
+
 def lacks_user_install(application: discord.AppInfo) -> bool:
     return bool(application.guild_integration_config and not application.user_integration_config)
 

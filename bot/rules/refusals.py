@@ -76,6 +76,15 @@ class Reason(Enum):
     POST_NEEDS_BOT = auto()
     CANNOT_POST = auto()
     NOT_ALLOWED_THERE = auto()
+    # The champion's role
+    ROLE_GONE = auto()
+    ROLE_MANAGED = auto()
+    ROLE_GRANTS = auto()
+    ROLE_OPENS = auto()
+    ROLE_NOT_YOURS = auto()
+    ROLE_NEEDS_PERMISSION = auto()
+    ROLE_ABOVE_BOT = auto()
+    ROLE_REFUSED = auto()
     # All hands
     ROUND_CLOSED = auto()
     IN_ROLL_OFF = auto()

@@ -12,16 +12,20 @@ from cogs.admin.pages.channels import ChannelsPage
 from cogs.admin.pages.daily import DailyPage
 from cogs.admin.pages.matches import MatchesPage
 from cogs.admin.pages.members import MembersPage
+from cogs.admin.pages.season import SeasonPage
 from cogs.admin.pages.tidying import TidyingPage
 from cogs.admin.views.panel import MENU_SIZE, first_page
 from cogs.core.cog import answered, pressed, servers_only
 from cogs.daily.post import DailyPostCog
 from cogs.delivery.reply import Interaction, Reply
+from cogs.seasons.role import ChampionRole
 from cogs.ui.components import View
 
 
 class AdminCog(AdminsOnly):
-    def __init__(self, client: discord.Client, services: Services, daily: DailyPostCog) -> None:
+    def __init__(
+        self, client: discord.Client, services: Services, daily: DailyPostCog, role: ChampionRole
+    ) -> None:
         super().__init__(services)
         self._channels = ChannelsPage(services, client)
         self._daily = DailyPage(services, daily)
@@ -31,6 +35,7 @@ class AdminCog(AdminsOnly):
             MatchesPage(services),
             self._channels,
             self._daily,
+            SeasonPage(services, role),
             self._members,
             self._tidying,
         ]

@@ -41,7 +41,7 @@ class DeliveryListener(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_role_update(self, before: discord.Role, role: discord.Role) -> None:
-        if before.permissions != role.permissions:
+        if (before.permissions, before.position) != (role.permissions, role.position):
             self._context.access_changed(role.guild.id)
 
     @commands.Cog.listener()

@@ -1,1 +1,1 @@
-"""The crowning of a season's champion."""
+"""The crowning of a season's champion, and their role."""

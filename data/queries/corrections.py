@@ -16,6 +16,7 @@ from data.queries.matches import BOARD, ROW, WINNER
 from data.queries.members import lock_member
 from data.queries.recounts import Recounts, outdate_all_totals, outdate_totals
 from data.queries.results import TAKEN, count_next, delete_results, drop_lineups, next_in_line
+from data.queries.role_holders import mark_forgotten
 from data.queries.seasons import clear_running, drop_result, outdate_crownings
 from data.queries.tournaments import outdate_tournament
 from data.queries.voyages import SHARE, count_streaks, outdate_days
@@ -172,6 +173,7 @@ class Corrections:
                 await self._db.scrubber.mark(connection)
                 if spread:
                     await self._db.backend.spread_forget(connection, user_id)
+                await mark_forgotten(connection, user_id, now)
                 return due + await _forget_the_rest(connection, user_id)
             await upsert(connection, notes, [{"key": note, "value": ""}])
             return due

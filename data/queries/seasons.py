@@ -130,11 +130,12 @@ class Seasons:
 
         async def work(connection: AsyncConnection) -> list[PostRow]:
             this = (seasons.c.guild_id == guild_id, seasons.c.month == month, ~seasons.c.closed)
-            closed = await connection.execute(update(seasons).where(*this).values(closed=True))
             listed = _listed(guild_id, month)
             field = select(func.count(), func.max(_s.score)).where(*listed)
             count, top = (await connection.execute(field)).one()
-            if not closed.rowcount or count < LEAST_FOR_A_TITLE:
+            crowned = count >= LEAST_FOR_A_TITLE
+            closing = update(seasons).where(*this).values(closed=True, crowned=crowned)
+            if not ((await connection.execute(closing)).rowcount and crowned):
                 return []
             winners = update(season_scores).where(*listed, _s.score == top)
             await connection.execute(winners.values(champion=True))
@@ -189,10 +190,12 @@ class Seasons:
         query = select(_s.month).where(*_held(guild_id), _s.user_id == user_id)
         return sorted((month for (month,) in await self._db.rows(query)), reverse=True)
 
-    async def latest_closed(self, guild_id: int) -> int | None:
-        closed = (seasons.c.guild_id == guild_id, seasons.c.closed)
-        month: int | None = await self._db.scalar(select(func.max(seasons.c.month)).where(*closed))
-        return month
+    async def reigning(self, guild_id: int) -> list[int]:
+        """The ids of the latest title's champions. If it has fallen, there are none."""
+        crowned = (seasons.c.guild_id == guild_id, seasons.c.crowned)
+        latest = select(func.max(seasons.c.month)).where(*crowned).scalar_subquery()
+        query = select(_s.user_id).where(*_held(guild_id), _s.month == latest)
+        return [user_id for (user_id,) in await self._db.rows(query)]
 
 
 def _row(user_id: int, season: SeasonScore) -> dict[str, Any]:

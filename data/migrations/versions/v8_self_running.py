@@ -35,9 +35,17 @@ def upgrade() -> None:
     op.create_table("bars", _key("guild_id"), _key("user_id"))
     op.create_index("bars_by_user", "bars", ["user_id"])
     op.create_table(
-        "role_holders", _key("guild_id"), _key("user_id"), _key("role_id"), _flag("given")
+        "role_holders",
+        _key("guild_id"),
+        _key("user_id"),
+        _key("role_id"),
+        _flag("given"),
+        sa.Column("forgotten_at", sa.BigInteger()),
     )
-    op.create_table("seasons", _key("guild_id"), _key("month", sa.Integer), _flag("closed"))
+    op.create_index("role_holders_by_user", "role_holders", ["user_id"])
+    op.create_table(
+        "seasons", _key("guild_id"), _key("month", sa.Integer), _flag("closed"), _flag("crowned")
+    )
     op.create_index("seasons_running", "seasons", ["closed"])
     op.create_table(
         "season_scores",
