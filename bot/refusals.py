@@ -88,6 +88,8 @@ WORDS = {
     ),
     Reason.NO_THREADS_HERE: N_("Threads can only be opened in a text or announcement channel."),
     Reason.NOT_ADMIN: N_("That needs the Manage Server permission."),
+    Reason.BARRED: N_("An admin has barred you from play in this server."),
+    Reason.NO_SLOW_MATCH: N_("I found no slow match or challenge."),
     Reason.MISSING_PERMISSION: N_("That needs a permission which is missing here: {permissions}."),
     Reason.UNKNOWN_MATCH: N_("This server has no finished match with that id."),
     Reason.NO_TABLE: N_("This channel has no table at the moment."),

@@ -6,6 +6,7 @@ from dataclasses import replace
 import discord
 
 from bot.all_hands.contests import Contests
+from bot.bars.barring import Barring
 from bot.daily.closing import DayClosing
 from bot.daily.posts import DailyPosts
 from bot.daily.zones import all_zones
@@ -72,6 +73,7 @@ class Services:
         self.game_nights = GameNights(store, scheduler, self.contests, closing, shards)
         self.seasons = Seasons(store, scheduler, self.contests, closing, shards)
         self.forgetting = Forgetting(store, *self.runners, referee, scheduler)
+        self.barring = Barring(store, scheduler, tables, self.tournaments, referee, shards)
         self.daily_marks = marks = DailyMarks(store, scheduler, shards)
         self.forgetting.on_forgotten.subscribe(marks.resume)
         store.servers.on_changed.subscribe(lambda _guild_id: marks.resume())  # as its zone may have
@@ -88,6 +90,7 @@ class Services:
     async def restore(self) -> None:
         """Load the servers' settings and what was being played, from a store that is open."""
         await self.store.servers.load(_usable)
+        await self.store.bars.load()
         await self.commands_only.load()
         await self.tables.sequencer.restore()
         await self.seasons.restore()
@@ -97,7 +100,7 @@ class Services:
     def resume(self) -> None:
         """Start the time of everything that was restored, now that Discord can be reached."""
         agendas = (self.closing, self.seasons, self.daily_posts, self.game_nights, self.daily_marks)
-        for runner in (self.forgetting, *self.runners, *agendas):
+        for runner in (self.forgetting, *self.runners, self.barring, *agendas):
             runner.resume()
         self.scheduler.after(self.store.corrections, 0, self._finish_corrections)
 

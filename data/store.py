@@ -6,6 +6,7 @@ from sqlalchemy import delete, select
 
 from data.engine.database import Database, backend_for
 from data.queries.all_hands import ContestQueries
+from data.queries.bars import Bars
 from data.queries.corrections import Corrections
 from data.queries.game_nights import GameNightQueries, outdate_latest_night
 from data.queries.history import History
@@ -40,6 +41,7 @@ class Store:
         self.history = History(database)
         self.tries = SpentTries(database)
         self.members = Members(database)
+        self.bars = Bars(database, self.servers)
         self.personal_data = PersonalData(database)
         self.tournaments = TournamentQueries(database, posts)
         self.all_hands = ContestQueries(database, posts)

@@ -104,17 +104,20 @@ class Referee:
             )
         return table
 
+    def take_out(self, table: Table, user_id: int) -> Table:
+        """Take a member out of play, in whichever way the table allows."""
+        if table.ending or not table.has_in_play(user_id):
+            return table
+        if table.mode.solo or (table.mode.assigned and not table.match):
+            return table.call_off(Ending.WITHDRAWN)
+        if table.match:
+            return self.forfeit(table, user_id)
+        table = seating.leave(table, user_id)
+        return self.begin(table) if table.begins_when_shown else table
+
     def forget(self, table: Table, user_id: int) -> Table:
         """Take a member out of play, and their id and name off the table."""
-        seat = table.seat_of(user_id)
-        if seat is not None and not table.ending:
-            if table.mode.solo or (table.mode.assigned and not table.match):
-                table = table.call_off(Ending.WITHDRAWN)
-            elif not table.match:
-                table = seating.leave(table, user_id)
-                table = self.begin(table) if table.begins_when_shown else table
-            elif seat in table.match.playing:
-                table = self.forfeit(table, user_id)
+        table = self.take_out(table, user_id)
         return table._replace(
             players=tuple(FORGOTTEN if p.id == user_id else p for p in table.players)
         )

@@ -11,6 +11,8 @@ from data.records import Server
 
 
 class AdminsOnly(FeatureCog):
+    admits_barred = True
+
     def admit(self, reply: Reply) -> None:
         super().admit(reply)
         # Servers can open a command to anyone, and a panel can outlast its admin's role.

@@ -29,6 +29,8 @@ Score = Range[int, 0, 19 * 12]  # before the last round of the longest match
 
 
 class CoachCog(FeatureCog):
+    admits_barred = True
+
     def __init__(self, services: Services, boards: Boards) -> None:
         super().__init__(services)
         self.boards = boards

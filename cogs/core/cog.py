@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
+from typing import Annotated, Any, ClassVar, Concatenate, ParamSpec, TypeVar
 
 from discord import app_commands
 from discord.ext import commands
@@ -30,6 +30,8 @@ def one_of(*patterns: str) -> Meta:
 class FeatureCog(commands.Cog):
     """The commands and buttons of one feature."""
 
+    admits_barred: ClassVar[bool] = False  # only for a cog through which nobody can play
+
     def __init__(self, services: Services) -> None:
         self.services = services
         self.store = services.store
@@ -38,6 +40,8 @@ class FeatureCog(commands.Cog):
         """Raise a refusal to keep a member from all of this cog's commands and buttons."""
         if self.services.tasks.closing:
             raise Refusal(Reason.RESTARTING)
+        if not self.admits_barred and reply.user_id in self.store.bars[reply.guild_id]:
+            raise Refusal(Reason.BARRED)
 
     @contextmanager
     def in_several_writes(self) -> Iterator[None]:

@@ -14,6 +14,8 @@ from cogs.ui.components import View, notice
 
 
 class PrivacyCog(FeatureCog):
+    admits_barred = True
+
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._downloading = asyncio.Lock()
@@ -43,7 +45,7 @@ class PrivacyCog(FeatureCog):
 
     @pressed("forget")
     async def ask_to_forget(self, reply: Reply) -> None:
-        await reply.update(forget_question())
+        await reply.update(forget_question(await self.store.bars.anywhere(reply.user_id)))
 
     @pressed("forget_yes")
     async def forget(self, reply: Reply) -> None:

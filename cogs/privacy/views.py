@@ -59,14 +59,15 @@ def download_view(file: BufferedIOBase, filename: str, number: int, count: int) 
     return Drawing(card(words, download(filename)), [discord.File(file, filename)])
 
 
-def forget_question() -> View:
+def forget_question(barred: bool) -> View:
     asked = _(
         "Forget you in every server? Your id, name, records, titles, streaks and settings are "
         "deleted for good. You forfeit any match that you are playing, and leave any tournament "
         "or round for all hands. Your opponents keep their results."
     )
+    kept = _("A bar from play stays, with your id, until an admin lifts it.")
     answers = [
         button(_("Back"), "privacy"),
         button(_("Yes, forget me"), "forget_yes", style=DANGER),
     ]
-    return notice(asked, buttons=answers, colour=RED)
+    return notice(asked, kept if barred else None, buttons=answers, colour=RED)

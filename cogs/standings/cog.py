@@ -30,6 +30,8 @@ Day = PageNumber
 
 
 class StandingsCog(FeatureCog):
+    admits_barred = True
+
     @app_commands.command(description=N_("This server's best players"))
     @app_commands.describe(board=N_("What to rank by"), period=N_("Over which time"))
     @app_commands.choices(

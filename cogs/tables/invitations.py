@@ -134,7 +134,7 @@ class InvitationsCog(FeatureCog):
                 return
         others = [p._replace(ready=False) for p in old.players if p.id not in (None, reply.user_id)]
         kind = Kind.GROUP_REMATCH if len(old.players) > 2 else Kind.REMATCH
-        invited = await self._opener.willing(others)
+        invited = await self._opener.willing(reply, others)
         await self._opener.ask_for(reply, kind, invited, old.terms, old.id)
 
     @pressed("back")
@@ -147,7 +147,7 @@ class InvitationsCog(FeatureCog):
             raise Refusal(Reason.COMPUTER_ONLY)
         opponent = Player(one if reply.user_id == other else other, "", False)
         await self._opener.ask_for(
-            reply, Kind.CHALLENGE, await self._opener.willing([opponent]), terms
+            reply, Kind.CHALLENGE, await self._opener.willing(reply, [opponent]), terms
         )
 
     @pressed("solo")
@@ -202,7 +202,7 @@ class InvitationsCog(FeatureCog):
         if computer:
             await (await self._opener.computer_table(reply, terms)).post(reply)
         elif opponent:
-            invited = await self._opener.willing([reply.seated(opponent, ready=False)])
+            invited = await self._opener.willing(reply, [reply.seated(opponent, ready=False)])
             await self._opener.ask_for(reply, Kind.CHALLENGE, invited, terms)
             if level:
                 await reply.send_private(_("`level` is for the computer, so I left it out."))

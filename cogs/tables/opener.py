@@ -118,7 +118,9 @@ class TableOpener:
                 return
             if obstacle := obstacle_to_thread(reply.interaction):
                 raise obstacle
-            invited = await self.willing([Player(opponent_id, "", False)]) if opponent_id else []
+            invited = (
+                await self.willing(reply, [Player(opponent_id, "", False)]) if opponent_id else []
+            )
             thread_id = await self._new_thread(reply)
             kind = Kind.CHALLENGE if invited else Kind.OPEN
             board = await self._open(reply, kind, (reply.player, *invited), terms, thread_id)
@@ -139,9 +141,11 @@ class TableOpener:
         await board.post(reply)
         await self._tables.change(board.session, self._services.referee.begin)
 
-    async def willing(self, invited: list[Player]) -> list[Player]:
-        """Those who take challenges. Refused if there are none."""
-        refusing = await self._services.store.members.refusing([p.id or 0 for p in invited])
+    async def willing(self, reply: Reply, invited: list[Player]) -> list[Player]:
+        """Those who take challenges. Refused if there are none, in words that tell of no bar."""
+        store, ids = self._services.store, [player.id or 0 for player in invited]
+        refusing = await store.members.refusing(ids)
+        refusing += [id for id in ids if id in store.bars[reply.guild_id]]
         if willing := [player for player in invited if player.id not in refusing]:
             return willing
         if refusing:

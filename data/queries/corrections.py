@@ -17,7 +17,7 @@ from data.queries.members import lock_member
 from data.queries.recounts import Recounts, outdate_all_totals, outdate_totals
 from data.queries.results import TAKEN, count_next, delete_results, drop_lineups, next_in_line
 from data.queries.role_holders import mark_forgotten
-from data.queries.seasons import clear_running, drop_result, outdate_crownings
+from data.queries.seasons import Loss, clear_running, loss_from, outdate_crownings, take_loss
 from data.queries.tournaments import outdate_tournament
 from data.queries.voyages import SHARE, count_streaks, outdate_days
 from data.records import DAY, VOID, MatchRow, PostRow, Shards
@@ -54,6 +54,7 @@ class Stakes(NamedTuple):
     against_computer: bool
     replaced: bool  # a later match of that day would count in its place
     holds_win: bool  # it is an entry of its contest's winner
+    season: Loss | None  # if it is a voyage or a game night's entry that is in one
 
 
 class Corrections:
@@ -86,6 +87,9 @@ class Corrections:
                 against_computer=any(row.level not in (None, periods.ALL_HANDS) for row in rows),
                 replaced=bool(await next_in_line(connection, rows)),
                 holds_win=holds_win,
+                season=await _season_loss(
+                    connection, match.guild_id, match.id, match.group_id, match.day
+                ),
             )
 
     async def void(self, guild_id: int, match_id: int) -> None:
@@ -103,7 +107,8 @@ class Corrections:
             sailed = (_v.guild_id == guild_id, _v.day == day, _v.match_id == match_id)
             await connection.execute(update(voyages).where(*sailed).values(struck=True))
             await count_streaks(connection, guild_id, match_id)
-            due = await _leave_season(connection, guild_id, match_id, contest_id, day)
+            loss = await _season_loss(connection, guild_id, match_id, contest_id, day)
+            due = await take_loss(connection, guild_id, loss) if loss else []
             due += await outdate_days(connection, guild_id)
             for id in filter(None, (match_id, counts_now)):
                 due += await _outdate_match(connection, id)
@@ -278,19 +283,19 @@ async def _forget_the_rest(connection: AsyncConnection, user_id: int) -> list[Po
     return due
 
 
-async def _leave_season(
+async def _season_loss(
     connection: AsyncConnection,
     guild_id: int,
     match_id: int,
     contest_id: int | None,
     day: int | None,
-) -> list[PostRow]:
+) -> Loss | None:
     if contest_id:
         day = await connection.scalar(select(all_hands.c.day).where(all_hands.c.id == contest_id))
     if day is None:
-        return []
+        return None
     user_id = await connection.scalar(select(seats.c.user_id).where(seats.c.match_id == match_id))
-    return await drop_result(connection, guild_id, day, user_id, match_id)
+    return await loss_from(connection, guild_id, day, user_id, match_id) if user_id else None
 
 
 async def _outdate_match(connection: AsyncConnection, match_id: int) -> list[PostRow]:

@@ -54,6 +54,15 @@ class Title(NamedTuple):
     score: int
 
 
+class Loss(NamedTuple):
+    """What the void of one of a member's results does to their season."""
+
+    month: int
+    user_id: int
+    left: SeasonScore
+    dethroned: list[Player]  # whose title rested on it
+
+
 async def add_results(
     connection: AsyncConnection, guild_id: int, day: int, results: Sequence[Result]
 ) -> None:
@@ -72,26 +81,40 @@ async def add_results(
     await upsert(connection, season_scores, rows)
 
 
-async def drop_result(
-    connection: AsyncConnection, guild_id: int, day: int, user_id: int | None, match_id: int
-) -> list[PostRow]:
-    """Take a void match out of its season. A title that rested on it falls."""
+async def loss_from(
+    connection: AsyncConnection, guild_id: int, day: int, user_id: int, match_id: int
+) -> Loss | None:
+    """What a void would do to the season of a day, if the match is in it."""
     month = first_of_month(day)
-    theirs = (_s.guild_id == guild_id, _s.month == month, _s.user_id == user_id)
-    before = SeasonScore(await connection.scalar(select(_s.results).where(*theirs)) or {})
-    if not user_id or (after := before.without(match_id)) == before:
-        return []
-    listed, dethrone = _listed(guild_id, month), update(season_scores).values(champion=False)
+    season = (_s.guild_id == guild_id, _s.month == month)
+    theirs = select(_s.results).where(*season, _s.user_id == user_id)
+    before = SeasonScore(await connection.scalar(theirs) or {})
+    if (after := before.without(match_id)) == before:
+        return None
+    others = (*_listed(guild_id, month), _s.user_id != user_id)
+    champions = select(_s.user_id, name_of(guild_id, _s.user_id)).where(*season, _s.champion)
     if after.results:
-        await connection.execute(update(season_scores).where(*theirs).values(_row(user_id, after)))
-        passed = await connection.scalar(select(exists().where(*listed, _s.score > after.score)))
-        if passed and after.score < before.score:
-            await connection.execute(dethrone.where(*theirs))
+        passed = await connection.scalar(select(exists().where(*others, _s.score > after.score)))
+        falls, for_all = passed and after.score < before.score, False
+    else:
+        left = await connection.scalar(select(func.count()).where(*others)) or 0
+        falls, for_all = True, left < LEAST_FOR_A_TITLE
+    crowned = [Player(*row) for row in await connection.execute(champions.order_by(_s.user_id))]
+    fallen = [each for each in crowned if falls and (for_all or each.id == user_id)]
+    return Loss(month, user_id, after, fallen)
+
+
+async def take_loss(connection: AsyncConnection, guild_id: int, loss: Loss) -> list[PostRow]:
+    season = (_s.guild_id == guild_id, _s.month == loss.month)
+    theirs = (*season, _s.user_id == loss.user_id)
+    if loss.left.results:
+        row = _row(loss.user_id, loss.left)
+        await connection.execute(update(season_scores).where(*theirs).values(row))
     else:
         await connection.execute(delete(season_scores).where(*theirs))
-        if (await connection.scalar(select(func.count()).where(*listed)) or 0) < LEAST_FOR_A_TITLE:
-            await connection.execute(dethrone.where(*listed))
-    return await posts.outdate_about(connection, CROWNING, guild_id, month)
+    fallen = _s.user_id.in_([each.id for each in loss.dethroned])
+    await connection.execute(update(season_scores).where(*season, fallen).values(champion=False))
+    return await posts.outdate_about(connection, CROWNING, guild_id, loss.month)
 
 
 async def clear_running(connection: AsyncConnection, guild_id: int) -> None:

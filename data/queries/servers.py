@@ -30,6 +30,7 @@ class Servers:
         """Each of `outdaters` marks some messages that tell of a server's settings."""
         self._outdaters = outdaters
         self.on_changed: Signal[[int], None] = Signal()
+        self.on_erased: Signal[[int], None] = Signal()
         self._posts = owed
         self._db = database
         self._settings: dict[int, Server] = {}
@@ -84,4 +85,5 @@ class Servers:
             finish
         )  # last, so that an erasure which is cut short is taken up again
         self._settings.pop(guild_id, None)
+        self.on_erased(guild_id)
         await self._db.scrubber.scrub()

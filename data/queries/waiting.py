@@ -34,6 +34,12 @@ class WaitingMatches:
             query = query.where(_m.channel_id == channel_id)
         return [id for (id,) in await self._db.rows(query)]
 
+    async def slow(self, guild_id: int, user_id: int | None = None) -> list[int]:
+        """The ids of a server's slow tables, or of one member's there, oldest first."""
+        which = _theirs(guild_id, user_id) if user_id else (WAITING, _m.guild_id == guild_id)
+        query = select(_m.id).where(*which, _m.slow).order_by(_m.id)
+        return [id for (id,) in await self._db.rows(query)]
+
     async def of_member(self, guild_id: int, user_id: int) -> list[int]:
         query = select(_m.id).where(*_theirs(guild_id, user_id)).order_by(_m.id)
         return [id for (id,) in await self._db.rows(query)]

@@ -2,11 +2,11 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from bot.i18n import N_, _
 from bot.rules import Reason, Refusal
 from bot.services import Services
-from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from bot.tournaments.tournament import Tournament
 from cogs.admin.page import Page
@@ -16,6 +16,7 @@ from cogs.admin.views.voids import match_picker, void_question
 from cogs.core.cog import Number, pressed
 from cogs.delivery.reply import Reply
 from cogs.ui.components import View
+from data import periods
 from data.errors import StoreError
 from data.records import Server, StoredMatch
 
@@ -34,24 +35,43 @@ class TidyingPage(Page):
 
     @pressed("admin_end")
     async def pick_table(self, reply: Reply) -> None:
-        tables = [each.table for each in self.services.tables.in_channel(reply.channel_id)]
-        if not tables:
+        await self.turn_tables(reply, 0)
+
+    @pressed("admin_end_page")
+    async def turn_tables(self, reply: Reply, number: int) -> None:
+        """The table that holds the channel comes first, and those that wait for days last."""
+        holder = self.services.tables.at(reply.channel_id)
+        live = [*filter(None, [holder]), *self.services.tables.in_channel(reply.channel_id)]
+        waiting = await self.store.waiting.in_server(reply.guild_id, reply.channel_id)
+        ids = list(dict.fromkeys([*(each.table.id for each in live), *waiting]))
+        if not ids:
             raise Refusal(Reason.NO_TABLE)
-        if len(tables) == 1:
-            await self.ask_to_end(reply, chosen=tables[0].id)
+        if len(ids) == 1:
+            await self.ask_to_end(reply, chosen=ids[0])
         else:
-            await reply.update(view.table_picker(tables))
+            await reply.update(view.table_picker(await self._page_of(ids, number)))
+
+    @pressed("admin_slow")
+    async def pick_slow(self, reply: Reply, member: int, number: int) -> None:
+        """A `member` of 0 stands for everyone."""
+        if not (ids := await self.store.waiting.slow(reply.guild_id, member)):
+            raise Refusal(Reason.NO_SLOW_MATCH)
+        await reply.update(view.slow_picker(await self._page_of(ids, number), member))
+
+    @pressed("admin_slow_of")
+    async def pick_slow_of(self, reply: Reply, *, chosen: Number) -> None:
+        await self.pick_slow(reply, chosen, 0)
 
     @pressed("admin_end_pick")
     async def ask_to_end(self, reply: Reply, *, chosen: Number) -> None:
-        here = self.services.tables.in_channel(reply.channel_id)
-        table = next((each.table for each in here if each.table.id == chosen), None)
-        if table is None:
+        table = next(iter(await self.services.tables.look_at([chosen])), None)
+        if table is None or table.ending or not _in_reach(reply, table):
             raise Refusal(Reason.TABLE_CLOSED)
         await reply.update(view.end_question(table, self._replayed_in(table)))
 
     @pressed("admin_end_yes")
-    async def end(self, reply: Reply, session: TableSession) -> None:
+    async def end(self, reply: Reply, id: int) -> None:
+        session = await self.services.tables.find(id, partial(_in_reach, reply))
         await self.services.tables.change(session, _end)
         await self.show(reply, view.ended(self._replayed_in(session.table)))
 
@@ -80,7 +100,10 @@ class TidyingPage(Page):
 
     @pressed("admin_reset")
     async def ask_to_reset(self, reply: Reply) -> None:
-        await reply.update(view.reset_question())
+        lists, first = self.store.leaderboards, self.services.seasons.first
+        past = await lists.past_months(reply.guild_id, self.services.now())
+        on_wins = await lists.champions(reply.guild_id, [each for each in past if each < first])
+        await reply.update(view.reset_question(champions_on_wins=any(on_wins.values())))
 
     @pressed("admin_reset_yes")
     async def reset(self, reply: Reply) -> None:
@@ -107,12 +130,27 @@ class TidyingPage(Page):
                 session = await self.services.tournaments.find(match.row.tournament_id)
                 tournament = session.tournament
         stakes = await self.store.corrections.at_stake(match.row)
-        return void_question(match, stakes, tournament, self.services.now(), done)
+        month = periods.month(match.row.ended_at or 0)
+        on_wins = month < min(self.services.seasons.first, periods.month(self.services.now()))
+        return void_question(match, stakes, tournament, done, champion_on_wins=on_wins)
+
+    async def _page_of(self, ids: list[int], number: int) -> view.TablesPage:
+        pages = -(-len(ids) // MENU_SIZE)
+        number = min(number, pages - 1)  # the list may have shrunk since the button was drawn
+        shown = ids[number * MENU_SIZE :][:MENU_SIZE]
+        tables = await self.services.tables.look_at(shown)
+        return view.TablesPage(sorted(tables, key=lambda t: shown.index(t.id)), number, pages)
 
     def _replayed_in(self, table: Table) -> int | None:
         """The channel in which a tournament has this match played again if it is ended."""
         home = self.services.tournaments.get(table.tournament_id or 0)
         return home.tournament.channel_id if home and not home.tournament.over else None
+
+
+def _in_reach(reply: Reply, table: Table) -> bool:
+    """A slow match can be ended from anywhere in its server, and a live one in its channel."""
+    near = table.terms.slow or table.channel_id == reply.channel_id
+    return near and table.guild_id == reply.guild_id and not table.mode.private
 
 
 def _end(table: Table) -> Table:

@@ -3,8 +3,9 @@
 from discord import ComponentType
 
 from bot.i18n import N_, _
+from cogs.admin.views import bars
 from cogs.admin.views.panel import MENU_SIZE, page
-from cogs.ui.components import View, menu, option, pager, picker, small, text
+from cogs.ui.components import View, button, menu, option, pager, picker, row, small, text
 from cogs.ui.names import plain_name, told_apart
 from cogs.ui.ranking import as_many_as_fit
 from data.records import Player
@@ -32,4 +33,5 @@ def members_page(hidden: list[Player], number: int, note: str | None) -> View:
         picker(ComponentType.user_select, "admin_hide", placeholder=_("Hide a member")),
         menu(back_on, "admin_unhide", placeholder=_("Show a member again")),
         pager(number, pages, "admin_hidden"),
+        row(button(_(bars.TITLE), "admin_bars", 0)),
     )

@@ -1,16 +1,19 @@
 """Picking a match to void, and the question that says what goes with it."""
 
-from bot.i18n import _, day_and_month
+from bot.i18n import _, day_and_month, ngettext
 from bot.tables.rows import Unreadable, read_table
 from bot.tournaments.tournament import Stage, Tournament
 from cogs.admin.views.panel import MENU_SIZE
 from cogs.admin.views.tidying import back, question
+from cogs.seasons.views import month_name
 from cogs.ui import words
 from cogs.ui.components import View, card, clip, menu, option, row, small, text
 from cogs.ui.names import plain_name, told_apart
+from cogs.ui.ranking import as_many_as_fit
 from data import periods
 from data.queries.all_hands import LEAST_FOR_A_WIN
 from data.queries.corrections import Stakes
+from data.queries.seasons import Loss
 from data.records import MatchRow, StoredMatch
 
 
@@ -29,10 +32,20 @@ def match_picker(matches: list[StoredMatch]) -> View:
 
 
 def void_question(
-    match: StoredMatch, stakes: Stakes, tournament: Tournament | None, now: int, done: str | None
+    match: StoredMatch,
+    stakes: Stakes,
+    tournament: Tournament | None,
+    done: str | None,
+    *,
+    champion_on_wins: bool,
 ) -> View:
+    """With `champion_on_wins`, the match's month is over and came before there were seasons."""
     result, detail = _summary(match)
-    lines = [*_losses(match.row, stakes, now), tournament and _in_bracket(match.row, tournament)]
+    lines = [
+        *_losses(match.row, stakes, champion_on_wins),
+        *(_in_season(stakes.season) if stakes.season else []),
+        tournament and _in_bracket(match.row, tournament),
+    ]
     return question(
         done,
         _("Void this match? That cannot be undone."),
@@ -45,7 +58,7 @@ def void_question(
     )
 
 
-def _losses(match: MatchRow, stakes: Stakes, now: int) -> list[str | None]:
+def _losses(match: MatchRow, stakes: Stakes, champion_on_wins: bool) -> list[str | None]:
     if match.day is not None:
         return [
             _("The voyage leaves its day's leaderboard and `/stats`, and cannot be shared."),
@@ -63,14 +76,28 @@ def _losses(match: MatchRow, stakes: Stakes, now: int) -> list[str | None]:
         return [_("It leaves its player's record against the computer in `/stats`.")]
     if not stakes.counted:
         return [_("It leaves `/stats`. It never counted on the leaderboards.")]
-    month_is_over = periods.month(match.ended_at or now) != periods.month(now)
     return [
         _("It leaves the leaderboards and `/stats`."),
         _("These players' first uncounted match of that day counts instead.")
         if stakes.replaced
         else None,
-        _("Its month is ranked again, which can change the champion.") if month_is_over else None,
+        _("Its month is ranked again, which can change the champion.")
+        if champion_on_wins
+        else None,
     ]
+
+
+def _in_season(loss: Loss) -> list[str]:
+    month = month_name(loss.month)
+    lines = [_("It leaves the season of {month}.").format(month=month)]
+    if fallen := loss.dethroned:
+        line = ngettext(
+            "{names} loses that title, and it passes to nobody.",
+            "{names} lose that title, and it passes to nobody.",
+            len(fallen),
+        )
+        lines.append(line.format(names=as_many_as_fit(fallen)))
+    return lines
 
 
 def _fallen_win(stakes: Stakes) -> str | None:

@@ -1,0 +1,1 @@
+"""Members whom an admin has barred from play."""
