@@ -92,7 +92,9 @@ async def loss_from(
     if (after := before.without(match_id)) == before:
         return None
     others = (*_listed(guild_id, month), _s.user_id != user_id)
-    champions = select(_s.user_id, name_of(guild_id, _s.user_id)).where(*season, _s.champion)
+    champions = select(_s.user_id, name_of(guild_id, _s.user_id)).where(
+        *season, _s.champion, is_visible(guild_id, _s.user_id) | (_s.user_id == user_id)
+    )
     if after.results:
         passed = await connection.scalar(select(exists().where(*others, _s.score > after.score)))
         falls, for_all = passed and after.score < before.score, False

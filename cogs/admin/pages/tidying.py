@@ -64,7 +64,7 @@ class TidyingPage(Page):
 
     @pressed("admin_end_pick")
     async def ask_to_end(self, reply: Reply, *, chosen: Number) -> None:
-        table = next(iter(await self.services.tables.look_at([chosen])), None)
+        table = next(iter(await self._look_at([chosen])), None)
         if table is None or table.ending or not _in_reach(reply, table):
             raise Refusal(Reason.TABLE_CLOSED)
         await reply.update(view.end_question(table, self._replayed_in(table)))
@@ -137,9 +137,15 @@ class TidyingPage(Page):
     async def _page_of(self, ids: list[int], number: int) -> view.TablesPage:
         pages = -(-len(ids) // MENU_SIZE)
         number = min(number, pages - 1)  # the list may have shrunk since the button was drawn
-        shown = ids[number * MENU_SIZE :][:MENU_SIZE]
-        tables = await self.services.tables.look_at(shown)
-        return view.TablesPage(sorted(tables, key=lambda t: shown.index(t.id)), number, pages)
+        tables = await self._look_at(ids[number * MENU_SIZE :][:MENU_SIZE])
+        return view.TablesPage(tables, number, pages)
+
+    async def _look_at(self, ids: list[int]) -> list[Table]:
+        """From memory where that has them, as only it knows the name of whoever is invited."""
+        tables = self.services.tables
+        found = {id: session.table for id in ids if (session := tables.get(id))}
+        found |= {t.id: t for t in await tables.look_at([id for id in ids if id not in found])}
+        return [found[id] for id in ids if id in found]
 
     def _replayed_in(self, table: Table) -> int | None:
         """The channel in which a tournament has this match played again if it is ended."""

@@ -4,11 +4,13 @@ import re
 
 import pytest
 
+from bot.seasons.seasons import FIRST
 from tests.cogs.admin.test_admin import panel
 from tests.cogs.all_hands.test_standings import entry_ids, hold
 from tests.cogs.privacy.test_forgetting import forget
 from tests.cogs.tournaments import test_tournaments as cups
-from tests.support.all_hands import wins
+from tests.support.all_hands import take, wins
+from tests.support.game_night import hold_nights, match_id, nights
 from tests.support.world import refused
 
 pytestmark = pytest.mark.usefixtures("restless_card")
@@ -38,7 +40,13 @@ async def champions(world):
     return [entry.name for entry in entries]
 
 
+async def begin_seasons_in(world, month):
+    """As an upgrade in that month leaves it."""
+    await world.store.set_note(FIRST, month)
+
+
 async def test_a_reset(world):
+    await begin_seasons_in(world, "m-2026-02")
     _, entrants = await cups.hold(world, 4)
     await cups.play_all(world)
     bout, *_ = await latest(world)
@@ -53,8 +61,8 @@ async def test_a_reset(world):
 
     assert await state() == (1, {"Anne": 1}, (1, [1]))
     question = await panel(world, "Reset the leaderboards")
-    assert "- The champions of every past month\n- Every win among all hands" in question
-    assert "Tournament titles, voyage records and streaks, and records against the" in question
+    assert "- The champions on Wins, from before seasons\n- Every win among all hands" in question
+    assert "tournament titles, voyage records and streaks, and records against the" in question
     await world.press(world.admin, question, "Yes, reset")
     assert await state() == (0, {}, (1, [1]))
     assert "in nobody's record" in await void(world, bout)
@@ -87,12 +95,69 @@ async def test_a_void_among_more_than_the_days_five(world, forgotten):
         assert await played(world, world.ben, "all", "every") == counts
 
 
-async def test_a_void_in_a_month_that_is_over(world):
+@pytest.mark.parametrize("first", ["m-2026-01", "m-2026-02"])
+async def test_a_void_in_a_month_that_is_over(world, first):
+    await begin_seasons_in(world, first)
     await world.beat(world.anne, world.ben)
     await world.restart(lambda: world.env.backend.advance_clock(31 * 86400))
-    assert await champions(world) == ["Anne"]
-    assert "can change the champion" in await void(world, *await latest(world))
+    before_seasons = first == "m-2026-02"
+    assert ("Anne" in await world.slash(world.ben, "leaderboard", period="past")) == before_seasons
+    assert ("champions on Wins" in await panel(world, "Reset the leaderboards")) == before_seasons
+    assert ("can change the champion" in await void(world, *await latest(world))) == before_seasons
     assert await champions(world) == []
+
+
+async def reigning(world):
+    ids = await world.store.seasons.reigning(world.guild.id)
+    return [member.name for member in world.members if member.id in ids]
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    ("cargoes", "voided", "warning", "left"),
+    [
+        ((9, 8, 7), 0, "Anne loses that title, and it passes to nobody.", []),
+        ((9, 8, 7), 1, "", ["Anne"]),
+        ((9, 9, 7), 1, "Ben loses that title, and it passes to nobody.", ["Anne"]),
+        ((9, 8), 1, "Anne loses that title, and it passes to nobody.", []),
+        ((9, 9), 1, "Anne and Ben lose that title, and it passes to nobody.", []),
+    ],
+)
+async def test_a_void_of_a_voyage_in_a_closed_season(world, cargoes, voided, warning, left):
+    ids = [match_id(await world.sail(*each)) for each in zip(world.members, cargoes, strict=False)]
+    await world.restart(down=32 * 86400)
+    _, leaves, rest = (await void(world, ids[voided])).partition("the season of January 2026.")
+    assert (bool(leaves), rest.strip(), await reigning(world)) == (True, warning, left)
+
+
+@pytest.mark.parametrize(("cargo", "left"), [(2, ["Anne"]), (9, [])])
+async def test_a_void_of_a_game_nights_entry(world, cargo, left):
+    """Without her entry, Anne is above Ben or below him."""
+    await hold_nights(world)
+    voyage = await world.sail(world.anne, 8 if left else 6)
+    await world.sail(world.ben, 7)
+    await world.wait_until("2026-01-02 20:01")
+    await take(world, world.anne, nights(world)[0], *[cargo] * 5)
+    await world.wait(3600)
+    await world.restart(down=31 * 86400)
+    (entry,) = set(await entry_ids(world, world.anne)) - {str(match_id(voyage))}
+    said = await void(world, entry)
+    assert "It leaves the season of January 2026." in said
+    assert ("Anne loses that title" in said, await reigning(world)) == (not left, left)
+
+
+async def test_a_reset_clears_the_running_season_and_keeps_its_titles(world):
+    for member, cargo in ((world.anne, 9), (world.ben, 8)):
+        await world.sail(member, cargo)
+    await world.restart(down=32 * 86400)
+    voyage = await world.sail(world.cleo, 9)
+    question = await panel(world, "Reset the leaderboards")
+    assert "- Every score of the running season" in question
+    assert "Season and tournament titles" in question
+    await world.press(world.admin, question, "Yes, reset")
+    assert "Cleo" not in await world.slash(world.ben, "leaderboard", board="season")
+    assert await reigning(world) == ["Anne"]
+    assert "season" not in await void(world, match_id(voyage))
 
 
 async def test_a_void_against_the_computer_and_of_a_voyage(world):
