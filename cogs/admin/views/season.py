@@ -15,8 +15,7 @@ TITLE = N_("Season")
 def summary(server: Server, obstacle: Refusal | None) -> list[str | None]:
     if obstacle:
         return ["⚠️ " + _("The champion's role needs a look.")]
-    line = _("Champion's role: {role}").format(role=f"<@&{server.champion_role}>")
-    return [line] if server.champion_role else []
+    return [_chosen(server.champion_role)]
 
 
 def season_page(
@@ -24,20 +23,25 @@ def season_page(
 ) -> View:
     """`grant_url` is where an admin gives the bot Manage Roles, if it lacks that."""
     gone = obstacle and obstacle.reason is Reason.ROLE_GONE
-    shown = [] if gone else filter(None, [server.champion_role])
+    role_id = None if gone else server.champion_role
     return page(
         TITLE,
         note or (f"⚠️ {explain(obstacle)}" if obstacle else None),
         text(
             _("A role can pass from each month's champion to the next."),
             small(_("It must grant nothing beyond what everyone has.")),
+            _chosen(role_id),
         ),
         picker(
             ComponentType.role_select,
             "admin_champion",
             placeholder=_("No role. Pick one"),
-            default_values=[{"id": str(id), "type": "role"} for id in shown],
+            default_values=[{"id": str(role_id), "type": "role"}] if role_id else [],
             min_values=0,
         ),
         row(link(_("Grant Manage Roles"), grant_url) if grant_url else None),
     )
+
+
+def _chosen(role_id: int | None) -> str | None:
+    return _("Champion's role: {role}").format(role=f"<@&{role_id}>") if role_id else None

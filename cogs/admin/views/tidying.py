@@ -15,7 +15,6 @@ from cogs.ui.components import (
     View,
     button,
     card,
-    jump_url,
     menu,
     notice,
     option,
@@ -118,10 +117,10 @@ def end_question(table: Table, replayed_in: int | None) -> View:
     else:
         asked = _("End the match of {names}? Its score is lost, and nobody wins or loses.")
     asked = asked.format(names=as_many_as_fit(players, 2 * ROW), channel=f"<#{replayed_in}>")
-    url = jump_url(table.guild_id, table.channel_id, table.message_id)
+    where = words.dotted(f"<#{table.channel_id}>", _since(table)) if table.waits_long else None
     return question(
         asked,
-        small(url) if table.waits_long else None,
+        small(where),
         yes=_("Yes, end it"),
         action="admin_end_yes",
         subject=table.id,

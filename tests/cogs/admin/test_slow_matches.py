@@ -26,7 +26,7 @@ async def test_one_that_rests_in_another_channel(world):
     await world.pick(world.admin, picker, "admin_slow_of", world.ben)
     await world.pick(world.admin, picker, "admin_end_pick", *listed(picker).values())
     assert "End the match of Anne and Ben? Its score is lost, and nobody wins" in picker
-    assert f"/{deck.id}/{board.id}" in picker
+    assert f"{deck.mention} · Opened Jan 1" in picker
     await world.press(world.admin, picker, "Yes, end it")
     await world.wait(5)
     assert ("An admin ended it" in board, "Roll" in other.buttons) == (True, True)
