@@ -6,6 +6,7 @@ from sqlalchemy import delete, select
 
 from data.engine.database import Database, backend_for
 from data.queries.all_hands import ContestQueries
+from data.queries.bars import Bars
 from data.queries.corrections import Corrections
 from data.queries.game_nights import GameNightQueries, outdate_latest_night
 from data.queries.history import History
@@ -14,6 +15,7 @@ from data.queries.matches import Matches
 from data.queries.members import Members
 from data.queries.personal_data import PersonalData
 from data.queries.posts import Posts
+from data.queries.role_holders import RoleHolders
 from data.queries.seasons import Seasons
 from data.queries.servers import Servers
 from data.queries.stats import Stats
@@ -39,12 +41,14 @@ class Store:
         self.history = History(database)
         self.tries = SpentTries(database)
         self.members = Members(database)
+        self.bars = Bars(database, self.servers)
         self.personal_data = PersonalData(database)
         self.tournaments = TournamentQueries(database, posts)
         self.all_hands = ContestQueries(database, posts)
         self.voyages = Voyages(database)
         self.game_nights = GameNightQueries(database)
         self.seasons = Seasons(database, posts)
+        self.role_holders = RoleHolders(database)
 
     async def __aenter__(self) -> "Store":
         return self

@@ -54,6 +54,15 @@ class Title(NamedTuple):
     score: int
 
 
+class Loss(NamedTuple):
+    """What the void of one of a member's results does to their season."""
+
+    month: int
+    user_id: int
+    left: SeasonScore
+    dethroned: list[Player]  # whose title rested on it
+
+
 async def add_results(
     connection: AsyncConnection, guild_id: int, day: int, results: Sequence[Result]
 ) -> None:
@@ -72,26 +81,42 @@ async def add_results(
     await upsert(connection, season_scores, rows)
 
 
-async def drop_result(
-    connection: AsyncConnection, guild_id: int, day: int, user_id: int | None, match_id: int
-) -> list[PostRow]:
-    """Take a void match out of its season. A title that rested on it falls."""
+async def loss_from(
+    connection: AsyncConnection, guild_id: int, day: int, user_id: int, match_id: int
+) -> Loss | None:
+    """What a void would do to the season of a day, if the match is in it."""
     month = first_of_month(day)
-    theirs = (_s.guild_id == guild_id, _s.month == month, _s.user_id == user_id)
-    before = SeasonScore(await connection.scalar(select(_s.results).where(*theirs)) or {})
-    if not user_id or (after := before.without(match_id)) == before:
-        return []
-    listed, dethrone = _listed(guild_id, month), update(season_scores).values(champion=False)
+    season = (_s.guild_id == guild_id, _s.month == month)
+    theirs = select(_s.results).where(*season, _s.user_id == user_id)
+    before = SeasonScore(await connection.scalar(theirs) or {})
+    if (after := before.without(match_id)) == before:
+        return None
+    others = (*_listed(guild_id, month), _s.user_id != user_id)
+    champions = select(_s.user_id, name_of(guild_id, _s.user_id)).where(
+        *season, _s.champion, is_visible(guild_id, _s.user_id) | (_s.user_id == user_id)
+    )
     if after.results:
-        await connection.execute(update(season_scores).where(*theirs).values(_row(user_id, after)))
-        passed = await connection.scalar(select(exists().where(*listed, _s.score > after.score)))
-        if passed and after.score < before.score:
-            await connection.execute(dethrone.where(*theirs))
+        passed = await connection.scalar(select(exists().where(*others, _s.score > after.score)))
+        falls, for_all = passed and after.score < before.score, False
+    else:
+        left = await connection.scalar(select(func.count()).where(*others)) or 0
+        falls, for_all = True, left < LEAST_FOR_A_TITLE
+    crowned = [Player(*row) for row in await connection.execute(champions.order_by(_s.user_id))]
+    fallen = [each for each in crowned if falls and (for_all or each.id == user_id)]
+    return Loss(month, user_id, after, fallen)
+
+
+async def take_loss(connection: AsyncConnection, guild_id: int, loss: Loss) -> list[PostRow]:
+    season = (_s.guild_id == guild_id, _s.month == loss.month)
+    theirs = (*season, _s.user_id == loss.user_id)
+    if loss.left.results:
+        row = _row(loss.user_id, loss.left)
+        await connection.execute(update(season_scores).where(*theirs).values(row))
     else:
         await connection.execute(delete(season_scores).where(*theirs))
-        if (await connection.scalar(select(func.count()).where(*listed)) or 0) < LEAST_FOR_A_TITLE:
-            await connection.execute(dethrone.where(*listed))
-    return await posts.outdate_about(connection, CROWNING, guild_id, month)
+    fallen = _s.user_id.in_([each.id for each in loss.dethroned])
+    await connection.execute(update(season_scores).where(*season, fallen).values(champion=False))
+    return await posts.outdate_about(connection, CROWNING, guild_id, loss.month)
 
 
 async def clear_running(connection: AsyncConnection, guild_id: int) -> None:
@@ -130,11 +155,12 @@ class Seasons:
 
         async def work(connection: AsyncConnection) -> list[PostRow]:
             this = (seasons.c.guild_id == guild_id, seasons.c.month == month, ~seasons.c.closed)
-            closed = await connection.execute(update(seasons).where(*this).values(closed=True))
             listed = _listed(guild_id, month)
             field = select(func.count(), func.max(_s.score)).where(*listed)
             count, top = (await connection.execute(field)).one()
-            if not closed.rowcount or count < LEAST_FOR_A_TITLE:
+            crowned = count >= LEAST_FOR_A_TITLE
+            closing = update(seasons).where(*this).values(closed=True, crowned=crowned)
+            if not ((await connection.execute(closing)).rowcount and crowned):
                 return []
             winners = update(season_scores).where(*listed, _s.score == top)
             await connection.execute(winners.values(champion=True))
@@ -189,10 +215,12 @@ class Seasons:
         query = select(_s.month).where(*_held(guild_id), _s.user_id == user_id)
         return sorted((month for (month,) in await self._db.rows(query)), reverse=True)
 
-    async def latest_closed(self, guild_id: int) -> int | None:
-        closed = (seasons.c.guild_id == guild_id, seasons.c.closed)
-        month: int | None = await self._db.scalar(select(func.max(seasons.c.month)).where(*closed))
-        return month
+    async def reigning(self, guild_id: int) -> list[int]:
+        """The ids of the latest title's champions. If it has fallen, there are none."""
+        crowned = (seasons.c.guild_id == guild_id, seasons.c.crowned)
+        latest = select(func.max(seasons.c.month)).where(*crowned).scalar_subquery()
+        query = select(_s.user_id).where(*_held(guild_id), _s.month == latest)
+        return [user_id for (user_id,) in await self._db.rows(query)]
 
 
 def _row(user_id: int, season: SeasonScore) -> dict[str, Any]:
