@@ -107,9 +107,14 @@ WORDS = {
     ),
     Reason.ALREADY_ENTERED: N_("You had your one try in this round before you were forgotten."),
     Reason.UNKNOWN_ZONE: N_(
-        "I do not know that time zone. Type a large city near you and pick from the list, "
-        "such as `Europe/Berlin`."
+        "I do not know that time zone. Try your country, its capital, or an offset such as `UTC+2`."
     ),
+    Reason.SEVERAL_ZONES: N_("That fits several time zones. Type it again, and pick from the list."),
+    Reason.NIGHT_NEEDS_BOT: N_("Game night needs my bot in this server. [Add the bot]({link})."),
+    Reason.NIGHT_CANNOT_POST: N_("Game night needs {permissions} for me in {channel}."),
+    Reason.NIGHT_NOT_ALLOWED: N_("Game night needs {channel} among the allowed channels."),
+    Reason.CANNOT_PING: N_("I cannot ping {role} until its settings let anyone mention it."),
+    Reason.PINGS_EVERYONE: N_("I never ping everyone. Pick another role."),
     Reason.POST_NEEDS_BOT: N_("The daily post needs my bot in this server. [Add the bot]({link})."),
     Reason.CANNOT_POST: N_("The daily post needs {permissions} for me in {channel}."),
     Reason.NOT_ALLOWED_THERE: N_("The daily post needs {channel} among the allowed channels."),

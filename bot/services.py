@@ -8,7 +8,7 @@ import discord
 from bot.all_hands.contests import Contests
 from bot.daily.closing import DayClosing
 from bot.daily.posts import DailyPosts
-from bot.daily.zones import all_zones
+from bot.daily.places import all_zones
 from bot.game_night.game_nights import GameNights
 from bot.i18n import LANGUAGES
 from bot.metrics import Metrics
@@ -88,6 +88,7 @@ class Services:
     async def restore(self) -> None:
         """Load the servers' settings and what was being played, from a store that is open."""
         await self.store.servers.load(_usable)
+        await self.store.welcomes.load(now())
         await self.commands_only.load()
         await self.tables.sequencer.restore()
         await self.seasons.restore()
@@ -123,5 +124,5 @@ def _usable(server: Server) -> Server:
         format=server.format if server.format in list(Format) else None,
         language=server.language if server.language in LANGUAGES else None,
         turn_seconds=seconds if TURN_SECONDS[0] <= seconds <= TURN_SECONDS[-1] else None,
-        time_zone=zone if zone and zone in all_zones().values() else None,
+        time_zone=zone if zone in all_zones() else None,
     )

@@ -4,6 +4,7 @@ from discord.ext import commands
 
 from bot.client import ShipBot
 from cogs.admin.cog import AdminCog
+from cogs.admin.setup import SetupCog
 from cogs.all_hands.card import Cards
 from cogs.all_hands.cog import AllHandsCog
 from cogs.coach.cog import CoachCog
@@ -27,6 +28,7 @@ from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.cog import TournamentsCog
 from cogs.tournaments.threads import BoutThreads
 from cogs.upkeep.cog import UpkeepCog
+from cogs.welcome.cog import WelcomeCog
 
 
 async def setup(bot: ShipBot) -> None:
@@ -40,7 +42,8 @@ async def setup(bot: ShipBot) -> None:
     services.tournaments.on_bout_due.subscribe(BoutThreads(context).make)
     invitations.on_play.subscribe(tournaments.match_elsewhere)
     daily_post = DailyPostCog(posts)
-    admin = AdminCog(bot, services, daily_post)
+    game_night = GameNightCog(posts)
+    admin = AdminCog(bot, services, daily_post, game_night)
     features = [
         invitations,
         LobbyCog(services, boards, opener),
@@ -53,6 +56,7 @@ async def setup(bot: ShipBot) -> None:
         tournaments,
         admin,
         *admin.pages,
+        SetupCog(services, daily_post, game_night, admin.game_night, champion_role),
         PrivacyCog(services),
     ]
     listeners: list[commands.Cog] = [
@@ -60,7 +64,8 @@ async def setup(bot: ShipBot) -> None:
         DeliveryListener(context),
         UpkeepCog(bot, services, boards),
         daily_post,
-        GameNightCog(posts),
+        game_night,
+        WelcomeCog(posts),
     ]
     register_crowning(posts)
     for cog in (*features, *listeners):

@@ -21,6 +21,7 @@ from data.queries.tournaments import TournamentQueries
 from data.queries.tries import SpentTries
 from data.queries.voyages import Voyages, outdate_days
 from data.queries.waiting import WaitingMatches
+from data.queries.welcomes import Welcomes
 from data.schema import notes
 
 
@@ -44,6 +45,7 @@ class Store:
         self.all_hands = ContestQueries(database, posts)
         self.voyages = Voyages(database)
         self.game_nights = GameNightQueries(database)
+        self.welcomes = Welcomes(database, posts)
         self.seasons = Seasons(database, posts)
 
     async def __aenter__(self) -> "Store":

@@ -1,10 +1,24 @@
-"""Finds a time zone from what an admin types."""
+"""Finds a time zone from what an admin types, in their language or in English."""
 
+import re
 import unicodedata
-from functools import cache
-from importlib.resources import files
+from collections.abc import Iterable, Iterator
+from datetime import datetime, timedelta
+from enum import IntEnum
+from itertools import islice
+from zoneinfo import ZoneInfo
 
+from bot.daily.places import (
+    Place,
+    all_zones,
+    country_code,
+    country_speaking,
+    largest_cities,
+    places,
+)
+from bot.i18n import _, language
 from bot.rules import Reason, Refusal
+from data.records import DAY
 
 COMMON = (
     "UTC",
@@ -22,49 +36,141 @@ COMMON = (
     "Asia/Tokyo",
     "Australia/Sydney",
 )
-# Whoever types EST or MST means a place with summer time, and these zones have none.
-NOT_OFFERED = ("EST", "MST", "Factory")
+MOST = 25  # suggestions, which is all that Discord lists
+OFFSET = re.compile(r"(?:utc|gmt)?([-+−–])([0-9]{1,2})(?:[:.,h]?([0-5][0-9])|([.,]5)|h)?")
+FIXED = re.compile(r"Etc/GMT[-+][1-9][0-9]?")
 
 
-@cache
-def all_zones() -> dict[str, str]:
-    """By folded name. The list is the tzdata package's, so every host offers the same."""
-    names = files("tzdata").joinpath("zones").read_text("utf-8").split()
-    return {_fold(name): name for name in sorted(names) if name not in NOT_OFFERED}
+class Fit(IntEnum):
+    """How well some text names a place, from the best."""
+
+    WHOLE = 0
+    CODE = 1
+    START = 2
+    PART = 3
 
 
-def zones_like(typed: str) -> list[str]:
-    """The zones whose names hold this text, those of a city that starts with it first."""
-    wanted = _fold(typed)
-    if not wanted:
+def zones_like(typed: str, now: int) -> list[str]:
+    """The zones that a country, a city, an offset or a part of a name may mean, the best first."""
+    if not _fold(typed):
         return list(COMMON)
-    found = [name for name in _places() if wanted in _fold(name)]
-    return sorted(found, key=lambda name: (not _city(name).startswith(wanted), name not in COMMON))
+    if (offset := _offset_in(typed)) is not None:
+        return _at_offset(offset, now)
+    found = list(islice(_fitting(typed, now), MOST))
+    whole = [zone for fit, zone in found if fit is Fit.WHOLE]
+    return whole or list(dict.fromkeys([*_spelled(typed), *(zone for _fit, zone in found)]))[:MOST]
 
 
-def zone_named(typed: str) -> str:
-    """The zone with this name in any case, or the one with this city."""
-    wanted, zones = _fold(typed), all_zones()
-    if wanted in zones:
-        return zones[wanted]
-    cities = [name for name in _places() if _city(name) == wanted]
-    # Some cities have an old name and a new one for the same rules.
-    if len({files("tzdata.zoneinfo").joinpath(name).read_bytes() for name in cities}) != 1:
+def zone_named(typed: str, now: int) -> str:
+    """The one zone that some text means. An offset means that offset all year."""
+    typed = typed.partition("·")[0]  # Discord can send a suggestion's label in place of its value
+    if (offset := _offset_in(typed)) is not None:
+        near = _at_offset(offset, now)
+        meant = [zone for zone in near if len(set(_clock(zone, now))) == 1][:1] or near
+    else:
+        meant = _spelled(typed) or [zone for fit, zone in _fitting(typed, now) if fit <= Fit.CODE]
+    if not meant:
         raise Refusal(Reason.UNKNOWN_ZONE)
-    return cities[0]
+    if len({_clock(zone, now) for zone in meant}) > 1:
+        raise Refusal(Reason.SEVERAL_ZONES)
+    return meant[0]
 
 
-def _places() -> list[str]:
-    # Etc/GMT+2 is two hours behind, so whoever types GMT+2 does not mean it.
-    return [name for name in all_zones().values() if not name.startswith("Etc/")]
+def likely_zone(locale: str) -> str:
+    """A first guess from someone's Discord language, or UTC if that says too little."""
+    code = country_speaking(locale)
+    there = [place.zone for place in places(language.get()) if place.code == code and code]
+    return there[0] if len(there) == 1 else next((zone for zone in there if zone in COMMON), "UTC")
+
+
+def labels(zones: Iterable[str], now: int) -> dict[str, str]:
+    """Each zone's place and its present time, as "Berlin, Germany · 20:15"."""
+    known = {each.zone: each for each in places(language.get())}
+
+    def label(zone: str) -> str:
+        if place := known.get(zone):
+            return ", ".join(dict.fromkeys((place.cities[0], *place.countries[:1])))
+        return zone_name(zone) + (" · " + _("no summer time") if FIXED.fullmatch(zone) else "")
+
+    return {zone: f"{label(zone)} · {_time_in(zone, now):%H:%M}" for zone in zones}
+
+
+def zone_name(zone: str) -> str:
+    """Etc/GMT-2 is two hours ahead, so it is shown as UTC+2."""
+    return f"UTC{-int(zone.removeprefix('Etc/GMT')):+}" if FIXED.fullmatch(zone) else zone
+
+
+def _spelled(typed: str) -> list[str]:
+    wanted = _fold(typed)
+    return sorted(zone for zone in all_zones() if _fold(zone) == wanted)[:1]
+
+
+def _fitting(typed: str, now: int) -> Iterator[tuple[Fit, str]]:
+    """The best first. Of a country's zones, one stands for all whose clocks agree."""
+    wanted, largest = _fold(typed), largest_cities()
+    code = country_code(wanted) if len(wanted) in (2, 3) else None
+    found = []
+    for place in places(language.get()):
+        both = [f"{place.cities[0]} {country}" for country in place.countries]
+        as_city = _fit(wanted, place.cities)
+        if wanted in map(_fold, (place.zone, *both)):
+            as_city = Fit.WHOLE
+        elif as_city is None and wanted in _fold(place.zone):
+            as_city = Fit.PART
+        as_country = Fit.CODE if place.code == code else _fit(wanted, place.countries)
+        if as_country is not None and (as_city is None or as_country < as_city):
+            found.append((as_country, place, place.code))
+        elif as_city is not None:
+            found.append((as_city, place, place.cities[-1]))
+
+    def rank(fit: Fit, place: Place) -> tuple[int, ...]:
+        return fit, place.zone not in COMMON, not place.code, place.zone not in largest
+
+    seen = set()
+    for fit, place, name in sorted(found, key=lambda each: rank(*each[:2])):
+        if (key := (name, _clock(place.zone, now))) not in seen:
+            seen.add(key)
+            yield fit, place.zone
+
+
+def _fit(wanted: str, names: Iterable[str]) -> Fit | None:
+    folded = [_fold(name) for name in set(names)]
+    if not wanted:
+        return None
+    if wanted in folded:
+        return Fit.WHOLE
+    if any(name.startswith(wanted) for name in folded):
+        return Fit.START
+    return Fit.PART if any(wanted in name for name in folded) else None
+
+
+def _offset_in(typed: str) -> timedelta | None:
+    if not (written := OFFSET.fullmatch("".join(typed.casefold().split()))):
+        return None
+    sign, hours, minutes, half = written.groups()
+    offset = timedelta(hours=int(hours), minutes=30 if half else int(minutes or 0))
+    return offset if sign == "+" else -offset
+
+
+def _at_offset(offset: timedelta, now: int) -> list[str]:
+    """The zone that always has an offset, if there is one, and the places that have it now."""
+    fixed = f"Etc/GMT{-offset // timedelta(hours=1):+}" if offset else "UTC"
+    zones = dict.fromkeys((fixed, *COMMON, *largest_cities()))
+    return [z for z in zones if z in all_zones() and _time_in(z, now).utcoffset() == offset]
+
+
+def _time_in(zone: str, now: int) -> datetime:
+    return datetime.fromtimestamp(now // 1000, ZoneInfo(zone))
+
+
+def _clock(zone: str, now: int) -> tuple[timedelta | None, ...]:
+    """A zone's offsets through the coming year."""
+    return tuple(_time_in(zone, now + day * DAY).utcoffset() for day in range(0, 365, 30))
 
 
 def _fold(name: str) -> str:
-    """Without case or accents, and with one sign between words."""
+    """Without case, accents or punctuation, and with one space between words."""
     letters = unicodedata.normalize("NFKD", name.casefold())
-    plain = "".join(each for each in letters if not unicodedata.combining(each))
-    return "_".join(plain.replace("-", " ").split())
-
-
-def _city(name: str) -> str:
-    return _fold(name.rpartition("/")[2])
+    if not letters.isascii():
+        letters = "".join(each for each in letters if not unicodedata.combining(each))
+    return " ".join(re.findall(r"(?:[^\W_]|[+/])+", letters))

@@ -51,6 +51,7 @@ async def demo_server(
 ) -> AsyncIterator[DemoServer]:
     """An empty channel and two members, who do nothing by themselves."""
     async with simulated_bot(time_limits, draw) as (_, env, anne):
+        await env.settle()  # with no channel yet, so it gets no welcome
         ben = env.guild.add_member(env.create_user("Ben"))
         channel = env.guild.create_text_channel("games")
         await env.settle()

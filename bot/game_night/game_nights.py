@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from bot.all_hands.contest import Contest
 from bot.all_hands.contests import Contests
 from bot.daily.closing import DayClosing
-from bot.game_night.weeks import Night, first_night
+from bot.game_night.weeks import Night, first_night, night_in
 from bot.i18n import ENGLISH
 from bot.runtime.agenda import Agenda
 from bot.runtime.scheduler import NotYet, Scheduler
@@ -24,6 +24,7 @@ class Plan(NamedTuple):
 
     next: Night | None = None
     resting: bool = False  # until someone sails
+    skipped: Night | None = None  # until its time has passed
 
 
 class GameNights:
@@ -57,7 +58,9 @@ class GameNights:
         held = await self._store.game_nights.latest(guild_id, DESERTED)
         if _is_deserted(server, held):
             return Plan(resting=True)
-        return Plan(self._next(server, held))
+        skipped = night_in(server, server.night_skipped or 0)
+        ahead = skipped.starts_at > self._scheduler.now()
+        return Plan(self._next(server, held), skipped=skipped if ahead else None)
 
     async def change(self, guild_id: int, **settings: Any) -> None:
         """Set, move or stop a game night, with some of `Server`'s fields. It ends a rest."""

@@ -3,34 +3,38 @@
 import discord
 from discord import app_commands
 
-from bot.daily.zones import zone_named, zones_like
-from bot.i18n import N_
+from bot.daily.zones import labels, zone_named, zones_like
+from bot.i18n import N_, closest_language, speaking
 from bot.rules import Reason, Refusal
 from bot.services import Services
 from cogs.admin.page import AdminsOnly, Page
 from cogs.admin.pages.channels import ChannelsPage
 from cogs.admin.pages.daily import DailyPage
+from cogs.admin.pages.game_night import GameNightPage
 from cogs.admin.pages.matches import MatchesPage
 from cogs.admin.pages.members import MembersPage
 from cogs.admin.pages.tidying import TidyingPage
-from cogs.admin.views.panel import MENU_SIZE, first_page
+from cogs.admin.views.panel import first_page
 from cogs.core.cog import answered, pressed, servers_only
 from cogs.daily.post import DailyPostCog
 from cogs.delivery.reply import Interaction, Reply
+from cogs.game_night.cog import GameNightCog
 from cogs.ui.components import View
 
 
 class AdminCog(AdminsOnly):
-    def __init__(self, client: discord.Client, services: Services, daily: DailyPostCog) -> None:
+    def __init__(self, client: discord.Client, services: Services, daily: DailyPostCog, night: GameNightCog) -> None:
         super().__init__(services)
         self._channels = ChannelsPage(services, client)
         self._daily = DailyPage(services, daily)
+        self.game_night = GameNightPage(services, night)
         self._members = MembersPage(services)
         self._tidying = TidyingPage(services)
         self.pages: list[Page] = [
             MatchesPage(services),
             self._channels,
             self._daily,
+            self.game_night,
             self._members,
             self._tidying,
         ]
@@ -39,7 +43,7 @@ class AdminCog(AdminsOnly):
     @app_commands.describe(
         match=N_("The id of a match to void"),
         member=N_("A member to take off the leaderboards"),
-        time_zone=N_("Where the daily voyage changes at midnight. Type a city"),
+        time_zone=N_("The server's time zone. Type a country, a city or an offset"),
     )
     @app_commands.default_permissions(manage_guild=True)
     @servers_only
@@ -54,7 +58,8 @@ class AdminCog(AdminsOnly):
         to_void = None if match is None else await self._tidying.finished(reply, match)
         lines = []
         if time_zone is not None:
-            lines.append(await self._daily.set_zone(reply.server, zone_named(time_zone)))
+            zone = zone_named(time_zone, self.services.now())
+            lines.append(await self._daily.set_zone(reply.server, zone))
         if member:
             name = reply.seated(member).name
             lines.append(await self._members.set_hidden(reply.guild_id, member.id, True, name))
@@ -67,9 +72,12 @@ class AdminCog(AdminsOnly):
 
     @shipadmin.autocomplete("time_zone")
     async def suggest_zones(
-        self, _interaction: Interaction, typed: str
+        self, interaction: Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return [app_commands.Choice(name=n, value=n) for n in zones_like(typed)[:MENU_SIZE]]
+        now = self.services.now()
+        with speaking(closest_language(interaction.locale.value)):
+            found = labels(zones_like(typed, now), now)
+        return [app_commands.Choice(name=label, value=zone) for zone, label in found.items()]
 
     @pressed("admin")
     async def back(self, reply: Reply) -> None:
@@ -88,4 +96,5 @@ class AdminCog(AdminsOnly):
 
     async def _first_page(self, reply: Reply, done: str | None = None) -> View:
         lines = [line for page in self.pages for line in await page.summary(reply.server)]
-        return first_page(lines, {page.key: (page.title, page.about) for page in self.pages}, done)
+        pages = {page.key: (page.title, page.about) for page in self.pages}
+        return first_page(lines, pages, done, is_set_up=bool(reply.server.daily_channel))

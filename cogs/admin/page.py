@@ -1,13 +1,17 @@
 """What the pages of /shipadmin have in common."""
 
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta
 
 from bot.rules import Reason, Refusal
 from cogs.core.checks import check_server
-from cogs.core.cog import FeatureCog
+from cogs.core.cog import FeatureCog, Number
 from cogs.delivery.reply import Reply
 from cogs.ui.components import View
 from data.records import Server
+
+OneOrNone = Annotated[list[Number], Meta(max_length=1)]
 
 
 class AdminsOnly(FeatureCog):

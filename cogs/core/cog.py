@@ -68,12 +68,12 @@ def answered(
 
 
 def pressed(action: str) -> Callable[[Handler], Handler]:
-    """Mark the method that answers a button or menu.
+    """Mark the method that answers a button, a menu or a modal.
 
     The router checks and converts the id's arguments by the method's annotations, which are
-    msgspec's, and what was picked in a menu by that of `chosen`. `Terms` are read as `pack` writes
-    them. For a `TableSession` it finds the table with that id, which must belong where the press
-    was made.
+    msgspec's, and what was picked or typed by that of `chosen`. `Terms` are read as `pack` writes
+    them, and any other named tuple field by field. For a `TableSession` it finds the table with
+    that id, which must belong where the press was made.
     """
 
     def mark(handler: Handler) -> Handler:

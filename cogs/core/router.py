@@ -1,4 +1,4 @@
-"""Hands each press of a button or menu to the method that is marked for its action."""
+"""Hands each press of a button or menu, and each modal, to the method that is marked for its action."""
 
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
@@ -17,6 +17,8 @@ from cogs.core.cog import FeatureCog, Number
 from cogs.core.options import unpack
 from cogs.delivery.reply import Interaction, Reply, answering
 from cogs.ui.components import PREFIX
+
+ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 
 
 class Route(NamedTuple):
@@ -45,7 +47,7 @@ class ComponentRouter(commands.Cog):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type is not discord.InteractionType.component:
+        if interaction.type not in ROUTED:
             return
         data: Any = interaction.data
         prefix, _, rest = data["custom_id"].partition(":")
@@ -57,7 +59,7 @@ class ComponentRouter(commands.Cog):
             try:
                 route = self._routes[action]
                 arguments = [_read(*each) for each in zip(given, route.kinds, strict=True)]
-                chosen = {"chosen": _read_menu(data["values"], route.menu)} if route.menu else {}
+                chosen = {"chosen": _read_menu(_values(data), route.menu)} if route.menu else {}
             except (KeyError, ValueError):
                 raise Refusal(Reason.UNKNOWN_CONTROL) from None
             route.cog.admit(reply)
@@ -97,11 +99,21 @@ def _read(text: str, kind: Any) -> Any:
     """An id's argument or a menu's value. Raise `ValueError` if it is not of its kind."""
     if kind is Terms:
         return unpack(text)
+    if fields := getattr(kind, "_fields", None):
+        parts = zip(text.split(","), fields, strict=True)
+        return kind(*(_read(part, kind.__annotations__[name]) for part, name in parts))
     is_id = kind in (int, TableSession)
     value = msgspec.convert(text, Number if is_id else kind, strict=False)
     if type(value) is int and str(value) != text:  # msgspec also takes 1e3 and 1.0
         raise ValueError("not a plain number")
     return value
+
+
+def _values(data: Any) -> Any:
+    """What was picked in a menu, or typed in a modal."""
+    if "components" in data:
+        return [label["component"]["value"] for label in data["components"]]
+    return data["values"]
 
 
 def _read_menu(values: list[str], kind: Any) -> Any:

@@ -11,6 +11,7 @@ from bot.platform.permissions import missing, permissions_in
 from bot.platform.registration import invite_link
 from bot.rules import Reason, Refusal
 from cogs.daily.views.post import daily_post_view
+from cogs.delivery.access import Needs, obstacle_in
 from cogs.delivery.post import Notice, PostKind
 from cogs.delivery.posts import Posts
 from cogs.ui import words
@@ -18,6 +19,7 @@ from data.queries.voyages import DAILY_POST
 from data.records import PostRow, Server
 
 REST_SECONDS = 30
+NEEDS = Needs(Reason.POST_NEEDS_BOT, Reason.NOT_ALLOWED_THERE, Reason.CANNOT_POST)
 
 
 class DailyPostCog(commands.Cog):
@@ -49,16 +51,7 @@ class DailyPostCog(commands.Cog):
 
     def obstacle(self, server: Server, channel_id: int) -> Refusal | None:
         """Why a channel cannot have the daily post."""
-        client, channel = self._client, f"<#{channel_id}>"
-        if client.get_guild(server.guild_id) is None:
-            return Refusal(Reason.POST_NEEDS_BOT, link=invite_link(client.application_id or 0))
-        if not server.allows(channel_id):
-            return Refusal(Reason.NOT_ALLOWED_THERE, channel=channel)
-        granted = permissions_in(client, server.guild_id, channel_id)
-        if lacking := missing(granted, "view_channel", "send_messages"):
-            names = words.permission_names(lacking)
-            return Refusal(Reason.CANNOT_POST, permissions=names, channel=channel)
-        return None
+        return obstacle_in(self._client, server, channel_id, NEEDS)
 
     async def _draw(self, row: PostRow) -> Notice | None:
         store, now = self._services.store, self._services.now()

@@ -1,13 +1,39 @@
-"""What keeps the bot from acting with its own token where an interaction took place."""
+"""What keeps the bot from acting with its own token in a channel."""
+
+from typing import NamedTuple
 
 import discord
 
 from bot.platform.origin import Origin, origin_of
-from bot.platform.permissions import FOR_THREADS, missing, missing_to_post
+from bot.platform.permissions import FOR_POSTS, FOR_THREADS, missing, missing_to_post, permissions_in
 from bot.platform.registration import invite_link
 from bot.rules import Reason, Refusal
 from cogs.delivery.reply import Interaction
 from cogs.ui import words
+from data.records import Server
+
+
+class Needs(NamedTuple):
+    """The reasons with which a feature names what keeps its posts from a channel."""
+
+    bot: Reason
+    allowed: Reason
+    permissions: Reason
+
+
+def obstacle_in(
+    client: discord.Client, server: Server, channel_id: int, needs: Needs
+) -> Refusal | None:
+    """Why the bot could not post by itself in a channel that an admin has chosen."""
+    channel = f"<#{channel_id}>"
+    if client.get_guild(server.guild_id) is None:
+        return Refusal(needs.bot, link=invite_link(client.application_id or 0))
+    if not server.allows(channel_id):
+        return Refusal(needs.allowed, channel=channel)
+    if lacking := missing(permissions_in(client, server.guild_id, channel_id), *FOR_POSTS):
+        names = words.permission_names(lacking)
+        return Refusal(needs.permissions, permissions=names, channel=channel)
+    return None
 
 
 def obstacle_to_posting(interaction: Interaction) -> Refusal | None:

@@ -60,7 +60,7 @@ def _only(ids: Sequence[int]) -> discord.AllowedMentions:
 class Reply:
     """One interaction: who made it and where, and the ways to answer it.
 
-    Each way works whether or not the interaction has been answered before.
+    Each way but `ask` works whether or not the interaction has been answered before.
     """
 
     def __init__(self, interaction: Interaction, services: Services) -> None:
@@ -152,6 +152,11 @@ class Reply:
             else:
                 await self._answer(internals.update_unechoed(self.interaction, view))
             self.edits = self.message_id
+
+    async def ask(self, modal: discord.ui.Modal) -> None:
+        """Answer with a modal. Only a first answer can be one, so wait for nothing before this."""
+        async with self._first:
+            await self._answer(self.interaction.response.send_modal(modal))
 
     async def defer(self) -> None:
         """Tell Discord that the answer will come later."""

@@ -1,15 +1,20 @@
-"""Pings a game night's role, and stops the game night when its channel is deleted."""
+"""A game night's channel and role: what is in their way, the ping, and a channel's deletion."""
 
 import discord
 from discord.ext import commands
 
 from bot.i18n import speaking
+from bot.platform.permissions import permissions_in
+from bot.rules import Reason, Refusal
+from cogs.delivery.access import Needs, obstacle_in
 from cogs.delivery.post import Notice, PostKind
 from cogs.delivery.posts import Posts
 from cogs.delivery.reply import RoleId
 from cogs.game_night.views import role_ping
 from data.queries.all_hands import NIGHT_PING
-from data.records import PostRow
+from data.records import PostRow, Server
+
+NEEDS = Needs(Reason.NIGHT_NEEDS_BOT, Reason.NIGHT_NOT_ALLOWED, Reason.NIGHT_CANNOT_POST)
 
 
 class GameNightCog(commands.Cog):
@@ -28,6 +33,26 @@ class GameNightCog(commands.Cog):
         channel_id = services.store.servers[guild.id].night_channel
         if channel_id and not guild.get_channel(channel_id):
             services.tasks.start(services.game_nights.change(guild.id, night_channel=None))
+
+    def obstacle(self, server: Server, channel_id: int) -> Refusal | None:
+        """Why a channel cannot have the game night."""
+        return obstacle_in(self._client, server, channel_id, NEEDS)
+
+    def role(self, server: Server) -> discord.Role | None:
+        guild = self._client.get_guild(server.guild_id)
+        return guild.get_role(server.night_role or 0) if guild else None
+
+    async def choose_role(self, guild_id: int, role_id: int | None) -> None:
+        if role_id == guild_id:
+            raise Refusal(Reason.PINGS_EVERYONE)
+        await self._services.store.servers.change(guild_id, night_role=role_id)
+
+    def ping_obstacle(self, server: Server) -> Refusal | None:
+        """Why the ping would notify nobody."""
+        if not (server.night_channel and (role := self.role(server))) or role.mentionable:
+            return None
+        granted = permissions_in(self._client, server.guild_id, server.night_channel)
+        return None if granted.mention_everyone else Refusal(Reason.CANNOT_PING, role=role.mention)
 
     async def _draw_ping(self, row: PostRow) -> Notice | None:
         """It is taken down when the night closes."""

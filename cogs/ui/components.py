@@ -19,6 +19,7 @@ PRIMARY, SUCCESS, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle
 PLAIN = ButtonStyle.secondary
 
 PREFIX = "ship"
+LONGEST_ANSWER = 60  # to a question in a modal
 
 
 class Drawing(NamedTuple):
@@ -30,7 +31,8 @@ class Drawing(NamedTuple):
 
 def custom_id(action: str, *arguments: object) -> str:
     """Make a button's id. Posted ids last for ever, so an action's arguments never change."""
-    return ":".join((PREFIX, action, *map(str, arguments)))
+    written = (",".join(map(str, a)) if isinstance(a, tuple) else str(a) for a in arguments)
+    return ":".join((PREFIX, action, *written))
 
 
 def part(kind: ComponentType, **fields: object) -> Item:
@@ -120,6 +122,19 @@ def menu(
 
 def picker(kind: ComponentType, action: str, *arguments: object, **fields: object) -> Item | None:
     return row(part(kind, custom_id=custom_id(action, *arguments), **fields))
+
+
+def question(
+    title: str, label: str, example: str, action: str, *arguments: object
+) -> discord.ui.Modal:
+    """A modal that asks for one line, which reaches its action as a menu's choice does."""
+    modal = discord.ui.Modal(title=clip(title, 45), custom_id=custom_id(action, *arguments))
+    line: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+        custom_id="answer", placeholder=example, max_length=LONGEST_ANSWER
+    )
+    modal.add_item(discord.ui.Label(text=clip(label, 45), component=line))
+    modal.stop()  # so that the library does not keep it
+    return modal
 
 
 def picture(filename: str, alt_text: str) -> Item:

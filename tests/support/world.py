@@ -106,6 +106,7 @@ class World:
     async def start(self):
         await self.env.start()
         self.guild = self.env.create_guild()
+        await self.env.settle()  # with no channel yet, so it gets no welcome
         self.channel = self.guild.create_text_channel("games")
         self.members = []
         self.anne, self.ben, self.cleo, self.dev, self.emre = map(

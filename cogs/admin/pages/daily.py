@@ -5,11 +5,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from bot.daily import days
+from bot.daily.zones import zone_name
 from bot.i18n import N_, _
 from bot.refusals import explain
 from bot.rules import Refusal
 from bot.services import Services
-from cogs.admin.page import Page
+from cogs.admin.page import OneOrNone, Page
 from cogs.admin.views import daily as view
 from cogs.core.cog import Number, pressed
 from cogs.daily.post import DailyPostCog
@@ -17,7 +18,6 @@ from cogs.delivery.reply import Reply
 from cogs.ui.components import View
 from data.records import Server
 
-OneOrNone = Annotated[list[Number], Meta(max_length=1)]
 
 
 class DailyPage(Page):
@@ -51,7 +51,7 @@ class DailyPage(Page):
     async def set_zone(self, server: Server, zone: str) -> str:
         """Return what to tell the admin."""
         await days.move(self.store, server.guild_id, zone, self.services.now())
-        return _("The daily voyage now follows `{zone}`.").format(zone=zone)
+        return _("The daily voyage now follows `{zone}`.").format(zone=zone_name(zone))
 
     def _obstacle(self, server: Server) -> Refusal | None:
         return self._post.obstacle(server, server.daily_channel) if server.daily_channel else None

@@ -20,13 +20,13 @@ def summary(server: Server) -> list[str | None]:
     listed = _("Allowed channels: {channels}").format(channels=allowed)
     return [
         listed if allowed else _("Allowed channels: all"),
-        server.language and _language(server.language),
+        server.language and language_line(server.language),
     ]
 
 
 def channels_page(server: Server, note: str | None) -> View:
     languages = (
-        option(_language(code), code, server.language or AUTOMATIC)
+        option(language_line(code), code, server.language or AUTOMATIC)
         for code in (AUTOMATIC, *LANGUAGES)
     )
     return page(
@@ -47,6 +47,6 @@ def channels_page(server: Server, note: str | None) -> View:
     )
 
 
-def _language(code: str) -> str:
+def language_line(code: str) -> str:
     name = _("automatic") if code == AUTOMATIC else language_name(code)
     return _("Language: {name}").format(name=name)

@@ -3,10 +3,11 @@
 from discord import ChannelType, ComponentType
 
 from bot.daily import days
+from bot.daily.zones import zone_name
 from bot.i18n import N_, _
 from bot.refusals import explain
 from bot.rules import Refusal
-from cogs.admin.views.panel import page, shown_channels
+from cogs.admin.views.panel import channel_picker, page, warning
 from cogs.ui.components import View, picker, small, text, timestamp
 from data.records import Server
 
@@ -16,34 +17,23 @@ TITLE = N_("Daily post")
 def summary(server: Server, obstacle: Refusal | None) -> list[str | None]:
     posted = _("Daily post: {channel}").format(channel=f"<#{server.daily_channel}>")
     return [
-        _("Time zone: `{zone}`").format(zone=days.zone_of(server)),
+        _("Time zone: `{zone}`").format(zone=zone_name(days.zone_of(server))),
         posted if server.daily_channel else _("Daily post: off"),
-        _warning(obstacle),
+        warning(obstacle),
     ]
 
 
 def daily_page(server: Server, now: int, obstacle: Refusal | None, note: str | None) -> View:
     zone = _("Time zone: `{zone}`. Change it with the `time_zone` option of `/shipadmin`.")
     opens = _("Next voyage: {when}").format(when=timestamp(days.next_voyage(server, now), "f"))
-    warning = _warning(obstacle)
+    blocked = warning(obstacle)
     return page(
         TITLE,
         note,
         text(
             _("One message a day invites everyone to the voyage, and pings nobody."),
-            warning if warning != note else None,
+            blocked if blocked != note else None,
         ),
-        picker(
-            ComponentType.channel_select,
-            "admin_daily",
-            placeholder=_("Off. Pick a channel"),
-            channel_types=[ChannelType.text.value, ChannelType.news.value],
-            default_values=shown_channels(filter(None, [server.daily_channel])),
-            min_values=0,
-        ),
-        text(small(opens), small(zone.format(zone=days.zone_of(server)))),
+        channel_picker(server.daily_channel, "admin_daily", placeholder=_("Off. Pick a channel"), min_values=0),
+        text(small(opens), small(zone.format(zone=zone_name(days.zone_of(server))))),
     )
-
-
-def _warning(obstacle: Refusal | None) -> str | None:
-    return f"⚠️ {explain(obstacle)}" if obstacle else None
