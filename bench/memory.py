@@ -27,6 +27,7 @@ SKIPPED = (
     "decline",
     "refuse",
     "admin_channels",
+    "setup",
 )
 
 
@@ -81,6 +82,21 @@ class Visitor:
             await self._pick(user, panel, "ship:admin_page", page)
             await self._explore(user, panel)
         await self._pick(user, panel, "ship:admin_daily", str(panel.place.channel_id))
+        await self._set_up(user, panel)
+
+    async def _set_up(self, user: int, panel: Message) -> None:
+        """From the panel, with a search for each kind of zone. Then the game night's page."""
+        await self._press(user, await self._press(user, panel, "admin"), "setup")
+        for typed in ("a", "USA", "UTC+2", "Germany"):
+            id = buttons(panel)["setup_find"]
+            await (await press(self._server, user, panel, id)).seconds()
+            answer = {"type": 18, "component": {"type": 4, "custom_id": "answer", "value": typed}}
+            data = {"custom_id": id.replace("_find", "_found"), "components": [answer]}
+            await (await self._server.interact(user, panel.place, data, panel)).seconds()
+        await self._pick(user, panel, buttons(panel)["setup_channel"], str(panel.place.channel_id))
+        await self._press(user, await self._press(user, panel, "setup_start"), "admin")
+        await self._pick(user, panel, "ship:admin_page", "night")
+        await self._explore(user, panel)
 
     def _place(self) -> Place:
         return self._server.new_place()._replace(locale=self._locale)

@@ -109,7 +109,9 @@ WORDS = {
     Reason.UNKNOWN_ZONE: N_(
         "I do not know that time zone. Try your country, its capital, or an offset such as `UTC+2`."
     ),
-    Reason.SEVERAL_ZONES: N_("That fits several time zones. Type it again, and pick from the list."),
+    Reason.SEVERAL_ZONES: N_(
+        "That fits several time zones. Type it again, and pick from the list."
+    ),
     Reason.NIGHT_NEEDS_BOT: N_("Game night needs my bot in this server. [Add the bot]({link})."),
     Reason.NIGHT_CANNOT_POST: N_("Game night needs {permissions} for me in {channel}."),
     Reason.NIGHT_NOT_ALLOWED: N_("Game night needs {channel} among the allowed channels."),
@@ -118,6 +120,21 @@ WORDS = {
     Reason.POST_NEEDS_BOT: N_("The daily post needs my bot in this server. [Add the bot]({link})."),
     Reason.CANNOT_POST: N_("The daily post needs {permissions} for me in {channel}."),
     Reason.NOT_ALLOWED_THERE: N_("The daily post needs {channel} among the allowed channels."),
+    Reason.ROLE_GONE: N_("The champion's role has been deleted. Pick another."),
+    Reason.ROLE_MANAGED: N_("Discord or an app decides who has that role. Pick another."),
+    Reason.ROLE_GRANTS: N_(
+        "A champion cannot get {role}, as it has permissions that not everyone has."
+    ),
+    Reason.ROLE_OPENS: N_("A champion cannot get {role}, as {channel} gives it permissions."),
+    Reason.ROLE_NOT_YOURS: N_("To choose {role}, you need **Manage Roles** and a role above it."),
+    Reason.ROLE_NEEDS_PERMISSION: N_(
+        "The champion's role needs **Manage Roles** for me. [Grant it]({link})."
+    ),
+    Reason.ROLE_ABOVE_BOT: N_("I can give {role} once you move my own role above it."),
+    Reason.ROLE_REFUSED: N_(
+        "Discord refused to pass on the champion's role. If this server requires two-factor "
+        "authentication of its moderators, my host needs it too."
+    ),
     Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The tournament has started, so the sign-up is closed."),

@@ -7,8 +7,8 @@ import discord
 
 from bot.all_hands.contests import Contests
 from bot.daily.closing import DayClosing
-from bot.daily.posts import DailyPosts
 from bot.daily.places import all_zones
+from bot.daily.posts import DailyPosts
 from bot.game_night.game_nights import GameNights
 from bot.i18n import LANGUAGES
 from bot.metrics import Metrics

@@ -17,6 +17,7 @@ from cogs.delivery.posts import Posts
 from cogs.game_night.cog import GameNightCog
 from cogs.privacy.cog import PrivacyCog
 from cogs.seasons.crowning import register_crowning
+from cogs.seasons.role import ChampionRole
 from cogs.standings.cog import StandingsCog
 from cogs.tables.boards import Boards
 from cogs.tables.invitations import InvitationsCog
@@ -43,7 +44,8 @@ async def setup(bot: ShipBot) -> None:
     invitations.on_play.subscribe(tournaments.match_elsewhere)
     daily_post = DailyPostCog(posts)
     game_night = GameNightCog(posts)
-    admin = AdminCog(bot, services, daily_post, game_night)
+    champion_role = ChampionRole(context)
+    admin = AdminCog(bot, services, daily_post, game_night, champion_role)
     features = [
         invitations,
         LobbyCog(services, boards, opener),

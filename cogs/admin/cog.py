@@ -13,17 +13,26 @@ from cogs.admin.pages.daily import DailyPage
 from cogs.admin.pages.game_night import GameNightPage
 from cogs.admin.pages.matches import MatchesPage
 from cogs.admin.pages.members import MembersPage
+from cogs.admin.pages.season import SeasonPage
 from cogs.admin.pages.tidying import TidyingPage
 from cogs.admin.views.panel import first_page
 from cogs.core.cog import answered, pressed, servers_only
 from cogs.daily.post import DailyPostCog
 from cogs.delivery.reply import Interaction, Reply
 from cogs.game_night.cog import GameNightCog
+from cogs.seasons.role import ChampionRole
 from cogs.ui.components import View
 
 
 class AdminCog(AdminsOnly):
-    def __init__(self, client: discord.Client, services: Services, daily: DailyPostCog, night: GameNightCog) -> None:
+    def __init__(
+        self,
+        client: discord.Client,
+        services: Services,
+        daily: DailyPostCog,
+        night: GameNightCog,
+        role: ChampionRole,
+    ) -> None:
         super().__init__(services)
         self._channels = ChannelsPage(services, client)
         self._daily = DailyPage(services, daily)
@@ -35,6 +44,7 @@ class AdminCog(AdminsOnly):
             self._channels,
             self._daily,
             self.game_night,
+            SeasonPage(services, role),
             self._members,
             self._tidying,
         ]

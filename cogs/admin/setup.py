@@ -50,7 +50,7 @@ class SetupCog(AdminsOnly):
     @pressed("setup")
     async def begin(self, reply: Reply) -> None:
         server = reply.server
-        stopped = server.night_since and not server.night_channel
+        stopped = server.daily_channel and server.night_since and not server.night_channel
         draft = Draft(
             server.daily_channel or server.night_channel or _likely_channel(reply),
             server.time_zone or likely_zone(reply.interaction.locale.value),
@@ -149,7 +149,9 @@ class SetupCog(AdminsOnly):
         if not server.daily_channel:  # it has been switched off since
             await self.begin(reply)
             return
-        post = await self.store.posts.get((DAILY_POST, server.daily_channel, days.today(server, now)))
+        post = await self.store.posts.get(
+            (DAILY_POST, server.daily_channel, days.today(server, now))
+        )
         role = _guild(reply).get_role(server.champion_role or 0)
         outlook = view.Outlook(
             bool(post and post.message_id),

@@ -7,14 +7,11 @@ from bot.daily import days
 from bot.daily.bulletin import bulletin
 from bot.game_night.game_nights import Plan
 from bot.i18n import speaking
-from bot.platform.permissions import missing, permissions_in
-from bot.platform.registration import invite_link
 from bot.rules import Reason, Refusal
 from cogs.daily.views.post import daily_post_view
 from cogs.delivery.access import Needs, obstacle_in
 from cogs.delivery.post import Notice, PostKind
 from cogs.delivery.posts import Posts
-from cogs.ui import words
 from data.queries.voyages import DAILY_POST
 from data.records import PostRow, Server
 

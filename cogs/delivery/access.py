@@ -5,7 +5,13 @@ from typing import NamedTuple
 import discord
 
 from bot.platform.origin import Origin, origin_of
-from bot.platform.permissions import FOR_POSTS, FOR_THREADS, missing, missing_to_post, permissions_in
+from bot.platform.permissions import (
+    FOR_POSTS,
+    FOR_THREADS,
+    missing,
+    missing_to_post,
+    permissions_in,
+)
 from bot.platform.registration import invite_link
 from bot.rules import Reason, Refusal
 from cogs.delivery.reply import Interaction

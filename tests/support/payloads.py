@@ -180,7 +180,7 @@ def interaction(
     payload = {
         "id": str(id),
         "application_id": str(BOT_ID),
-        "type": 3 if source else 2,
+        "type": 5 if "components" in data else 3 if source else 2,
         "token": f"t{id}",
         "version": 1,
         "data": data,

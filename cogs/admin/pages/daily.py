@@ -1,8 +1,6 @@
 """The daily post, and the zone in which the day turns."""
 
-from typing import Annotated
 
-from msgspec import Meta
 
 from bot.daily import days
 from bot.daily.zones import zone_name
@@ -12,12 +10,11 @@ from bot.rules import Refusal
 from bot.services import Services
 from cogs.admin.page import OneOrNone, Page
 from cogs.admin.views import daily as view
-from cogs.core.cog import Number, pressed
+from cogs.core.cog import pressed
 from cogs.daily.post import DailyPostCog
 from cogs.delivery.reply import Reply
 from cogs.ui.components import View
 from data.records import Server
-
 
 
 class DailyPage(Page):

@@ -1,14 +1,12 @@
 """The page on the daily post. `obstacle` is what keeps the post from its channel."""
 
-from discord import ChannelType, ComponentType
 
 from bot.daily import days
 from bot.daily.zones import zone_name
 from bot.i18n import N_, _
-from bot.refusals import explain
 from bot.rules import Refusal
 from cogs.admin.views.panel import channel_picker, page, warning
-from cogs.ui.components import View, picker, small, text, timestamp
+from cogs.ui.components import View, small, text, timestamp
 from data.records import Server
 
 TITLE = N_("Daily post")
@@ -34,6 +32,8 @@ def daily_page(server: Server, now: int, obstacle: Refusal | None, note: str | N
             _("One message a day invites everyone to the voyage, and pings nobody."),
             blocked if blocked != note else None,
         ),
-        channel_picker(server.daily_channel, "admin_daily", placeholder=_("Off. Pick a channel"), min_values=0),
+        channel_picker(
+            server.daily_channel, "admin_daily", placeholder=_("Off. Pick a channel"), min_values=0
+        ),
         text(small(opens), small(zone.format(zone=zone_name(days.zone_of(server))))),
     )

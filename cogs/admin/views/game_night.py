@@ -13,7 +13,7 @@ from bot.i18n import N_, _, ngettext
 from bot.rules import Refusal
 from cogs.admin.views.panel import channel_picker, page, role_picker, warning
 from cogs.game_night.views import next_night
-from cogs.ui.components import Item, View, button, menu, option, row, small, text, timestamp
+from cogs.ui.components import Item, View, button, menu, option, small, text, timestamp
 from data.records import Server
 
 TITLE = N_("Game night")

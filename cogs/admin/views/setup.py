@@ -11,7 +11,13 @@ from bot.daily.zones import COMMON, labels
 from bot.i18n import LANGUAGES, _
 from bot.rules import Refusal
 from cogs.admin.views.channels import language_line
-from cogs.admin.views.game_night import NightStatus, TimeOfDay, ping_picker, time_options, weekday_options
+from cogs.admin.views.game_night import (
+    NightStatus,
+    TimeOfDay,
+    ping_picker,
+    time_options,
+    weekday_options,
+)
 from cogs.admin.views.panel import channel_picker, role_picker, warning
 from cogs.game_night.views import next_night
 from cogs.ui.components import (
@@ -27,7 +33,7 @@ from cogs.ui.components import (
     text,
     timestamp,
 )
-from data.periods import first_of_month
+from data.periods import next_month
 from data.records import Server
 
 NO_NIGHT = 7
@@ -109,7 +115,7 @@ def ending(server: Server, outlook: Outlook, now: int, note: str | None = None) 
 
 def _next(server: Server, outlook: Outlook, now: int) -> list[str | None]:
     today = days.today(server, now)
-    month_ends = days.end_of(server, first_of_month(first_of_month(today) + 31) - 1)
+    month_ends = days.end_of(server, next_month(today) - 1)
     posted = (
         _("Today's voyage is in {channel}. The next opens {when}.")
         if outlook.posted

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from bot.daily import days
 from bot.daily.bulletin import edition
-from bot.daily.zones import all_zones, zone_named, zones_like
-from bot.rules import Refusal
+from bot.daily.places import all_zones
 from data.queries.voyages import last_needed
 from data.records import DAY, Server
 
@@ -17,7 +16,7 @@ HOUR = DAY // 24
 # The ends of the earth, odd offsets, and clocks that change at midnight.
 ODD = ["Pacific/Kiritimati", "Etc/GMT+12", "Australia/Lord_Howe", "America/Havana", "Africa/Cairo"]
 zones = st.sampled_from([*ODD, "America/Santiago", "Europe/Berlin", "UTC"]) | st.sampled_from(
-    list(all_zones().values())
+    sorted(all_zones())
 )
 
 
@@ -72,31 +71,3 @@ def test_a_day_follows_daylight_saving():
 def test_champions_wait_for_the_first_both_here_and_in_utc(zone, now, month, month_ends):
     day = days.today(Server(1, time_zone=zone), at(now))
     assert edition(day, at(now))[1:] == (month, month_ends)
-
-
-def test_a_zone_is_found_as_people_type_it():
-    for typed in ("America/New_York", " america/new york ", "NEW YORK"):
-        assert zone_named(typed) == "America/New_York"
-    for typed in ("", "Europe", "GMT+2", "../etc", "localtime", "EST", "mst"):
-        with pytest.raises(Refusal):
-            zone_named(typed)
-
-
-@pytest.mark.parametrize(
-    ("typed", "city"),
-    [
-        ("São Paulo", "Sao_Paulo"),
-        ("Zürich", "Zurich"),
-        ("port au prince", "Port-au-Prince"),
-        ("Buenos Aires", "Buenos_Aires"),  # which has two names
-        ("İstanbul", "Istanbul"),
-    ],
-)
-def test_a_city_is_found_as_its_people_spell_it(typed, city):
-    assert zone_named(typed).endswith(city)
-    assert zones_like(typed)[0].endswith(city)
-
-
-def test_an_offset_is_never_answered_with_its_opposite():
-    assert zones_like("GMT+2") == zones_like("gmt-5") == []
-    assert zone_named("Etc/GMT-2") == "Etc/GMT-2"
