@@ -86,7 +86,7 @@ class Visitor:
 
     async def _set_up(self, user: int, panel: Message) -> None:
         """From the panel, with a search for each kind of zone. Then the game night's page."""
-        await self._press(user, await self._press(user, panel, "admin"), "setup")
+        await self._pick(user, panel, "ship:admin_page", "setup")
         for typed in ("a", "USA", "UTC+2", "Germany"):
             id = buttons(panel)["setup_find"]
             await (await press(self._server, user, panel, id)).seconds()

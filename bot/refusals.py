@@ -110,7 +110,7 @@ WORDS = {
         "I do not know that time zone. Try your country, its capital, or an offset such as `UTC+2`."
     ),
     Reason.SEVERAL_ZONES: N_(
-        "That fits several time zones. Type it again, and pick from the list."
+        "I am not sure which time zone you mean. Type it again, and pick from the list."
     ),
     Reason.NIGHT_NEEDS_BOT: N_("Game night needs my bot in this server. [Add the bot]({link})."),
     Reason.NIGHT_CANNOT_POST: N_("Game night needs {permissions} for me in {channel}."),

@@ -4,7 +4,6 @@ from discord.ext import commands
 
 from bot.client import ShipBot
 from cogs.admin.cog import AdminCog
-from cogs.admin.setup import SetupCog
 from cogs.all_hands.card import Cards
 from cogs.all_hands.cog import AllHandsCog
 from cogs.coach.cog import CoachCog
@@ -58,7 +57,7 @@ async def setup(bot: ShipBot) -> None:
         tournaments,
         admin,
         *admin.pages,
-        SetupCog(services, daily_post, game_night, admin.game_night, champion_role),
+        admin.setup,
         PrivacyCog(services),
     ]
     listeners: list[commands.Cog] = [

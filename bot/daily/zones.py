@@ -64,15 +64,15 @@ def zones_like(typed: str, now: int) -> list[str]:
 def zone_named(typed: str, now: int) -> str:
     """The one zone that some text means. An offset means that offset all year."""
     typed = typed.partition("·")[0]  # Discord can send a suggestion's label in place of its value
-    if (offset := _offset_in(typed)) is not None:
-        near = _at_offset(offset, now)
-        meant = [zone for zone in near if len(set(_clock(zone, now))) == 1][:1] or near
-    else:
-        meant = _spelled(typed) or [zone for fit, zone in _fitting(typed, now) if fit <= Fit.CODE]
+    found = zones_like(typed, now) if _fold(typed) else []
+    if _offset_in(typed) is not None:
+        meant = [zone for zone in found if len(set(_clock(zone, now))) == 1][:1] or found
+    else:  # a code is only ever suggested, as whoever types LA or EST means no Laos or Estonia
+        meant = [zone for fit, zone in _fitting(typed, now) if fit is Fit.WHOLE]
+    if len({_clock(zone, now) for zone in meant}) != 1:
+        meant = _spelled(typed)
     if not meant:
-        raise Refusal(Reason.UNKNOWN_ZONE)
-    if len({_clock(zone, now) for zone in meant}) > 1:
-        raise Refusal(Reason.SEVERAL_ZONES)
+        raise Refusal(Reason.SEVERAL_ZONES if found else Reason.UNKNOWN_ZONE)
     return meant[0]
 
 

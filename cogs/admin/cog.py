@@ -15,6 +15,7 @@ from cogs.admin.pages.matches import MatchesPage
 from cogs.admin.pages.members import MembersPage
 from cogs.admin.pages.season import SeasonPage
 from cogs.admin.pages.tidying import TidyingPage
+from cogs.admin.setup import SetupCog
 from cogs.admin.views.panel import first_page
 from cogs.core.cog import answered, pressed, servers_only
 from cogs.daily.post import DailyPostCog
@@ -36,14 +37,15 @@ class AdminCog(AdminsOnly):
         super().__init__(services)
         self._channels = ChannelsPage(services, client)
         self._daily = DailyPage(services, daily)
-        self.game_night = GameNightPage(services, night)
+        night_page = GameNightPage(services, night)
+        self.setup = SetupCog(services, daily, night, night_page, role)
         self._members = MembersPage(services)
         self._tidying = TidyingPage(services)
         self.pages: list[Page] = [
             MatchesPage(services),
             self._channels,
             self._daily,
-            self.game_night,
+            night_page,
             SeasonPage(services, role),
             self._members,
             self._tidying,
@@ -99,6 +101,9 @@ class AdminCog(AdminsOnly):
 
     @pressed("admin_open")
     async def open_page(self, reply: Reply, key: str) -> None:
+        if key == self.setup.key:
+            await self.setup.begin(reply)
+            return
         page = next((each for each in self.pages if each.key == key), None)
         if page is None:
             raise Refusal(Reason.UNKNOWN_CONTROL)
@@ -106,5 +111,6 @@ class AdminCog(AdminsOnly):
 
     async def _first_page(self, reply: Reply, done: str | None = None) -> View:
         lines = [line for page in self.pages for line in await page.summary(reply.server)]
-        pages = {page.key: (page.title, page.about) for page in self.pages}
+        listed: list[Page | SetupCog] = [*self.pages, self.setup]
+        pages = {page.key: (page.title, page.about) for page in listed}
         return first_page(lines, pages, done, is_set_up=bool(reply.server.daily_channel))

@@ -8,7 +8,7 @@ from msgspec import Meta
 from bot.daily import days
 from bot.daily.places import all_zones
 from bot.daily.zones import likely_zone, zones_like
-from bot.i18n import LANGUAGES, _
+from bot.i18n import LANGUAGES, N_, _
 from bot.platform.permissions import open_channels, posts_in
 from bot.platform.registration import invite_link
 from bot.rules import Reason, Refusal
@@ -32,6 +32,9 @@ Typed = Annotated[str, Meta(max_length=LONGEST_ANSWER)]
 
 class SetupCog(AdminsOnly):
     """Nothing is stored until Start. The two roles, which come after it, are saved at once."""
+
+    key, title = "setup", N_("Set up")
+    about = N_("Channel, time zone and game night, in a minute")
 
     def __init__(
         self,
@@ -88,11 +91,7 @@ class SetupCog(AdminsOnly):
     @pressed("setup_found")
     async def found_zone(self, reply: Reply, draft: Draft, *, chosen: Typed) -> None:
         found = zones_like(chosen, self.services.now()) if chosen.strip() else []
-        if not found:
-            await self._ask(reply, draft, note=warning(Refusal(Reason.UNKNOWN_ZONE)))
-            return
-        note = "🔎 " + _("{n} zones fit. Pick yours.").format(n=len(found)) if found[1:] else None
-        await self._ask(reply, draft._replace(zone=found[0]), found, note)
+        await self._ask(reply, draft._replace(zone=found[0]) if found else draft, found)
 
     @pressed("setup_start")
     async def start(self, reply: Reply, draft: Draft) -> None:
@@ -142,7 +141,7 @@ class SetupCog(AdminsOnly):
     async def _ask(
         self, reply: Reply, draft: Draft, found: list[str] | None = None, note: str | None = None
     ) -> None:
-        await reply.update(view.questions(_checked(draft), self.services.now(), found or (), note))
+        await reply.update(view.questions(_checked(draft), self.services.now(), found, note))
 
     async def _end(self, reply: Reply, note: str | None) -> None:
         server, now = reply.server, self.services.now()

@@ -1,4 +1,4 @@
-"""Hands each press of a button or menu, and each modal, to the method that is marked for its action."""
+"""Hands each press of a button or menu, or a modal's answer, to the method of its action."""
 
 import inspect
 from collections.abc import Awaitable, Callable, Sequence

@@ -21,6 +21,11 @@ class WelcomeCog(commands.Cog):
         self._agenda = Agenda(services.scheduler, self._claim)
         posts.register(WELCOME, PostKind(self._draw))
 
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        for guild in self._client.guilds:
+            await self.on_guild_available(guild)
+
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:

@@ -1,9 +1,10 @@
 """SimCord adds the bot to a server only as it makes one."""
 
+from simcord import Env, GuildHandle
 from simcord.backend import serializers
 
 
-def add_bot_again(env, guild):
+def add_bot_again(env: Env, guild: GuildHandle) -> None:
     backend = env.backend
     backend.emit("GUILD_DELETE", {"id": str(guild.id)})
     stored = backend.guilds[guild.id]

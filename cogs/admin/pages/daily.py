@@ -1,7 +1,5 @@
 """The daily post, and the zone in which the day turns."""
 
-
-
 from bot.daily import days
 from bot.daily.zones import zone_name
 from bot.i18n import N_, _

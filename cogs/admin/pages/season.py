@@ -4,8 +4,7 @@ from bot.i18n import N_
 from bot.refusals import explain
 from bot.rules import Refusal
 from bot.services import Services
-from cogs.admin.page import Page
-from cogs.admin.pages.daily import OneOrNone
+from cogs.admin.page import OneOrNone, Page
 from cogs.admin.views import season as view
 from cogs.core.cog import pressed
 from cogs.delivery.reply import Reply

@@ -1,6 +1,5 @@
 """The page on the daily post. `obstacle` is what keeps the post from its channel."""
 
-
 from bot.daily import days
 from bot.daily.zones import zone_name
 from bot.i18n import N_, _

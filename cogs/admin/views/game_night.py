@@ -42,8 +42,9 @@ def summary(server: Server, status: NightStatus) -> list[str | None]:
     if not server.night_channel:
         return [_("Game night: off")]
     if status.obstacle:
-        return [warning(status.obstacle)]
-    return [next_night(status.plan), warning(status.ping_obstacle)]
+        return ["⚠️ " + _("Game night is paused.")]
+    unheard = status.ping_obstacle and "⚠️ " + _("Its role cannot be pinged.")
+    return [next_night(status.plan), unheard]
 
 
 def night_page(server: Server, status: NightStatus, note: str | None) -> View:
@@ -54,14 +55,9 @@ def night_page(server: Server, status: NightStatus, note: str | None) -> View:
         about = _("Once a week I open a round that everyone can play. It counts for the season.")
         return page(TITLE, note, text(about), channel)
     lengths = sorted({*LENGTHS, server.night_minutes})
-    skipped = status.plan.skipped
     return page(
         TITLE,
-        note,
-        text(
-            *(line for line in summary(server, status) if line != note),
-            small(skipped and _("Skipped: {when}").format(when=timestamp(skipped.starts_at, "f"))),
-        ),
+        note or warning(status.obstacle) or _outlook(status),
         channel,
         menu(weekday_options(server.night_weekday), "admin_night_day"),
         menu(time_options(server.night_time, days.zone_of(server)), "admin_night_time"),
@@ -86,6 +82,16 @@ def time_options(chosen: int, zone: str) -> Iterable[SelectOption]:
 
 def ping_picker(status: NightStatus, action: str) -> Item | None:
     return role_picker(status.role_id, action, _("Role to ping: none"))
+
+
+def _outlook(status: NightStatus) -> str:
+    plan = status.plan
+    upcoming = plan.next and _("Next: {when}").format(when=timestamp(plan.next.starts_at, "f"))
+    skipped = plan.skipped and _("Skipped: {when}").format(
+        when=timestamp(plan.skipped.starts_at, "f")
+    )
+    lines = (upcoming or next_night(plan), small(warning(status.ping_obstacle) or skipped))
+    return "\n".join(filter(None, lines))
 
 
 def _time(minute: int) -> str:

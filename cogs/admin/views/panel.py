@@ -8,7 +8,6 @@ from bot.i18n import _
 from bot.refusals import explain
 from bot.rules import Refusal
 from cogs.ui.components import (
-    PLAIN,
     SUCCESS,
     Item,
     View,
@@ -36,7 +35,7 @@ def first_page(
     return card(
         text("### ⚙️ " + _("Server settings"), done, *lines),
         menu(options, "admin_page", placeholder=_("Change or tidy up")),
-        row(button(_("Set up"), "setup", style=PLAIN if is_set_up else SUCCESS)),
+        None if is_set_up else row(button(_("Set up"), "setup", style=SUCCESS)),
     )
 
 

@@ -61,16 +61,18 @@ class Outlook(NamedTuple):
     role_obstacle: Refusal | None
 
 
-def questions(draft: Draft, now: int, found: Sequence[str] = (), note: str | None = None) -> View:
-    """`found` are the zones that a search has turned up."""
-    zones = labels(dict.fromkeys((draft.zone, *(found if found[1:] else COMMON))), now)
+def questions(
+    draft: Draft, now: int, found: Sequence[str] | None = None, note: str | None = None
+) -> View:
+    """`found` are the zones that a search has turned up, if one was just made."""
+    zones = labels(dict.fromkeys((draft.zone, *(found if found and found[1:] else COMMON))), now)
     nights = [*weekday_options(draft.weekday), option(_("No game night"), NO_NIGHT, draft.weekday)]
     times = time_options(draft.time, draft.zone) if draft.weekday != NO_NIGHT else ()
     languages = (option(language_line(code), code, draft.language) for code in LANGUAGES)
     return card(
         text("### ⚓ " + _("Set up"), note, small(_("Where I post each day's voyage"))),
         channel_picker(draft.channel_id, "setup_channel", draft, placeholder=_("Pick a channel")),
-        text(small(_("Your time zone, and the time there now"))),
+        text(small(_zone_label(found))),
         menu((option(name, zone, draft.zone) for zone, name in zones.items()), "setup_zone", draft),
         text(small(_("Game night, a round for everyone"))),
         menu(nights, "setup_day", draft),
@@ -83,31 +85,44 @@ def questions(draft: Draft, now: int, found: Sequence[str] = (), note: str | Non
     )
 
 
+def _zone_label(found: Sequence[str] | None) -> str:
+    if found is None or len(found) == 1:
+        return _("Your time zone, and the time there now")
+    if found:
+        return "🔎 " + _("**{n} zones fit.** Pick yours.").format(n=len(found))
+    return "⚠️ " + _("**No zone found.** Try your country, its capital, or an offset such as UTC+2.")
+
+
 def zone_search(draft: Draft) -> discord.ui.Modal:
     asked, example = _("Your country, city or offset"), _("India, Chicago or UTC+2")
     return question(_("Find my time zone"), asked, example, "setup_found", draft)
 
 
 def ending(server: Server, outlook: Outlook, now: int, note: str | None = None) -> View:
+    """What happens next, unless something needs the admin first. `note` is why a pick failed."""
     night = outlook.night
     # In one channel, the two have the same thing in their way.
     shared = server.night_channel == server.daily_channel
-    blocked = [outlook.obstacle, None if shared else night.obstacle]
-    obstacles = [*blocked, night.ping_obstacle, outlook.role_obstacle]
-    title = "⚠️ " + _("Saved, but not ready yet") if any(blocked) else "✅ " + _("All set")
+    obstacles = [
+        outlook.obstacle,
+        None if shared else night.obstacle,
+        night.ping_obstacle,
+        outlook.role_obstacle,
+    ]
+    title = "⚠️ " + _("Almost ready") if any(obstacles) else "✅ " + _("All set")
     return card(
         text(
             f"### {title}",
             note,
-            *(line for line in map(warning, obstacles) if line != note),
-            *([] if outlook.obstacle else _next(server, outlook, now)),
+            *([] if note else map(warning, obstacles)),
+            *([] if note or any(obstacles) else _next(server, outlook, now)),
         ),
         text(small(_("Optional: a role to ping on game night"))) if server.night_channel else None,
         ping_picker(night, "setup_ping") if server.night_channel else None,
         text(small(_("Optional: a role for the champion"))),
         role_picker(outlook.champion_role, "setup_champion", _("Champion's role: none")),
         row(
-            button(_("Check again"), "setup_check") if any(obstacles) else None,
+            button(_("Check again"), "setup_check") if note or any(obstacles) else None,
             button(_("All settings"), "admin"),
         ),
     )
@@ -122,7 +137,7 @@ def _next(server: Server, outlook: Outlook, now: int) -> list[str | None]:
         else _("Each day's voyage goes to {channel}. The next opens {when}.")
     )
     opens = timestamp(days.next_voyage(server, now))
-    night = None if outlook.night.obstacle else next_night(outlook.night.plan)
+    night = next_night(outlook.night.plan)
     return [
         "🧭 " + posted.format(channel=f"<#{server.daily_channel}>", when=opens),
         night and f"🎲 {night}",

@@ -12,6 +12,7 @@ async def settings(tour: Tour) -> None:
     await tour.shoot("admin-matches", page)
     await tour.pick(page := await tour.admin_page("daily"), "admin_daily", tour.channel)
     await tour.shoot("admin-daily", page)
+    await tour.pick(await tour.admin_page("night"), "admin_night", tour.channel)
     decks = [tour.env.guild.create_text_channel(f"deck-{n}") for n in range(3)]
     await tour.pick(page := await tour.admin_page("channels"), "admin_channels", *decks)
     await tour.pick(page, "admin_language", tour.language)

@@ -30,9 +30,10 @@ async def first_minute(tour: Tour) -> None:
 
 async def missing_permission(tour: Tour) -> None:
     guild = tour.env.guild
-    shut = {guild.default_role: discord.PermissionOverwrite(send_messages=False)}
+    shut = discord.PermissionOverwrite(send_messages=False)
+    news = guild.create_text_channel("news", overwrites={guild.default_role: shut})
     page = await tour.press(await tour.slash("shipadmin"), "setup")
-    await tour.pick(page, "setup_channel", guild.create_text_channel("news", overwrites=shut))
+    await tour.pick(page, "setup_channel", news)
     await tour.press(page, "setup_start")
     await tour.pick(page, "setup_ping", guild.create_role("Crew"))
     await tour.shoot("setup-blocked", page)
@@ -42,8 +43,9 @@ async def game_night(tour: Tour) -> None:
     await tour.shoot("admin-night-off", page := await tour.admin_page("night"))
     await tour.shoot("admin-night", await tour.pick(page, "admin_night", tour.channel))
     await tour.press(page, "admin_night_skip")
-    await tour.pick(page, "admin_night_role", tour.env.guild.default_role)
     await tour.shoot("admin-night-skipped", page)
+    await tour.pick(page, "admin_night_role", tour.env.guild.default_role)
+    await tour.shoot("admin-night-not-everyone", page)
 
 
 async def _search(tour: Tour, page: ResponseMessage, typed: str) -> None:

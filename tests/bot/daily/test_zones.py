@@ -25,7 +25,6 @@ WINTER, SUMMER = ms("2027-01-15 12:00"), ms("2027-07-15 12:00")
         ("en", "India", "Asia/Kolkata"),
         ("en", "Germany", "Europe/Berlin"),
         ("en", "Japan", "Asia/Tokyo"),
-        ("en", "UK", "Europe/London"),
         ("en", "utc", "UTC"),
         ("de", "Germany", "Europe/Berlin"),
         ("de", "osterreich", "Europe/Vienna"),
@@ -48,9 +47,7 @@ def test_a_zone_is_found_as_people_type_it(language, typed, zone):
         assert zone_named(typed, WINTER) == zones_like(typed, WINTER)[0] == zone
 
 
-@pytest.mark.parametrize(
-    "typed", ["", "Europe", "UTC+15", "+2:17", "../etc", "localtime", "EST", "mst", "\0", "·"]
-)
+@pytest.mark.parametrize("typed", ["", "UTC+15", "+2:17", "../etc", "localtime", "\0", "·"])
 def test_what_names_no_zone_is_refused(typed):
     with pytest.raises(Refusal) as refused:
         zone_named(typed, WINTER)
@@ -66,10 +63,14 @@ def test_a_country_suggests_each_of_its_clocks_once_and_nothing_else():
         assert found[:3] == ["New_York", "Chicago", "Los_Angeles"]
         assert {"Denver", "Phoenix", "Honolulu"} < set(found)
         assert "Detroit" not in found
-    for typed in ("USA", "Portugal"):
-        with pytest.raises(Refusal) as refused:
-            zone_named(typed, WINTER)
-        assert refused.value.reason is Reason.SEVERAL_ZONES
+    assert zones_like("UK", WINTER)[0] == "Europe/London"
+
+
+@pytest.mark.parametrize("typed", ["United States", "Spain", "Europe", "EST", "LA", "ET"])
+def test_what_could_mean_several_zones_is_not_guessed(typed):
+    with pytest.raises(Refusal) as refused:
+        zone_named(typed, WINTER)
+    assert refused.value.reason is Reason.SEVERAL_ZONES
 
 
 def test_an_offset_suggests_the_places_that_have_it_now():

@@ -8,7 +8,7 @@ from tests.support.world import refused
 
 async def begin(world, channel=None):
     panel = await world.slash(world.admin, "shipadmin", channel)
-    return await world.press(world.admin, panel, "Set up")
+    return await world.pick(world.admin, panel, "admin_page", "setup")
 
 
 async def search(world, page, typed):
@@ -45,6 +45,7 @@ async def test_two_presses_from_the_welcome_give_a_daily_post_and_a_game_night(w
 
 
 async def test_the_answers_outlast_restarts_and_are_stored_only_by_start(world):
+    assert "Set up" in (await world.slash(world.admin, "shipadmin")).buttons
     before, deck = server(world), world.guild.create_text_channel("deck")
     page = await begin(world)
     await world.pick(world.admin, page, "setup_channel", deck)
@@ -71,7 +72,7 @@ async def test_the_answers_outlast_restarts_and_are_stored_only_by_start(world):
 async def test_a_search_lists_what_fits_or_says_that_nothing_does(world):
     page = await begin(world)
     await search(world, page, "Atlantis")
-    assert "I do not know that time zone" in page
+    assert "No zone found" in page
     await search(world, page, "Spain")
     assert "2 zones fit" in page
     await world.pick(world.admin, page, "setup_zone", "Atlantic/Canary")
@@ -146,4 +147,6 @@ async def test_the_option_takes_what_it_suggests(world):
     (choice,) = await world.admin.autocomplete(world.channel, "shipadmin", "time_zone", "Germany")
     assert (choice["name"], choice["value"]) == ("Berlin, Germany · 01:00", "Europe/Berlin")
     assert "Time zone: `UTC+2`" in await world.slash(world.admin, "shipadmin", time_zone="utc+2")
-    assert refused(await world.slash(world.admin, "shipadmin", time_zone="USA"), "several")
+    assert refused(
+        await world.slash(world.admin, "shipadmin", time_zone="USA"), "pick from the list"
+    )
