@@ -10,6 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.daily.places import read_names
 from bot.i18n import LANGUAGES, catalogue
 from bot.platform import fresh_start, internals
 from bot.platform.publisher import Publisher
@@ -122,6 +123,7 @@ class ShipBot(commands.AutoShardedBot):
         return Registration(self, self.services.store, self.settings.dev_guild_id)
 
     async def setup_hook(self) -> None:
+        read_names()
         await self.open_store()
         await self.services.restore()
         await self.load_commands()

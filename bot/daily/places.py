@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from bot.i18n import ENGLISH
+from bot.i18n import ENGLISH, LANGUAGES
 
 # Whoever types EST or MST means a place with summer time, and these zones have none.
 NOT_OFFERED = ("EST", "MST", "Factory")
@@ -26,6 +26,13 @@ class Place(NamedTuple):
 def all_zones() -> frozenset[str]:
     """The list is the tzdata package's, so every host offers the same."""
     return frozenset(files("tzdata").joinpath("zones").read_text("utf-8").split()) - {*NOT_OFFERED}
+
+
+def read_names() -> None:
+    """Call it early in a start, which then reuses the 3 MB that reading them takes for a moment."""
+    _codes()
+    for language in LANGUAGES:
+        _names(language)
 
 
 def places(language: str) -> list[Place]:

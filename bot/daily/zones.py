@@ -63,7 +63,8 @@ def zones_like(typed: str, now: int) -> list[str]:
 
 def zone_named(typed: str, now: int) -> str:
     """The one zone that some text means. An offset means that offset all year."""
-    typed = typed.partition("·")[0]  # Discord can send a suggestion's label in place of its value
+    if "·" in typed:  # Discord can send a suggestion's label in place of its value
+        typed = typed.split("·")[1]
     found = zones_like(typed, now) if _fold(typed) else []
     if _offset_in(typed) is not None:
         meant = [zone for zone in found if len(set(_clock(zone, now))) == 1][:1] or found
@@ -84,7 +85,7 @@ def likely_zone(locale: str) -> str:
 
 
 def labels(zones: Iterable[str], now: int) -> dict[str, str]:
-    """Each zone's place and its present time, as "Berlin, Germany · 20:15"."""
+    """As "20:15 · Berlin, Germany". The present time comes first, as a phone cuts off the end."""
     known = {each.zone: each for each in places(language.get())}
 
     def label(zone: str) -> str:
@@ -92,7 +93,7 @@ def labels(zones: Iterable[str], now: int) -> dict[str, str]:
             return ", ".join(dict.fromkeys((place.cities[0], *place.countries[:1])))
         return zone_name(zone) + (" · " + _("no summer time") if FIXED.fullmatch(zone) else "")
 
-    return {zone: f"{label(zone)} · {_time_in(zone, now):%H:%M}" for zone in zones}
+    return {zone: f"{_time_in(zone, now):%H:%M} · {label(zone)}" for zone in zones}
 
 
 def zone_name(zone: str) -> str:

@@ -3,13 +3,16 @@
 pyproject.toml holds SimCord to one minor version for this, and tests/bot/demo covers it.
 """
 
+import zlib
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from aiohttp import web
+from simcord.preview import _action_plans, _component_projection
 
 from bot.demo.reading import walk
 
@@ -65,6 +68,25 @@ def _controls(page: Any) -> dict[str, str]:
         for each in walk(message["components"])
         if "custom_id" in each
     }
+
+
+@cache
+def renew_menus() -> None:
+    """Have every preview show what the bot says is picked in a menu, as Discord does.
+
+    SimCord knows a menu by its place, and goes on showing the first choice that it saw there.
+    """
+
+    def with_choice(key: str | None, part: Mapping[str, Any]) -> str | None:
+        picked = [each["value"] for each in part.get("options", ()) if each.get("default")]
+        picked += [str(each["id"]) for each in part.get("default_values", ())]
+        return f"{key}-{zlib.crc32(repr(picked).encode())}" if key and picked else key
+
+    drawing: Any = _component_projection
+    acting: Any = _action_plans
+    drawn, found = drawing._control_key, acting._component_key
+    drawing._control_key = lambda scope, part, path: with_choice(drawn(scope, part, path), part)
+    acting._component_key = lambda part, path, id: with_choice(found(part, path, id), part)
 
 
 def extend_files(preview: Any, additions: Mapping[str, str]) -> None:

@@ -27,6 +27,7 @@ class Page:
         self._now = asyncio.get_running_loop().time  # real time, unlike the bot's
         self._drawn, self._drawn_at = self._sight(), self._now()
         self._scrolled_to = visit.card.message_id
+        internals.renew_menus()
         internals.accept_late_actions(preview)
         internals.wrap_actions(preview, self._visitor_acts)
 

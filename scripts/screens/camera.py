@@ -8,6 +8,7 @@ from playwright.async_api import Page, async_playwright
 from simcord import ChannelHandle, Env, MemberActor
 
 from bot.demo import artwork
+from bot.demo.internals import renew_menus
 
 WIDTH, HEIGHT = 390, 1500
 # From the page's start, since it greys out its buttons for a moment whenever its room changes.
@@ -44,6 +45,7 @@ class Camera:
 
     def __init__(self, page: Page, env: Env, members: Sequence[MemberActor], locale: str) -> None:
         self._page, self._env, self._members, self._locale = page, env, members, locale
+        renew_menus()
         self._preview = AsyncExitStack()
         self._showing: tuple[int, int] | None = None
 

@@ -43,7 +43,7 @@ def summary(server: Server, status: NightStatus) -> list[str | None]:
         return [_("Game night: off")]
     if status.obstacle:
         return ["⚠️ " + _("Game night is paused.")]
-    unheard = status.ping_obstacle and "⚠️ " + _("Its role cannot be pinged.")
+    unheard = "⚠️ " + _("Its role cannot be pinged.") if status.ping_obstacle else None
     return [next_night(status.plan), unheard]
 
 

@@ -76,7 +76,7 @@ def test_what_could_mean_several_zones_is_not_guessed(typed):
 def test_an_offset_suggests_the_places_that_have_it_now():
     assert "Europe/Berlin" in zones_like("UTC+2", SUMMER)
     assert "Europe/Berlin" not in zones_like("UTC+2", WINTER)
-    assert {label[-5:] for label in labels(zones_like("UTC+2", SUMMER), SUMMER).values()} == {
+    assert {label[:5] for label in labels(zones_like("UTC+2", SUMMER), SUMMER).values()} == {
         "14:00"
     }
 
@@ -84,7 +84,7 @@ def test_an_offset_suggests_the_places_that_have_it_now():
 def test_a_suggestion_has_its_time_and_can_be_sent_back_as_it_reads():
     with speaking("de"):
         shown = labels(["Europe/Vienna", "Etc/GMT+5", "UTC", "America/Chicago"], SUMMER)
-        assert shown["Europe/Vienna"] == "Wien, Österreich · 14:00"
+        assert shown["Europe/Vienna"] == "14:00 · Wien, Österreich"
         assert [zone_named(label, SUMMER) for label in shown.values()] == list(shown)
         assert max(map(len, labels(all_zones(), SUMMER).values())) <= 100
 

@@ -181,3 +181,20 @@ async def test_ways_to_play_finds_the_card_behind_many_messages():
             await in_view(phone.messages.filter(has_text="Message 59"))
             await phone.pick("The computer")
             await in_view(phone.button("Start"))
+
+
+async def test_an_admin_sets_up_with_a_search_for_a_zone():
+    async with visiting() as phone:
+        page, card = phone.page, phone.messages.last
+        await phone.type("shipadmin")
+        await phone.send.click()
+        await phone.press("Set up")
+        await phone.press("Find my time zone")
+        await page.get_by_role("textbox", name="Your country").fill("India")
+        await page.get_by_role("button", name="Submit").click()
+        await expect(card).to_contain_text("Kolkata, India")
+        await card.get_by_role("combobox").filter(has_text="Every Friday").click()
+        await page.get_by_role("option", name="Every Monday").click()
+        await expect(card.get_by_role("combobox").filter(has_text="Every Monday")).to_be_visible()
+        await phone.press("Start")
+        await expect(phone.messages.filter(has_text="All set")).to_contain_text("Jan 5, 2026")

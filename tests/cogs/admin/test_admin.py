@@ -63,6 +63,7 @@ async def test_the_first_page_says_what_is_on(world):
         "Allowed channels: all",
         "Time zone: `UTC`",
         "Daily post: off",
+        "Game night: off",
     ]
     await world.setting("admin_format", "target")
     await panel(world, "Hints between people: off", "House rule: off")

@@ -31,7 +31,7 @@ async def test_two_presses_from_the_welcome_give_a_daily_post_and_a_game_night(w
     await world.env.settle()
     page = await world.press(world.admin, world.posts()[0], "Set up")
     assert page.ephemeral
-    assert picked(page, "setup_zone") == "New York, United States · 19:01"
+    assert picked(page, "setup_zone") == "19:01 · New York, United States"
     await world.press(world.admin, page, "Start")
     assert f"Today's voyage is in <#{world.channel.id}>" in page
     assert stamp("2026-01-01 05:00", "R") in page
@@ -61,7 +61,7 @@ async def test_the_answers_outlast_restarts_and_are_stored_only_by_start(world):
     assert "Tagesfahrt" in world.posts(deck)[0]
     again = await begin(world)
     assert [picked(again, f"setup_{each}") for each in ("zone", "day", "time")] == [
-        "Kolkata, India · 05:30",
+        "05:30 · Kolkata, India",
         "Every Tuesday",
         "At 18:30",
     ]
@@ -145,7 +145,7 @@ async def test_the_champions_role_is_checked_as_in_the_panel(world):
 
 async def test_the_option_takes_what_it_suggests(world):
     (choice,) = await world.admin.autocomplete(world.channel, "shipadmin", "time_zone", "Germany")
-    assert (choice["name"], choice["value"]) == ("Berlin, Germany · 01:00", "Europe/Berlin")
+    assert (choice["name"], choice["value"]) == ("01:00 · Berlin, Germany", "Europe/Berlin")
     assert "Time zone: `UTC+2`" in await world.slash(world.admin, "shipadmin", time_zone="utc+2")
     assert refused(
         await world.slash(world.admin, "shipadmin", time_zone="USA"), "pick from the list"
