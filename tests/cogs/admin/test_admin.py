@@ -77,6 +77,7 @@ async def test_the_first_page_says_what_is_on(world):
         "Language: Deutsch",
         "Time zone: `UTC`",
         f"Daily post: {world.channel.mention}",
+        "Game night: off",
         "Hidden: Ben",
     ]
 
