@@ -28,6 +28,7 @@ from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.cog import TournamentsCog
 from cogs.tournaments.threads import BoutThreads
 from cogs.upkeep.cog import UpkeepCog
+from cogs.welcome.cog import WelcomeCog
 
 
 async def setup(bot: ShipBot) -> None:
@@ -41,8 +42,9 @@ async def setup(bot: ShipBot) -> None:
     services.tournaments.on_bout_due.subscribe(BoutThreads(context).make)
     invitations.on_play.subscribe(tournaments.match_elsewhere)
     daily_post = DailyPostCog(posts)
+    game_night = GameNightCog(posts)
     champion_role = ChampionRole(context)
-    admin = AdminCog(bot, services, daily_post, champion_role)
+    admin = AdminCog(bot, services, daily_post, game_night, champion_role)
     features = [
         invitations,
         LobbyCog(services, boards, opener),
@@ -55,6 +57,7 @@ async def setup(bot: ShipBot) -> None:
         tournaments,
         admin,
         *admin.pages,
+        admin.setup,
         PrivacyCog(services),
     ]
     listeners: list[commands.Cog] = [
@@ -62,7 +65,8 @@ async def setup(bot: ShipBot) -> None:
         DeliveryListener(context),
         UpkeepCog(bot, services, boards),
         daily_post,
-        GameNightCog(posts),
+        game_night,
+        WelcomeCog(posts),
     ]
     register_crowning(posts)
     for cog in (*features, *listeners):
