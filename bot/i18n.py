@@ -95,6 +95,10 @@ def month_and_year(when: date) -> str:
     return _("{month} {year}").format(month=months.split()[when.month - 1], year=when.year)
 
 
+def weekdays() -> list[str]:
+    return _("Monday Tuesday Wednesday Thursday Friday Saturday Sunday").split()
+
+
 def day_and_month(when: date) -> str:
     months = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
     return _("{month} {day}").format(month=months.split()[when.month - 1], day=when.day)

@@ -124,9 +124,15 @@ WORDS = {
         "It starts by itself {when}. Only the organiser or an admin can start it sooner."
     ),
     Reason.UNREADABLE_START: N_(
-        "I could not read `starts_in`. Say how long from now, such as `45m`, `1h30` or `3d`."
+        "I could not read `starts_in`. Try `45m`, `3d`, `20:30`, `8pm` or `fri 20:00`."
     ),
-    Reason.START_OUT_OF_RANGE: N_("`starts_in` must be between a minute and a week."),
+    Reason.START_OUT_OF_RANGE: N_("The start must be between a minute and a week from now."),
+    Reason.START_NEEDS_ZONE: N_(
+        "A time of day needs the server's time zone, which an admin can set in `/shipadmin`."
+    ),
+    Reason.MOVE_TOO_SOON: N_(
+        "A new start must be at least {minutes} minutes away, so that I can ping the players."
+    ),
     Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),
 }
 # How a user id or a time in seconds is shown, by the name of its placeholder.

@@ -92,6 +92,8 @@ class Reason(Enum):
     STARTS_BY_ITSELF = auto()
     UNREADABLE_START = auto()
     START_OUT_OF_RANGE = auto()
+    START_NEEDS_ZONE = auto()
+    MOVE_TOO_SOON = auto()
 
 
 class Refusal(Exception):

@@ -1,13 +1,11 @@
 """The steps of a planned tournament: its call, its start, and what lost time does to those."""
 
-from datetime import timedelta
-
+from bot.rules import Reason, Refusal
 from bot.runtime.sequencer import made_at
 from bot.tournaments.tournament import MIN_ENTRANTS, Stage, Tournament
 
-SOONEST, FURTHEST = timedelta(minutes=1), timedelta(weeks=1)
-
 MINUTE = 60_000
+SOONEST, FURTHEST = MINUTE, 7 * 24 * 60 * MINUTE
 NOTICE = 5 * MINUTE  # from the call to the start
 STILL_THERE = 2 * MINUTE  # after the start was due, those who were called are still waiting
 TOO_LATE = 60 * MINUTE  # after the start was first due, a new call would find too few of them
@@ -36,6 +34,18 @@ def step(tournament: Tournament, now: int, *, call_is_out: bool) -> Tournament:
         return tournament.with_row(called=called, call_due=True)
     enough = len(tournament.entrants) >= MIN_ENTRANTS
     return tournament.start() if enough else tournament.end(Stage.EXPIRED)
+
+
+def move(tournament: Tournament, starts_at: int, now: int) -> Tournament:
+    """Give a planned tournament another start, for which its entrants are called afresh."""
+    tournament.check_sign_up()
+    if not tournament.planned_for:
+        raise Refusal(Reason.UNKNOWN_CONTROL)
+    if starts_at == tournament.planned_for:
+        return tournament
+    if starts_at - now < NOTICE:
+        raise Refusal(Reason.MOVE_TOO_SOON, minutes=NOTICE // MINUTE)
+    return tournament.with_row(starts_at=starts_at, put_off_from=None, called=False, call_due=False)
 
 
 def _notice(tournament: Tournament) -> int:

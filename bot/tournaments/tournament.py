@@ -143,7 +143,7 @@ class Tournament(NamedTuple):
         )
 
     def join(self, player: Player) -> "Tournament":
-        self._check_sign_up()
+        self.check_sign_up()
         if any(entrant.id == player.id for entrant in self.entrants):
             raise Refusal(Reason.ALREADY_SEATED)
         if len(self.entrants) == MAX_ENTRANTS:
@@ -151,14 +151,17 @@ class Tournament(NamedTuple):
         return self._replace(entrants=(*self.entrants, player))
 
     def leave(self, user_id: int) -> "Tournament":
-        self._check_sign_up()
-        rest = tuple(entrant for entrant in self.entrants if entrant.id != user_id)
-        if rest == self.entrants:
+        if (without := self.remove(user_id)) == self:
             raise Refusal(Reason.NOT_SIGNED_UP)
-        return self._replace(entrants=rest)
+        return without
+
+    def remove(self, user_id: int) -> "Tournament":
+        """Take a member off the sign-up, if they are on it."""
+        self.check_sign_up()
+        return self._replace(entrants=tuple(each for each in self.entrants if each.id != user_id))
 
     def start(self) -> "Tournament":
-        self._check_sign_up()
+        self.check_sign_up()
         if len(self.entrants) < MIN_ENTRANTS:
             raise Refusal(Reason.TOO_FEW_PLAYERS, needed=MIN_ENTRANTS)
         draw = secrets.SystemRandom().sample(self.entrants, len(self.entrants))
@@ -231,7 +234,7 @@ class Tournament(NamedTuple):
             return Bout(number, sides, State.WALKOVER, present[0] if present else None)
         return Bout(number, sides, State.DUE, channel_id=match.channel_id if match else None)
 
-    def _check_sign_up(self) -> None:
+    def check_sign_up(self) -> None:
         if self.stage is not Stage.SIGN_UP:
             raise Refusal(Reason.TOURNAMENT_OVER if self.over else Reason.TOURNAMENT_STARTED)
 

@@ -76,7 +76,7 @@ class Tournaments(Runner[Tournament, TournamentSession]):
         language: str,
         starts_at: int | None = None,
     ) -> TournamentSession:
-        """Store a new tournament, with its organiser signed up."""
+        """Store a new tournament, with its organiser signed up unless it is planned for later."""
         row = TournamentRow(
             id=self._tables.sequencer.new_id(),
             guild_id=guild_id,
@@ -91,7 +91,7 @@ class Tournaments(Runner[Tournament, TournamentSession]):
             champion_id=None,
             starts_at=starts_at,
         )
-        return await self.add(self._session_for(Tournament(row, (organiser,))))
+        return await self.add(self._session_for(Tournament(row, () if starts_at else (organiser,))))
 
     async def find(self, id: int) -> TournamentSession:
         """One that is over is always read from the store, as a void may have changed it."""
@@ -178,7 +178,12 @@ class Tournaments(Runner[Tournament, TournamentSession]):
         call = await self._posts.get((CALL, tournament.id, tournament.row.starts_at or 0))
         # One that Discord refused, or that someone deleted, would fare no better next time.
         is_out = bool(call and (call.message_id or not (call.due or call.in_doubt)))
-        await self.change(session, lambda each: plan.step(each, self.now(), call_is_out=is_out))
+
+        def step(latest: Tournament) -> Tournament:
+            moved = latest.planned_for != tournament.planned_for  # so that call was not for it
+            return latest if moved else plan.step(latest, self.now(), call_is_out=is_out)
+
+        await self.change(session, step)
 
     async def _close_sign_up(self, session: TournamentSession) -> None:
         if not session.sign_up or session.sign_up.until():

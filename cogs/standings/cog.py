@@ -13,7 +13,11 @@ from bot.solver.computer import Level
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, one_of, pressed, servers_only
 from cogs.delivery.reply import Reply
-from cogs.standings.pages import BoardPages
+from cogs.standings.pages import ON_DAY, BoardPages
+from cogs.standings import spreadsheet
+from cogs.standings.spreadsheet import Dialect
+from cogs.standings.views.download import csv_view
+from bot.services import Services
 from cogs.standings.views import leaderboard as boards
 from cogs.standings.views.leaderboard import Shown
 from cogs.standings.views.stats import Profile, Rivalry, Topic, stats_view
@@ -24,12 +28,18 @@ from data.records import DAY, Player
 
 RECENT = 5
 
-Period = Annotated[str, one_of(*boards.PERIODS, "m-[2-9][0-9]{3}-(0[1-9]|1[0-2])")]
+A_MONTH, A_WEEK = "m-[2-9][0-9]{3}-(0[1-9]|1[0-2])", "w-[2-9][0-9]{3}-[0-5][0-9]"
+Period = Annotated[str, one_of(*boards.PERIODS, A_MONTH)]
+Scope = Annotated[str, one_of(boards.ALL_TIME, boards.PAST, A_MONTH, A_WEEK, ON_DAY + "[0-9]{5}")]
 PageNumber = Annotated[int, Meta(ge=0, lt=1_000_000)]
 Day = PageNumber
 
 
 class StandingsCog(FeatureCog):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._downloading = asyncio.Lock()  # so one whole board is in memory at a time
+
     @app_commands.command(description=N_("This server's best players"))
     @app_commands.describe(board=N_("What to rank by"), period=N_("Over which time"))
     @app_commands.choices(
@@ -110,6 +120,21 @@ class StandingsCog(FeatureCog):
         with speaking(reply.server_language if public else reply.language):
             view = await self._view(reply, Shown(reply.user_id, board, period), page)
         await (reply.update(view) if reply.user_id == reader else reply.send_private(view))
+
+    @pressed("csv")
+    async def download(self, reply: Reply, board: Ranking, scope: Scope) -> None:
+        await self.download_as(reply, board, scope, Dialect.usual())
+
+    @pressed("csv_as")
+    async def download_as(
+        self, reply: Reply, board: Ranking, scope: Scope, dialect: Dialect
+    ) -> None:
+        check_server(reply)
+        self.services.download_limit.spend(reply.user_id)
+        pages, shown = BoardPages(self.services, reply.guild_id), Shown(reply.user_id, board, scope)
+        async with self._downloading:
+            content = await asyncio.to_thread(spreadsheet.write, await pages.rows(shown), dialect)
+        await reply.send_private(*csv_view(content, pages.file_name(shown), board, scope, dialect))
 
     async def _view(self, reply: Reply, shown: Shown, number: int) -> View:
         await self._named(reply, reply.interaction.user)

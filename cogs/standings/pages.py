@@ -1,8 +1,11 @@
-"""Looks up and draws one page of a server's leaderboards."""
+"""Looks up and draws one page of a server's leaderboards, or lists a whole one."""
+
+from collections.abc import Iterator
 
 from bot.daily import days
 from bot.i18n import day_and_month
 from bot.services import Services
+from cogs.standings import spreadsheet
 from cogs.standings.views import leaderboard as boards
 from cogs.standings.views.leaderboard import Crown, SeasonSoFar, Shown
 from cogs.ui.components import View
@@ -10,6 +13,7 @@ from data import periods
 from data.queries.leaderboards import Page, Ranking
 from data.records import DAY
 
+ON_DAY = "d-"  # and its number, as the scope of a day's voyages
 EARLIER_CHAMPIONS = 2  # on the page of a running season
 
 
@@ -25,11 +29,10 @@ class BoardPages:
 
     async def view(self, shown: Shown, number: int) -> View:
         if shown.board in boards.OF_VOYAGES:
-            date = day_and_month(days.date_of(self._day(shown)))
-            return boards.leaderboard_view(shown, await self.page(shown, number), [], date)
-        # A season's month is the server's, and any other board's is in UTC.
-        now = self._today * DAY if shown.board is Ranking.SEASON else self._now
-        past = await self._lists.past_months(self._guild_id, now)
+            day = self._day(shown)
+            date = day_and_month(days.date_of(day))
+            return boards.leaderboard_view(shown, await self.page(shown, number), [], date, f"{ON_DAY}{day}")
+        now, past = self._now_on(shown.board), await self._past(shown)
         if shown.period == boards.PAST:
             months = past[number * boards.MONTHS_A_PAGE :][: boards.MONTHS_A_PAGE]
             return boards.champions_view(shown, await self._crowns(months), number, past)
@@ -46,9 +49,23 @@ class BoardPages:
             won_here = shown.board is Ranking.WINS and scope in past and scope < self._first_season
             crowns = await self._crowns([scope] if won_here else [])
         crowns = [crown for crown in crowns if crown.champions]
-        return boards.leaderboard_view(shown, page, past, dated, crowns, so_far)
+        return boards.leaderboard_view(shown, page, past, dated, scope, crowns, so_far)
 
-    async def page(self, shown: Shown, number: int) -> Page:
+    async def rows(self, shown: Shown) -> Iterator[spreadsheet.Row]:
+        """All of a board, for a file."""
+        if shown.period != boards.PAST or shown.board in boards.OF_VOYAGES:
+            return spreadsheet.ranking_rows(shown.board, (await self.page(shown, None)).entries)
+        return spreadsheet.champion_rows(await self._crowns(await self._past(shown)))
+
+    def file_name(self, shown: Shown) -> str:
+        if shown.board in boards.OF_VOYAGES:
+            board = shown.board if shown.board is Ranking.VOYAGE_STREAK else "voyage"
+            return f"{board}-{days.date_of(self._day(shown))}.csv"
+        if shown.period == boards.PAST:
+            return "champions.csv"
+        return f"{shown.board}-{self._scope(shown).removeprefix('m-')}.csv"
+
+    async def page(self, shown: Shown, number: int | None) -> Page:
         lists, guild_id, (reader, board, _period) = self._lists, self._guild_id, shown
         match board:
             case Ranking.SEASON:
@@ -60,11 +77,20 @@ class BoardPages:
                 return await lists.daily(guild_id, self._day(shown), number, reader)
         return await lists.page(guild_id, board, self._scope(shown), number, reader)
 
+    def _now_on(self, board: Ranking) -> int:
+        """A season's month is the server's, and any other board's is in UTC."""
+        return self._today * DAY if board is Ranking.SEASON else self._now
+
+    async def _past(self, shown: Shown) -> list[str]:
+        return await self._lists.past_months(self._guild_id, self._now_on(shown.board))
+
     def _day(self, shown: Shown) -> int:
+        if shown.period.startswith(ON_DAY) and shown.board is not Ranking.VOYAGE_STREAK:
+            return int(shown.period.removeprefix(ON_DAY))
         return self._today - (shown.board is Ranking.YESTERDAY)
 
     def _scope(self, shown: Shown) -> str:
-        if shown.board is Ranking.SEASON and shown.period in boards.PERIODS:
+        if shown.board is Ranking.SEASON and not shown.period.startswith("m-"):
             return periods.month(self._today * DAY)
         current = {boards.MONTH: periods.month(self._now), boards.WEEK: periods.week(self._now)}
         return current.get(shown.period, shown.period)

@@ -6,24 +6,28 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.i18n import N_, _
+from bot.i18n import N_, _, closest_language, speaking
 from bot.rules import Format, Reason, Refusal, Rules
 from bot.services import Services
 from bot.tables.time_limits import wait_for_host
-from bot.tournaments.plan import FURTHEST, SOONEST
+from bot.tournaments import plan
+from bot.tournaments.starts import Start, read_start
 from bot.tournaments.tournament import Stage, Tournament
 from bot.tournaments.tournaments import TournamentSession
 from cogs.core import options
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, pressed, servers_only
 from cogs.delivery.access import obstacle_to_posting
-from cogs.delivery.reply import Reply
+from cogs.delivery.reply import Interaction, Reply
 from cogs.tournaments.bracket import Brackets
-from cogs.tournaments.durations import read_duration
+from cogs.tournaments.views import planning
+from cogs.tournaments.views.more import entrants_view, organiser_view
+from cogs.ui import words
 from cogs.tournaments.views.bracket import cancel_question, match_waiting
 from cogs.tournaments.views.rounds import rounds_view
 from cogs.tournaments.views.sign_up import start_early
 from cogs.ui.components import View, jump_url, notice
+from data.records import NO_SERVER
 
 
 class TournamentsCog(FeatureCog):
@@ -37,7 +41,7 @@ class TournamentsCog(FeatureCog):
         format=options.FORMAT,
         length=options.LENGTH,
         house_rule=options.HOUSE_RULE,
-        starts_in=N_("Plan it: how long from now, such as 45m, 2h or 3 days, up to a week"),
+        starts_in=N_("Plan it or move it, up to a week ahead: 45m, 3d, 20:30, 8pm or fri 20:00"),
     )
     @app_commands.choices(format=options.FORMATS)
     @servers_only
@@ -54,15 +58,61 @@ class TournamentsCog(FeatureCog):
         check_channel(reply)
         terms = options.terms_from(reply.server, format, length, house_rule, usual=Format.usual(2))
         rules = Rules.of(terms.format or Format.usual(2), terms.length, terms.house_rule)
-        await self._open(reply, rules, self._start_time(starts_in) if starts_in else None)
+        await (self._plan(reply, rules, starts_in) if starts_in else self._open(reply, rules))
+
+    @tournament.autocomplete("starts_in")
+    async def suggest_starts(
+        self, interaction: Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        zone = self.store.servers[interaction.guild_id or NO_SERVER].time_zone
+        with speaking(closest_language(interaction.locale.value)):
+            return planning.suggestions(typed, zone, self.services.now())
 
     @pressed("cup_new")
     async def another(self, reply: Reply, format: Format, length: int, house_rule: bool) -> None:
         check_server(reply)
         check_channel(reply)
-        await self._open(
-            reply, Rules.of(format, None if format is Format.SINGLE else length, house_rule)
-        )
+        await self._open(reply, _rules(format, length, house_rule))
+
+    @pressed("cup_plan")
+    async def plan_for(
+        self, reply: Reply, format: Format, length: int, house_rule: bool, from_now: bool, ms: int
+    ) -> None:
+        check_server(reply)
+        check_channel(reply)
+        starts_at = Start(from_now, ms).checked(self.services.now())
+        await self._open(reply, _rules(format, length, house_rule), starts_at)
+
+    @pressed("cup_move")
+    async def move(self, reply: Reply, id: int, from_now: bool, ms: int) -> None:
+        session, now = self._held_here(reply, id), self.services.now()
+        _check_organiser(reply, session.tournament)
+        starts_at = Start(from_now, ms).checked(now)
+        await self.tournaments.change(session, lambda each: plan.move(each, starts_at, now))
+        await reply.update(planning.moved(starts_at))
+
+    @pressed("cup_shift")
+    async def shift(self, reply: Reply, id: int, *, chosen: int) -> None:
+        await self.move(reply, id, False, chosen)
+
+    @pressed("cup_more")
+    async def more(self, reply: Reply, id: int) -> None:
+        tournament = self._held_here(reply, id).tournament
+        tournament.check_sign_up()
+        if _organises(reply, tournament):
+            await reply.send_private(organiser_view(tournament, self.services.now()))
+        else:
+            await reply.send_private(entrants_view(tournament))
+
+    @pressed("cup_remove")
+    async def remove(self, reply: Reply, id: int, _menu: int, *, chosen: int) -> None:
+        session = self._held_here(reply, id)
+        _check_organiser(reply, session.tournament)
+        removed = [each for each in session.tournament.entrants if each.id == chosen]
+        await self.tournaments.change(session, lambda each: each.remove(chosen))
+        news = _("I have removed {name}.").format(name=words.names(removed))
+        news = news if removed else _("They had left already.")
+        await reply.update(organiser_view(session.tournament, self.services.now(), news))
 
     @pressed("cup_join")
     async def join(self, reply: Reply, id: int) -> None:
@@ -150,12 +200,17 @@ class TournamentsCog(FeatureCog):
             raise Refusal(Reason.TOURNAMENT_OVER)
         return session
 
-    def _start_time(self, starts_in: str) -> int:
-        if (wait := read_duration(starts_in)) is None:
-            raise Refusal(Reason.UNREADABLE_START)
-        if not SOONEST <= wait <= FURTHEST:
-            raise Refusal(Reason.START_OUT_OF_RANGE)
-        return self.services.now() + round(wait.total_seconds() * 1000)
+    async def _plan(self, reply: Reply, rules: Rules, typed: str) -> None:
+        """Open a planned tournament, or ask first: which start is meant, or whether to move one."""
+        zone, now = reply.server.time_zone, self.services.now()
+        readings, here = read_start(typed, zone, now), self.tournaments.at(reply.channel_id)
+        if here and here.tournament.planned_for and _organises(reply, here.tournament):
+            await reply.send_private(planning.move_question(readings, here.tournament, zone, now))
+        elif readings.certain:
+            await self._open(reply, rules, readings.starts[0].at(now))
+        else:
+            self._check_room(reply)
+            await reply.send_private(planning.which_start(readings, rules, zone, now))
 
     async def _open(self, reply: Reply, rules: Rules, starts_at: int | None = None) -> None:
         self._check_room(reply)
@@ -174,6 +229,10 @@ class TournamentsCog(FeatureCog):
         # Its matches are posted with no command to answer.
         if obstacle := obstacle_to_posting(reply.interaction):
             raise obstacle
+
+
+def _rules(format: Format, length: int, house_rule: bool) -> Rules:
+    return Rules.of(format, None if format is Format.SINGLE else length, house_rule)
 
 
 def _organises(reply: Reply, tournament: Tournament) -> bool:

@@ -1,5 +1,6 @@
 """Reads a server's leaderboards. A ranking is one number to sort by, and who qualifies."""
 
+import asyncio
 from collections.abc import Container
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from data.records import DAY, Figures, Player
 from data.schema import season_scores, seasons, tallies, voyages
 
 PAGE = 8  # rows, which fit a phone beside the controls
+WITHOUT_A_BREAK = 500  # rows of a whole board
 MIN_MATCHES = 5  # for the win rate
 MIN_DECISIONS = 10  # for accuracy
 
@@ -90,22 +92,24 @@ class Podium(NamedTuple):
 
 
 class Leaderboards:
+    """A page with no number is the whole board, whose figures are only those played and won."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
     async def page(
-        self, guild_id: int, board: Ranking, scope: str, number: int, reader: int
+        self, guild_id: int, board: Ranking, scope: str, number: int | None, reader: int
     ) -> Page:
         value, qualifies = SORTING[board]
         scope = periods.among_all_hands(scope) if board is Ranking.ALL_HANDS else scope
         here = (tallies.c.guild_id == guild_id) & (tallies.c.scope == scope)
         return await self._page(tallies, here, value, qualifies, guild_id, number, reader)
 
-    async def daily(self, guild_id: int, day: int, number: int, reader: int) -> Page:
+    async def daily(self, guild_id: int, day: int, number: int | None, reader: int) -> Page:
         here, score = _on_day(guild_id, day), voyages.c.score + 0  # or SQLite would walk all days
         return await self._page(voyages, here, score, true(), guild_id, number, reader)
 
-    async def season(self, guild_id: int, month: int, number: int, reader: int) -> Page:
+    async def season(self, guild_id: int, month: int, number: int | None, reader: int) -> Page:
         here, score = _in_season(guild_id, month), season_scores.c.score
         return await self._page(season_scores, here, score, true(), guild_id, number, reader)
 
@@ -116,7 +120,7 @@ class Leaderboards:
         return await self._podium(season_scores, _in_season(guild_id, month), guild_id)
 
     async def voyage_streaks(
-        self, guild_id: int, today: int, short_days: Container[int], number: int, reader: int
+        self, guild_id: int, today: int, short_days: Container[int], number: int | None, reader: int
     ) -> Page:
         """The streaks that are still running, which they are until today is over."""
         v = voyages.c
@@ -169,6 +173,19 @@ class Leaderboards:
         ((total, level_or_above),) = await self._db.rows(counts)
         return Podium(entries, level_or_above - len(rows), total)
 
+    async def _whole(self, table: FromClause, listed: Any, value: Any, guild_id: int) -> Page:
+        """One query reads it, so that nobody who moves meanwhile is missed or listed twice."""
+        user_id, record = table.c.user_id, [_t.played, _t.won] if table is tallies else []
+        query = select(user_id, name_of(guild_id, user_id), value, *record).where(listed)
+        rows = await self._db.rows(query.order_by(value.desc(), user_id))
+        entries: list[Entry] = []
+        for place, (id, name, mark, *counts) in enumerate(rows, 1):
+            rank = entries[-1].rank if entries and entries[-1].value == mark else place
+            entries.append(Entry(rank, id, name, mark, Figures(*counts)))
+            if place % WITHOUT_A_BREAK == 0:
+                await asyncio.sleep(0)
+        return Page(entries, None, 0, 1, len(entries))
+
     async def _page(
         self,
         table: FromClause,
@@ -176,11 +193,13 @@ class Leaderboards:
         value: Any,
         qualifies: Any,
         guild_id: int,
-        number: int,
+        number: int | None,
         reader: int,
     ) -> Page:
         on_board = and_(qualifies, is_visible(guild_id, table.c.user_id))
         listed = and_(here, on_board)
+        if number is None:
+            return await self._whole(table, listed, value, guild_id)
         rows = await self._db.rows(_top(table, guild_id, listed, value, number))
         if not rows and number:  # the board has shrunk since the button was drawn
             return await self._page(table, here, value, qualifies, guild_id, 0, reader)

@@ -86,10 +86,14 @@ def leaderboard_view(
     page: Page,
     past: list[str],
     dated: str,
+    scope: str,
     crowns: Sequence[Crown] = (),
     so_far: SeasonSoFar | None = None,
 ) -> View:
-    """`dated` names the period or the day, in words that stay true in the channel."""
+    """`dated` names the period or the day, in words that stay true in the channel.
+
+    `scope` names it for the download, which is of the same board however late it is asked for.
+    """
     entries, board = [*page.entries, *filter(None, [page.own])], shown.board
     places = [_place(board, entry) for entry in entries]
     # Nobody earns a medal with no win.
@@ -100,6 +104,8 @@ def leaderboard_view(
         lines.append(
             "-# " + _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")
         )
+    way_in = _way_in(board) if missing else None
+    download = _download(board, scope) if page.entries else None
     title = _("Daily voyage") if board in (Ranking.DAILY, Ranking.YESTERDAY) else _(BOARDS[board])
     return card(
         text(
@@ -108,16 +114,17 @@ def leaderboard_view(
             small(_so_far(so_far) if so_far else _footnote(board)),
             *(small(_crown_line(crown)) for crown in crowns),
         ),
-        *_controls(shown, page.number, page.pages, past, _way_in(board) if missing else None),
+        *_controls(shown, page.number, page.pages, past, way_in, download),
         colour=GOLD,
     )
 
 
 def champions_view(shown: Shown, crowns: list[Crown], page: int, past: list[str]) -> View:
     lines, way_in = list(map(_crown_line, crowns)), None if crowns else _way_in(Ranking.SEASON)
+    download = _download(shown.board, PAST)
     return card(
         text("### 👑 " + _("Champions"), *(lines or [_("The first month is still being played.")])),
-        *_controls(shown, page, -(-len(past) // MONTHS_A_PAGE), past, way_in),
+        *_controls(shown, page, -(-len(past) // MONTHS_A_PAGE), past, way_in or download),
         colour=GOLD,
     )
 
@@ -134,14 +141,18 @@ def _way_in(board: Ranking) -> Item:
     return button(_("Play"), "hands_play" if board is Ranking.ALL_HANDS else "play", style=SUCCESS)
 
 
+def _download(board: Ranking, scope: str) -> Item:
+    return button(_("Download CSV"), "csv", board, scope)
+
+
 def _controls(
-    shown: Shown, page: int, pages: int, past: list[str], way_in: Item | None
+    shown: Shown, page: int, pages: int, past: list[str], *buttons: Item | None
 ) -> list[Item | None]:
     usual = (MONTH, PAST) if shown.board is Ranking.SEASON else PERIODS
     boards = (option(_(name), board, shown.board) for board, name in BOARDS.items())
     spans = (option(period_name(each), each, shown.period) for each in (*usual, *past))
     return [
-        row(*page_turners(page, pages, "standings", *shown), way_in),
+        row(*page_turners(page, pages, "standings", *shown), *buttons),
         menu(boards, "board", shown.reader, shown.period),
         None if shown.board in OF_VOYAGES else menu(spans, "period", shown.reader, shown.board),
     ]
