@@ -63,6 +63,8 @@ class Visitor:
         await self._press(crowd[0], sign_up, "cup_start")
         await self._explore(crowd[0], sign_up, only=["cup_matches"])
 
+        await self._plan(crowd[0])
+
         card = await self._command(crowd[1], "allhands")
         for member in crowd[1:4]:
             await self._play_out(await self._press(member, card, "hands_turn"))
@@ -74,6 +76,8 @@ class Visitor:
         await self._play_out(voyage := await self._command(user, "daily"))
         await self._press(user, voyage, "share")
         await self._command(user, "odds", cargo=8, rolls_left=2, format="target")
+        board = await self._command(crowd[2], "leaderboard")
+        await self._explore(crowd[2], board, only=["csv"])
         for name in ("leaderboard", "stats", "rules", "privacy", "shipadmin"):
             await self._explore(user, await self._command(user, name))
         panel = await self._command(user, "shipadmin", time_zone="Europe/Berlin")
@@ -81,6 +85,15 @@ class Visitor:
             await self._pick(user, panel, "ship:admin_page", page)
             await self._explore(user, panel)
         await self._pick(user, panel, "ship:admin_daily", str(panel.place.channel_id))
+
+    async def _plan(self, organiser: int) -> None:
+        server = self._server
+        asked = await self._command(organiser, "tournament", starts_in="2000")
+        sign_up = await self._press(organiser, asked, "cup_plan")
+        await self._press(organiser, sign_up, "cup_join")
+        await self._explore(organiser, sign_up, only=["cup_more"])
+        moving = await command(server, organiser, sign_up.place, "tournament", starts_in="3d")
+        await self._press(organiser, await reply_to(moving), "cup_move")
 
     def _place(self) -> Place:
         return self._server.new_place()._replace(locale=self._locale)

@@ -47,11 +47,12 @@ async def measure(folder: Path) -> None:
         times = await _look_things_up(server, pressing)
         report_time(
             "Slowest kind of leaderboard page",
-            max(times[k] for k in times if k != "stats"),
+            max(times[k] for k in times if k not in ("stats", "file")),
             "ms",
             100,
         )
         report_time("/stats of the busiest member, picture included", times["stats"], "ms", 100)
+        report_time("The whole Wins board as a file", times["file"], "ms", 1000)
         for what, seconds in (("alone", quiet), ("beside those", await pressing)):
             report_time(
                 f"99th percentile of presses {what}",
@@ -76,6 +77,8 @@ async def _look_things_up(server: Loopback, pressing: asyncio.Task[Any]) -> dict
             times.setdefault(f"{board} {period}", []).append(call.answered.result())
         call = await press(server, reader, message, f"ship:standings:{reader}:wins:all:300")
         times.setdefault("deep page", []).append(await call.seconds() or 3)
+        call = await press(server, reader, message, "ship:csv:wins:all")
+        times.setdefault("file", []).append(await call.seconds() or 3)
         call = await command(
             server, reader := next(readers), place, "stats", member=BIG, versus=BIG + 1
         )

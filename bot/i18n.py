@@ -99,6 +99,9 @@ def weekdays() -> list[str]:
     return _("Monday Tuesday Wednesday Thursday Friday Saturday Sunday").split()
 
 
+def short_month(when: date) -> str:
+    return _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()[when.month - 1]
+
+
 def day_and_month(when: date) -> str:
-    months = _("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")
-    return _("{month} {day}").format(month=months.split()[when.month - 1], day=when.day)
+    return _("{month} {day}").format(month=short_month(when), day=when.day)

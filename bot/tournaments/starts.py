@@ -74,7 +74,7 @@ def _time_of_day(typed: str) -> TimeOfDay | None:
     if not (found := CLOCK.fullmatch(typed)):
         return None
     hour, minute, half = int(found["hour"]), int(found["minute"] or 0), found["half"]
-    around = re.sub(r"[,.@-]", " ", f"{found['before']} {found['after']}")
+    around = re.sub(r"[,.@]|\b-", " ", f"{found['before']} {found['after']}")
     day = " ".join(AROUND_A_TIME.sub("", around).split())
     if hour > (12 if half else 23) or minute > 59 or (day and not _days_ahead(day, 0)):
         return None

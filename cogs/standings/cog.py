@@ -9,16 +9,16 @@ from msgspec import Meta
 
 from bot.daily import days
 from bot.i18n import N_, speaking
+from bot.services import Services
 from bot.solver.computer import Level
 from cogs.core.checks import check_channel, check_server
 from cogs.core.cog import FeatureCog, answered, one_of, pressed, servers_only
 from cogs.delivery.reply import Reply
-from cogs.standings.pages import ON_DAY, BoardPages
 from cogs.standings import spreadsheet
+from cogs.standings.pages import ON_DAY, BoardPages
 from cogs.standings.spreadsheet import Dialect
-from cogs.standings.views.download import csv_view
-from bot.services import Services
 from cogs.standings.views import leaderboard as boards
+from cogs.standings.views.download import csv_view
 from cogs.standings.views.leaderboard import Shown
 from cogs.standings.views.stats import Profile, Rivalry, Topic, stats_view
 from cogs.ui.components import Drawing, View

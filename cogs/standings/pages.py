@@ -31,7 +31,11 @@ class BoardPages:
         if shown.board in boards.OF_VOYAGES:
             day = self._day(shown)
             date = day_and_month(days.date_of(day))
-            return boards.leaderboard_view(shown, await self.page(shown, number), [], date, f"{ON_DAY}{day}")
+            return boards.leaderboard_view(
+                shown, await self.page(shown, number), [], date, f"{ON_DAY}{day}"
+            )
+        if shown.board is Ranking.SEASON and shown.period in (boards.WEEK, boards.ALL_TIME):
+            shown = shown._replace(period=boards.MONTH)
         now, past = self._now_on(shown.board), await self._past(shown)
         if shown.period == boards.PAST:
             months = past[number * boards.MONTHS_A_PAGE :][: boards.MONTHS_A_PAGE]

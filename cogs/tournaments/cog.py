@@ -21,11 +21,11 @@ from cogs.delivery.access import obstacle_to_posting
 from cogs.delivery.reply import Interaction, Reply
 from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.views import planning
-from cogs.tournaments.views.more import entrants_view, organiser_view
-from cogs.ui import words
 from cogs.tournaments.views.bracket import cancel_question, match_waiting
+from cogs.tournaments.views.more import entrants_view, organiser_view
 from cogs.tournaments.views.rounds import rounds_view
 from cogs.tournaments.views.sign_up import start_early
+from cogs.ui import words
 from cogs.ui.components import View, jump_url, notice
 from data.records import NO_SERVER
 

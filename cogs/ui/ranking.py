@@ -11,6 +11,7 @@ from data.records import Player
 
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 ROW = 27  # small letters, beside a medal
+BOLD = 2  # small letters, by which a name that fills its row is wider than it is reckoned
 READER = " ◂"
 
 
@@ -27,8 +28,9 @@ def rows(places: Sequence[Place], reader: int, no_medal: Container[int | None] =
     lines = []
     for place in _told_apart(places):
         own = READER * (place.player.id == reader)
-        name = words.name(shortened(place.player, _room(place.figure + own)))
-        lines.append(_row(place, f"**{name}**", place.player.id not in no_medal) + own)
+        medal = place.rank in MEDALS and place.player.id not in no_medal
+        room = _room(place.figure + own) - BOLD - (0 if medal else len(str(place.rank or "")))
+        lines.append(_row(place, f"**{words.name(shortened(place.player, room))}**", medal) + own)
     return lines
 
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from bot.daily.days import date_of
-from bot.i18n import N_, _, day_and_month, decimal, month_and_year, ngettext, percent
+from bot.i18n import N_, _, day_and_month, decimal, month_and_year, ngettext, percent, short_month
 from cogs.ui import words
 from cogs.ui.components import (
     GOLD,
@@ -24,13 +24,15 @@ from cogs.ui.components import (
 from cogs.ui.ranking import Place, as_many_as_fit, rows
 from data import periods
 from data.queries.all_hands import LEAST_FOR_A_WIN
-from data.queries.leaderboards import MIN_DECISIONS, MIN_MATCHES, Entry, Page, Ranking
+from data.queries.leaderboards import MIN_DECISIONS, MIN_MATCHES, PAGE, Entry, Page, Ranking
 from data.queries.results import COUNTED_PER_DAY
 from data.queries.seasons import BEST
 from data.records import Player
 
 MONTH, WEEK, ALL_TIME, PAST = "month", "week", "all", "past"
 MONTHS_A_PAGE = 6
+CHAMPIONS = 21  # small letters, for the names beside a month
+ROOMY = 5  # rows, beside which a page has room for all of its notes
 
 BOARDS = {
     Ranking.SEASON: N_("Season"),
@@ -53,9 +55,6 @@ PERIODS = {
     ALL_TIME: N_("All time"),
     PAST: N_("Past months and champions"),
 }
-ACCURACY = N_(
-    "Accuracy is how well a player chooses between Keep and Reroll. 100% gives no win chance away."
-)
 
 
 class Shown(NamedTuple):
@@ -101,30 +100,34 @@ def leaderboard_view(
     lines = rows(places, shown.reader, no_medal=winless)
     missing = all(entry.user_id != shown.reader for entry in entries)
     if missing and lines and board is not Ranking.YESTERDAY and not so_far:
-        lines.append(
-            "-# " + _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")
-        )
+        absent = _("{member} is not on this board yet.").format(member=f"<@{shown.reader}>")
+        lines.append("-# " + (absent if len(lines) < PAGE else _("You are not on it yet.")))
     way_in = _way_in(board) if missing else None
-    download = _download(board, scope) if page.entries else None
+    notes = [_so_far(so_far) if so_far else _footnote(board)]
+    if len(lines) > ROOMY:
+        crowns = crowns[:1]
+    elif so_far:
+        notes.insert(0, _footnote(board))
+    notes += map(_brief_crown if len(lines) > PAGE else _crown_line, crowns)
     title = _("Daily voyage") if board in (Ranking.DAILY, Ranking.YESTERDAY) else _(BOARDS[board])
     return card(
         text(
             "### 🏆 " + words.dotted(title, dated),
             *(lines or [_empty(board)]),
-            small(_so_far(so_far) if so_far else _footnote(board)),
-            *(small(_crown_line(crown)) for crown in crowns),
+            *map(small, notes),
         ),
-        *_controls(shown, page.number, page.pages, past, way_in, download),
+        *_controls(shown, page.number, page.pages, past, way_in, scope if lines else None),
         colour=GOLD,
     )
 
 
 def champions_view(shown: Shown, crowns: list[Crown], page: int, past: list[str]) -> View:
     lines, way_in = list(map(_crown_line, crowns)), None if crowns else _way_in(Ranking.SEASON)
-    download = _download(shown.board, PAST)
     return card(
         text("### 👑 " + _("Champions"), *(lines or [_("The first month is still being played.")])),
-        *_controls(shown, page, -(-len(past) // MONTHS_A_PAGE), past, way_in or download),
+        *_controls(
+            shown, page, -(-len(past) // MONTHS_A_PAGE), past, way_in, PAST if crowns else None
+        ),
         colour=GOLD,
     )
 
@@ -141,18 +144,19 @@ def _way_in(board: Ranking) -> Item:
     return button(_("Play"), "hands_play" if board is Ranking.ALL_HANDS else "play", style=SUCCESS)
 
 
-def _download(board: Ranking, scope: str) -> Item:
-    return button(_("Download CSV"), "csv", board, scope)
-
-
 def _controls(
-    shown: Shown, page: int, pages: int, past: list[str], *buttons: Item | None
+    shown: Shown, page: int, pages: int, past: list[str], way_in: Item | None, scope: str | None
 ) -> list[Item | None]:
+    """With no `scope`, there is nothing to download. The buttons fit one line of a phone."""
+    turners = page_turners(page, pages, "standings", *shown)
+    if way_in:
+        del turners[1:2]  # the page's number
+    download = button("CSV" if turners else _("Download CSV"), "csv", shown.board, scope)
     usual = (MONTH, PAST) if shown.board is Ranking.SEASON else PERIODS
     boards = (option(_(name), board, shown.board) for board, name in BOARDS.items())
     spans = (option(period_name(each), each, shown.period) for each in (*usual, *past))
     return [
-        row(*page_turners(page, pages, "standings", *shown), *buttons),
+        row(*turners, way_in, download if scope else None),
         menu(boards, "board", shown.reader, shown.period),
         None if shown.board in OF_VOYAGES else menu(spans, "period", shown.reader, shown.board),
     ]
@@ -180,17 +184,22 @@ def crown_on_wins(scope: str, leaders: list[Entry]) -> Crown:
 def _crown_line(crown: Crown) -> str:
     if not crown.champions:
         return f"{period_name(crown.scope)}: " + _("no champion")
-    names = words.dotted(as_many_as_fit(crown.champions), crown.figure)
+    names = words.dotted(as_many_as_fit(crown.champions, CHAMPIONS), crown.figure)
     return f"👑 {period_name(crown.scope)}: {names}"
+
+
+def _brief_crown(crown: Crown) -> str:
+    """One line, which is all that the fullest page has left."""
+    month = short_month(periods.month_start(crown.scope))
+    return f"👑 {month}: {as_many_as_fit(crown.champions, CHAMPIONS)}"
 
 
 def _so_far(season: SeasonSoFar) -> str:
     """The page may stay in its channel, so the days left come with their date."""
     left = periods.next_month(season.today) - season.today
     said = ngettext(
-        "{counted} of your {best} best voyages and game nights are in. {date} is the last day.",
-        "{counted} of your {best} best voyages and game nights are in. "
-        "From {date}, {n} days are left.",
+        "{counted} of your {best} best scores are in. {date} is the last day.",
+        "{counted} of your {best} best scores are in. From {date}, {n} days are left.",
         left,
     )
     date = day_and_month(date_of(season.today))
@@ -230,9 +239,8 @@ def _footnote(board: Ranking) -> str:
         case Ranking.RATE:
             return _("The share of matches won. It takes {n} to be ranked.").format(n=MIN_MATCHES)
         case Ranking.ACCURACY:
-            return f"{_(ACCURACY)} " + _("It takes {n} choices to be ranked.").format(
-                n=MIN_DECISIONS
-            )
+            said = _("How well one picks Keep or Reroll. It takes {n} choices to be ranked.")
+            return said.format(n=MIN_DECISIONS)
         case Ranking.ALL_HANDS:
             counted = _("Wins of `/allhands` among {least} or more, up to {most} a day each.")
             return counted.format(least=LEAST_FOR_A_WIN, most=COUNTED_PER_DAY)

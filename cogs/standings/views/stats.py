@@ -10,7 +10,6 @@ from bot.solver.strategy import score_chances
 from bot.tables.table import FORGOTTEN
 from cogs.seasons.views import month_name
 from cogs.standings.views.chart import dice_chart
-from cogs.standings.views.leaderboard import ACCURACY
 from cogs.ui import words
 from cogs.ui.components import (
     SUCCESS,
@@ -36,6 +35,9 @@ from data.records import Figures, Player
 CHART = "dice.png"
 ENOUGH_DICE = 30
 CHI_SQUARED_1_IN_100 = 15.086  # five degrees of freedom
+ACCURACY = N_(
+    "Accuracy is how well a player chooses between Keep and Reroll. 100% gives no win chance away."
+)
 
 
 class Topic(StrEnum):

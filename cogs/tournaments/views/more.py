@@ -13,7 +13,7 @@ SHIFTS = (-60, -15, 15, 30, 60, 24 * 60)  # minutes
 
 
 def entrants_view(tournament: Tournament) -> View:
-    return notice(signed_up(tournament) or _("Nobody has signed up yet."))
+    return notice(small(signed_up(tournament)) or _("Nobody has signed up yet."))
 
 
 def organiser_view(tournament: Tournament, now: int, news: str | None = None) -> View:

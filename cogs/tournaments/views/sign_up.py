@@ -20,7 +20,7 @@ from cogs.ui.components import (
 )
 from cogs.ui.names import plain_name, shortened, told_apart, width
 
-NAME, LISTED = 15, 170  # small letters: of one name, and of all, beyond which More has them
+NAME, LISTED = 15, 115  # small letters: of one name, and of all, beyond which More has them
 
 
 def sign_up_view(tournament: Tournament, deadline: int | None) -> View:

@@ -1,5 +1,7 @@
 """A planned tournament: one that starts, one that too few come to, and one that is moved."""
 
+from typing import Any
+
 from simcord.results import ResponseMessage
 
 from bot.demo import walk
@@ -8,7 +10,7 @@ from scripts.screens.tour import Tour
 
 async def planned(tour: Tour) -> None:
     bracket = await tour.slash("tournament", format="single", starts_in="3h")
-    for member in tour.members[1:]:
+    for member in tour.members:
         await tour.press(bracket, "cup_join", member)
     await tour.shoot("planned-sign-up", bracket, 440)
     await tour.shoot("start-early", await tour.press(bracket, "cup_start"), 320)
@@ -42,7 +44,8 @@ async def moved(tour: Tour) -> None:
 async def full(tour: Tour) -> None:
     for number in range(len(tour.members), 32):
         tour.member(f"{number} Maximiliane Schmidt-Wagner")
-    for name, options in (("planned", {"starts_in": "3d"}), ("open", {})):
+    kinds: dict[str, dict[str, Any]] = {"planned": {"starts_in": "3d"}, "open": {}}
+    for name, options in kinds.items():
         sign_up = await tour.slash("tournament", format="total", house_rule=True, **options)
         for member in tour.members[0 if options else 1 :]:
             await tour.press(sign_up, "cup_join", member)

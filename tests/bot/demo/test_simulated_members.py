@@ -131,6 +131,7 @@ async def test_a_tournament_is_played_in_the_channel(planned):
     async with visiting() as anne:
         await anne.slash("tournament", format="single", **{"starts_in": "1h"} if planned else {})
         if planned:
+            assert await anne.press("Join")
             await anne.env.advance_time(3600)
             await anne.others.catch_up()
         else:

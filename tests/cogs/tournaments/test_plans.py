@@ -5,7 +5,7 @@ import discord
 import pytest
 from simcord.backend.models import Overwrite
 
-from cogs.tournaments.durations import read_duration
+from bot.tournaments.durations import read_duration
 from tests.cogs.tournaments.test_tournaments import failing, hold, live_boards
 from tests.support.world import refused
 
@@ -59,7 +59,7 @@ async def test_a_week_ahead_entrants_are_pinged_once_and_it_starts_by_itself(wor
 
 
 async def test_with_too_few_it_says_why_it_did_not_start(world):
-    for typed, why in {"8pm": "could not read", "8d": "and a week", "0": "a minute and"}.items():
+    for typed, why in {"soon": "could not read", "8d": "and a week", "0": "a minute and"}.items():
         assert refused(await world.slash(world.anne, "tournament", starts_in=typed), why)
     bracket, _ = await hold(world, 3, start=False, starts_in="1")
     await world.wait(61)

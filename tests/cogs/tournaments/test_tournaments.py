@@ -10,7 +10,7 @@ from tests.support.world import BUST, cargo, refused
 async def hold(world, count, start=True, **options):
     entrants = [world.member(f"Sailor {n}") for n in range(count)]
     bracket = await world.slash(entrants[0], "tournament", **{"format": "single", **options})
-    for member in entrants[1:]:
+    for member in entrants[0 if "starts_in" in options else 1 :]:
         await world.press(member, bracket, "Join")
     if start:
         await world.press(entrants[0], bracket, "Start")
