@@ -37,7 +37,7 @@ async def moved(tour: Tour) -> None:
     await tour.slash("shipadmin", time_zone="Europe/Berlin")
     await tour.shoot("which-start", asked := await tour.slash("tournament", starts_in="20h30"), 340)
     await tour.shoot("empty-sign-up", await tour.press(asked, "cup_plan"), 440)
-    await tour.shoot("move", asked := await tour.slash("tournament", starts_in="fri 20:00"), 340)
+    await tour.shoot("move", asked := await tour.slash("tournament", starts_in="9pm"), 340)
     await tour.shoot("moved", await tour.press(asked, "cup_move"), 320)
 
 

@@ -32,7 +32,7 @@ async def test_equal_records_share_a_rank_across_pages_and_the_reader_is_always_
     assert "W0" not in board
 
     copy = await world.press(world.anne, board, "◀")
-    assert refused(copy, f"{world.anne.mention} is not on this board yet")
+    assert refused(copy, "You are not on it yet")
     assert "W0" not in board
 
 
