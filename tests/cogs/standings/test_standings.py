@@ -32,7 +32,7 @@ async def test_equal_records_share_a_rank_across_pages_and_the_reader_is_always_
     assert "W0" not in board
 
     copy = await world.press(world.anne, board, "◀")
-    assert refused(copy, f"{world.anne.mention} is not on this board yet")
+    assert refused(copy, "You are not on it yet")
     assert "W0" not in board
 
 
@@ -73,7 +73,7 @@ async def test_accuracy_leaves_out_the_clock_and_hinted_matches(world):
     await world.beat(world.anne, world.ben)  # Ben keeps a 2 against a 12
     board = await board_of(world, board="accuracy")
     assert "🥇 Anne · 100.0%" in board
-    assert "chooses between Keep and Reroll" in board
+    assert "picks Keep or Reroll" in board
     assert "Against people 100.0%" not in await world.stats(world.ben, "accuracy")
 
 
