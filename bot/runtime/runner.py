@@ -33,11 +33,12 @@ State = TypeVar("State", bound=EventState)
 
 @dataclass(eq=False, slots=True)
 class Session(Generic[State]):
-    """One event in memory. `state` only ever holds what has been committed."""
+    """One event in memory. `state` only ever holds what has been committed, once it is `stored`."""
 
     state: State
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     woken: bool = False  # something has happened that it must look at, whatever the time
+    stored: bool = True  # not while its first commit is under way, when nothing may show it
 
 
 S = TypeVar("S", bound=Session[Any])
@@ -78,12 +79,14 @@ class Runner(ABC, Generic[State, S]):
     async def add(self, session: S) -> S:
         """Store a new event and start its time."""
         self._sessions[session.state.id] = session
+        session.stored = False
         async with session.lock:
             try:
                 await self.save(None, session.state)
             except BaseException:
                 self._drop(session)
                 raise
+            session.stored = True
         self.on_added(session)
         return session
 

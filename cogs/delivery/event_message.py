@@ -1,5 +1,6 @@
 """The live message of a timed event: a table's board, a tournament's bracket, a contest's card."""
 
+import asyncio
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar, Generic
@@ -41,6 +42,7 @@ class EventMessage(LiveMessage, Generic[S]):
         self._runner = runner
         self._asked_for = self._retiring = False
         self._insurance: PostRow | None = None
+        self._posting = asyncio.Lock()  # held from the sending of a new message until it is stored
 
     @property
     def message_id(self) -> int | None:
@@ -51,6 +53,11 @@ class EventMessage(LiveMessage, Generic[S]):
     def label(self) -> str:
         """What marks every message that is posted for this event."""
         return f"{self.kind}{self.session.state.id}"
+
+    @property
+    def _needs_edit(self) -> bool:
+        """Whoever is storing a new event posts its message."""
+        return self.session.stored and super()._needs_edit
 
     async def post(self, reply: Reply) -> None:
         """Answer the command that opened the event, with its first message."""
@@ -86,9 +93,22 @@ class EventMessage(LiveMessage, Generic[S]):
         self.refresh()
 
     async def update(self) -> None:
-        if self.message_id and await self._edit_if_there(self.message_id):
+        shown_in = self.message_id
+        if shown_in and await self._edit_if_there(shown_in):
             self.maybe_posted = False
             return
+        overtaken = self._posting.locked()
+        async with self._posting:
+            if overtaken or self.message_id != shown_in:  # by an answer that posts it
+                self.outdated = True
+            else:
+                await self._find_or_repost()
+
+    async def after_edits(self) -> None:
+        if self.session.state.over and (self._insurance or self.session in self._runner):
+            await self._scheduler.attempt((self, "retire"), self._retire)
+
+    async def _find_or_repost(self) -> None:
         state = self.session.state
         if self.maybe_posted and self.sender.has_channel:
             if not await history.can_look(self.context, state.channel_id):
@@ -103,10 +123,6 @@ class EventMessage(LiveMessage, Generic[S]):
                 return
         if not state.over and await self.may_repost():
             await self._repost()
-
-    async def after_edits(self) -> None:
-        if self.session.state.over and (self._insurance or self.session in self._runner):
-            await self._scheduler.attempt((self, "retire"), self._retire)
 
     async def _post_failed(self, reply: Reply, error: Exception) -> None:
         if did_nothing(error, reply.received_at):

@@ -83,7 +83,7 @@ class Board(EventMessage[TableSession]):
     @property
     def settled(self) -> bool:
         """Whether nothing is left that the bot could do for the message."""
-        return not (self.at_risk or (self.outdated and self.sender.can_reach()))
+        return not (self._editing or self.at_risk or (self.outdated and self.sender.can_reach()))
 
     async def update(self) -> None:
         """A thread may archive itself while a table waits for days."""
@@ -122,6 +122,9 @@ class Board(EventMessage[TableSession]):
         """Answer with the board as a new message, and take down the old one."""
         self.pings.note_press(reply.user_id)
         with self.replying():
+            if not self.session.stored:  # a second tap may overtake the first one's commit
+                async with self.session.lock:
+                    pass
             spares, cleared = await self._note_spares(), False
             try:
                 cleared = await self._replace(reply)
@@ -227,24 +230,19 @@ class Board(EventMessage[TableSession]):
 
     async def _replace(self, reply: Reply) -> bool:
         """Post the board, and return whether that has left no other standing."""
-        shown, self.maybe_posted = self.table, True
-        self.before_showing()
-        view = (await self.draw(reply.interaction)).view
         try:
-            if shown.mode.private:
-                message_id = await reply.send_private(view) or 0
-            else:
-                view = history.marked(view, self.label)
-                message_id = await reply.send_public(view, self.to_ping()) or 0
+            async with self._posting:
+                shown = self.table
+                message_id = await self._send(reply)
+                if shown.ending:
+                    return False
+                await self._record(message_id)
         except DISCORD_FAILURES as error:
             await self._post_failed(reply, error)
             await self.catch_up()
             return False
-        if shown.ending:
-            return False
         sender, spare = self.sender.fresh(), message_id
         sender.remember(reply)
-        await self._record(message_id)
         if self.message_id == message_id:
             self.sender, sender, spare = sender, self.sender, self._replaced or 0
             self.outdated, self.reachable = self.differs_from(shown), True
@@ -256,6 +254,14 @@ class Board(EventMessage[TableSession]):
             except (NoRoute, *DISCORD_FAILURES):
                 return False
         return True
+
+    async def _send(self, reply: Reply) -> int:
+        self.maybe_posted = True
+        self.before_showing()
+        view = (await self.draw(reply.interaction)).view
+        if self.table.mode.private:
+            return await reply.send_private(view) or 0
+        return await reply.send_public(history.marked(view, self.label), self.to_ping()) or 0
 
     def _in_unjoined_thread(self) -> bool:
         """Whether the channel is one that the gateway withholds, as it does a private thread."""

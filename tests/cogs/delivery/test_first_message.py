@@ -1,0 +1,103 @@
+"""An event's first message goes out once, however slow its commit or its posting is."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+
+from tests.support.players import buttons, command, reply_to
+from tests.support.world import eventually
+
+OPENED_BY = {"ship": "tables", "allhands": "contests", "tournament": "tournaments"}
+
+
+@pytest.fixture
+def bot(bot_in_process):
+    return bot_in_process
+
+
+def public(server):
+    return [message for message in server.messages.values() if not message.private]
+
+
+async def a_while():
+    """Long enough for the bot to send what it should not."""
+    await asyncio.sleep(0.3)
+
+
+@asynccontextmanager
+async def slow_disk(bot):
+    go_on = asyncio.Event()
+
+    async def stall(connection):
+        await go_on.wait()
+
+    writing = asyncio.create_task(bot.services.store.database.write(stall))
+    try:
+        yield
+    finally:
+        go_on.set()
+        await writing
+
+
+@pytest.mark.parametrize("name", OPENED_BY)
+@pytest.mark.parametrize("meanwhile", ["the bot gets ready", "another asks"])
+async def test_nothing_is_shown_of_an_event_until_it_is_stored(server, bot, name, meanwhile):
+    place, runner = server.new_place(), getattr(bot.services, OPENED_BY[name])
+    await server.channels.enter(place)
+    async with slow_disk(bot):
+        await command(server, 1, place, name)
+        await eventually(lambda: len(runner))
+        if meanwhile == "another asks":
+            await (await command(server, 2, place, name)).seconds()
+        else:
+            bot.get_cog("DeliveryListener")._context.on_ready()
+        await a_while()
+        assert public(server) == []
+    (session,) = runner
+    await eventually(lambda: session.state.message_id)
+    await a_while()
+    assert [m.id for m in public(server) if buttons(m)] == [session.state.message_id]
+
+
+async def test_a_board_that_is_on_its_way_is_not_posted_again(server, bot):
+    place, go_on, held = server.new_place(), asyncio.Event(), []
+
+    async def hold_the_answer(request, handler):
+        if "callback" in request.path:
+            held.append(request)
+            await go_on.wait()
+        return await handler(request)
+
+    server.fault = hold_the_answer
+    call = await command(server, 1, place, "ship")
+    await eventually(lambda: held)
+    bot.get_cog("DeliveryListener")._context.on_ready()
+    await a_while()
+    assert public(server) == []
+    go_on.set()
+    assert [await reply_to(call)] == public(server)
+
+
+async def test_a_board_that_is_asked_for_while_it_comes_back_stands_once(server, bot):
+    place, go_on, held = server.new_place(), asyncio.Event(), []
+    first = await reply_to(await command(server, 1, place, "ship"))
+    (session,) = bot.services.tables
+    await eventually(lambda: session.state.message_id)
+
+    async def hold_the_post(request, handler):
+        if request.method == "POST" and "channels" in request.path:
+            held.append(request)
+            await go_on.wait()
+        return await handler(request)
+
+    server.fault = hold_the_post
+    del server.messages[first.id]
+    await command(server, 2, place, "ship")
+    await eventually(lambda: held)
+    call = await command(server, 1, place, "ship")
+    await a_while()
+    go_on.set()
+    await call.seconds()
+    await a_while()
+    await eventually(lambda: [m.id for m in public(server)] == [session.state.message_id])
