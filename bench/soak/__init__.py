@@ -9,8 +9,9 @@ from bench.report import report
 from bench.soak.audit import Audit
 from bench.soak.audit.promises import Fault
 from bench.soak.audit.refused_edits import end_with_edits_refused
+from bench.soak.deadlines import Deadlines
 from bench.soak.ledger import Ledger
-from bench.soak.lives import DAY, FIRST_START, Life, lives
+from bench.soak.lives import Life, first_start, lives
 from bench.soak.play import GUILDS, Play
 from bench.soak.scene import Scene
 from bench.soak.subjects import Kind
@@ -33,7 +34,12 @@ ESSENTIAL = (
     "matches: void",
     "tournaments: finished",
     "presses of Quick roll",
-    *(f"messages: {kind}" for kind in Kind if kind is not Kind.PING),
+    "game nights",
+    "slow matches: won",
+    "slow tables at rest, at each kill",
+    "slow turns that started afresh",
+    "slow turns that the clock played",
+    *(f"messages: {kind}" for kind in Kind if kind not in (Kind.PING, Kind.WELCOME)),
 )
 
 
@@ -43,6 +49,7 @@ class Soak:
         self._ambush, self._moderators = Ambush(scene), Moderators(scene)
         self._mishaps = Mishaps(scene, self._ambush)
         self._play = Play(scene, self._moderators)
+        self._deadlines = Deadlines(scene)
         self.audit = Audit(scene, self._play)
 
     async def run(self, kills: int, folder: Path) -> set[Fault]:
@@ -50,8 +57,8 @@ class Soak:
         parts = await self._play.parts()
         playing = {asyncio.create_task(p): name for name, each in parts.items() for p in each}
         trouble = asyncio.gather(self._mishaps.come_and_go(), self._moderators.chatter())
-        for life in lives(kills, scene.dice):
-            await self._live(life)
+        for number, life in enumerate(lives(kills, scene.dice), 1):
+            await self._live(life, last=number == kills)
         self._mishaps.after_last_kill()
         await asyncio.sleep(CALM_SECONDS)
         scene.ending = True
@@ -64,9 +71,10 @@ class Soak:
         faults |= await self.audit.settle(SETTLE_SECONDS)
         lasting = await self._start_once_more(folder)
         mended = {Fault(f"until a restart, {what}", where) for what, where in faults - lasting}
-        return lasting | mended
+        await self._deadlines.look()
+        return lasting | mended | self._deadlines.faults
 
-    async def _live(self, life: Life) -> None:
+    async def _live(self, life: Life, *, last: bool) -> None:
         """Let the bot live, kill it, and start it again after its downtime."""
         scene, bot, posts = self._scene, self._bot, self._play.daily_posts
         if life.ends_a_day:
@@ -74,9 +82,12 @@ class Soak:
         await asyncio.sleep(life.seconds)
         if life.ends_a_day:
             await posts.fall_due()
+        await self._deadlines.look()
         async with scene.ledger.closed():
             await bot.kill()
             await self._while_down(life)
+            if last:
+                self._play.game_nights.pass_over_the_next()
             if scene.chance(0.2):  # and once more while it starts
                 bot.launch()
                 await scene.pause(0.5, 2.5)
@@ -89,7 +100,9 @@ class Soak:
             await self._moderators.chat(place)
         if life.downtime:
             await self._mishaps.land()
-            clock.skip(life.skipped(clock.now()))
+            seconds = life.skipped(clock.now(), self._deadlines.typical)
+            self._deadlines.note_downtime(seconds)
+            clock.skip(seconds)
         if life.ends_a_day:
             await self._moderators.archive_all()
 
@@ -105,8 +118,9 @@ class Soak:
 
 async def measure(folder: Path, kills: int = 50, seed: int = 654) -> None:
     async with Loopback(GUILDS) as server:
-        server.clock.skip((FIRST_START - server.clock.now()) % DAY)
-        async with Process(server, folder) as bot, Store(bot.database_url) as store:
+        server.clock.skip(first_start(server.clock.now()) - server.clock.now())
+        hasty = Process(server, folder, "-m", "bench.soak.hasty", "run")
+        async with hasty as bot, Store(bot.database_url) as store:
             scene = Scene(server, Witness(server), Ledger(store), random.Random(seed))
             soak = Soak(scene, bot)
             faults = await soak.run(kills, folder)

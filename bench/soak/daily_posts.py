@@ -1,9 +1,8 @@
 """Turns the daily posts on, and knows on which days each was due."""
 
 from collections import defaultdict
-from datetime import UTC, datetime
 
-from bench.soak.lives import DAY, day_of
+from bench.soak.lives import date_of, day_of
 from bench.soak.scene import Scene, comes_true
 from bench.soak.subjects import Kind
 from tests.support.payloads import Message, Place
@@ -36,9 +35,17 @@ class DailyPosts:
                 await self._scene.server.channels.restore(place)
 
     async def fall_due(self) -> None:
-        """Give the bot long enough for today's posts. From then on it owes them."""
+        """Give the bot long enough for today's posts. From then on it owes them.
+
+        It owes none that waits for a voyage of yesterday.
+        """
         today, sure = self.today, filter(self._scene.is_sure, self.places)
-        awake = [place for place in sure if not await self.rests(place, today)]
+        awake = [
+            place
+            for place in sure
+            if not await self.rests(place, today)
+            and not await self._scene.ledger.at_sea(place.guild_id or 0, today)
+        ]
         await comes_true(lambda: all(self.of(place, today) for place in awake), LONG_ENOUGH)
         if self.today == today:  # or the day ended too soon
             for place in awake:
@@ -52,7 +59,7 @@ class DailyPosts:
 
     def of(self, place: Place, day: int) -> list[Message]:
         """The posts that stand for a day."""
-        date = datetime.fromtimestamp(day * DAY, UTC)
+        date = date_of(day)
         title = f"Daily voyage · {date:%b} {date.day}\n"
         standing = self._scene.witness.standing(Kind.DAILY_POST, place.channel_id)
         return [post for post in standing if title in words(post)]

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
 from bot.tables.rows import read_table
 from bot.tables.table import Table
@@ -43,6 +43,8 @@ class Round(NamedTuple):
     turns: int
     roll_off: int
     ended_at: int | None
+    week: int | None  # of a game night
+    day: int | None
 
 
 class Look(NamedTuple):
@@ -91,6 +93,22 @@ class Ledger:
         seated = select(seats.c.match_id).where(seats.c.user_id == user_id)
         return await self._tables(matches.c.id.in_(seated))
 
+    async def waiting(self) -> list[Table]:
+        """The slow matches and offers that are open."""
+        found = await self._tables(matches.c.due_at.is_not(None))
+        return [table for table in found if not table.ending]
+
+    async def resting(self) -> int:
+        async with self._reading:
+            return int(
+                await self.store.database.scalar(select(func.count()).where(matches.c.resting))
+            )
+
+    async def at_sea(self, guild_id: int, before: int) -> list[Table]:
+        """The voyages of earlier days that have not ended."""
+        m = matches.c
+        return await self._tables((m.guild_id == guild_id) & (m.day < before) & m.ending.is_(None))
+
     async def days_sailed(self, guild_id: int) -> set[int]:
         """On which a voyage was played out, though it may have been voided since."""
         m = matches.c
@@ -106,10 +124,14 @@ class Ledger:
         return [read_table(stored) async for stored in self.store.matches.ended()]
 
     async def unretired(self) -> list[str]:
-        """Names all that began, and that the bot is not done with."""
+        """Names all that began, and that the bot should be done with and is not."""
         store, shards = self.store, Shards()
         return [
-            *[f"match {t.row.id}" async for t in store.matches.unretired(shards) if t.events],
+            *[
+                f"match {table.row.id}"
+                async for table in store.matches.unretired(shards)
+                if table.events and not table.row.due_at
+            ],
             *[f"tournament {cup.row.id}" for cup in await store.tournaments.unretired(shards)],
             *[f"round {row.id}" for row in await store.all_hands.unretired(shards)],
         ]

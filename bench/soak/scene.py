@@ -22,6 +22,7 @@ class Scene:
     ending: bool = False  # members finish what they are playing, and nothing more goes wrong
     spared: set[int] = field(default_factory=set)  # channels in which nothing goes wrong for now
     troubled: set[int] = field(default_factory=set)  # channels that were ever lost or archived
+    muted: set[int] = field(default_factory=set)  # channels in which the bot may never post
 
     async def pause(self, shortest: float, longest: float) -> None:
         await asyncio.sleep(self.dice.uniform(shortest, longest))
@@ -36,7 +37,8 @@ class Scene:
     def is_sure(self, place: Place) -> bool:
         """Whether the bot can post here and find what it posted. Elsewhere a post may be lost."""
         gateway = self.server.gateway
-        return gateway.admits(place) and gateway.permissions(place).read_message_history
+        may_post = gateway.admits(place) and place.channel_id not in self.muted
+        return may_post and gateway.permissions(place).read_message_history
 
 
 async def comes_true(condition: Callable[[], object], seconds: float) -> bool:

@@ -9,11 +9,14 @@ from bot.demo import walk
 from tests.support.payloads import Message
 from tests.support.players import buttons, words
 
+SLOW_PLACE = "slow"  # the name of each place in which slow matches are played, and no others
+
 
 class Kind(StrEnum):
     # About a table.
     BOARD = "board"
     WINNER = "winner's message"
+    SLOW_PING = "slow match's ping"
     # About a round for all hands.
     CARD = "card"
     ROUND_WINNER = "round's winner's message"
@@ -22,8 +25,10 @@ class Kind(StrEnum):
     CALL = "call"
     LAST_WORD = "last word"  # on a tournament: its champion, or why it is off
     DAILY_POST = "daily post"
-    PING = "ping"  # for a turn or a roll-off
-    # About a member's name. Nobody in the soak sails twice.
+    CROWNING = "crowning"
+    WELCOME = "welcome"
+    PING = "ping"  # for a live turn or a roll-off
+    # About a member's name. Nobody in the soak shares two voyages.
     SHARE = "Share"
 
 
@@ -37,6 +42,12 @@ def subject_of(message: Message, known: Mapping[int, Subject]) -> Subject | None
     offered, text, channel = buttons(message), words(message), message.place.channel_id
     if button := offered.get("more") or offered.get("review"):
         return Subject(Kind.BOARD, _argument(button))
+    if (button := offered.get("down")) and message.place.name == SLOW_PLACE:
+        return Subject(Kind.SLOW_PING, _argument(button))
+    if "setup" in offered:
+        return Subject(Kind.WELCOME, channel)
+    if re.match("(### )?👑 (Season|The title)", text):
+        return Subject(Kind.CROWNING, channel)
     if re.search(r"it is your turn|your match of .* has started|Take one more turn", text):
         return Subject(Kind.PING, channel)
     if button := offered.get("hands_ranking"):

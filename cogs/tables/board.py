@@ -83,7 +83,8 @@ class Board(EventMessage[TableSession]):
     @property
     def settled(self) -> bool:
         """Whether nothing is left that the bot could do for the message."""
-        return not (self._editing or self.at_risk or (self.outdated and self.sender.can_reach()))
+        busy = self._editing or self._replies_due or self.at_risk
+        return not (busy or (self.outdated and self.sender.can_reach()))
 
     async def update(self) -> None:
         """A thread may archive itself while a table waits for days."""
@@ -163,6 +164,7 @@ class Board(EventMessage[TableSession]):
                 tally=tally,
                 solo=solo,
                 quick=self.quick or (),
+                muted=table.terms.slow and self._is_muted(),
             )
             return Drawing(board_view(table, services.dice, now))
 
@@ -262,6 +264,11 @@ class Board(EventMessage[TableSession]):
         if self.table.mode.private:
             return await reply.send_private(view) or 0
         return await reply.send_public(history.marked(view, self.label), self.to_ping()) or 0
+
+    def _is_muted(self) -> bool:
+        """Whether the bot may not post, by the gateway, as a table that rested knows no press."""
+        guild = self.context.client.get_guild(self.sender.guild_id or 0)
+        return bool(guild and not guild.unavailable and self.sender.is_shut_out(to_post=True))
 
     def _in_unjoined_thread(self) -> bool:
         """Whether the channel is one that the gateway withholds, as it does a private thread."""

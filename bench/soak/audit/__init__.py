@@ -11,7 +11,9 @@ from bench.soak.audit.daily import daily_faults, share_faults
 from bench.soak.audit.leftovers import leftover_faults
 from bench.soak.audit.matches import match_faults
 from bench.soak.audit.promises import Fault
-from bench.soak.audit.rounds import round_faults
+from bench.soak.audit.rounds import night_faults, round_faults
+from bench.soak.audit.seasons import season_faults
+from bench.soak.audit.slow import slow_faults
 from bench.soak.play import Play
 from bench.soak.scene import Scene, comes_true
 from bench.soak.subjects import Kind
@@ -69,13 +71,14 @@ class Audit:
         counts = Counter(f"messages: {subject.kind}" for subject in witness.subjects.values())
         for table in await ledger.ended():
             if table.match and not table.mode.private:
-                counts[f"matches: {table.ending}"] += 1
+                counts[f"{'slow ' * table.terms.slow}matches: {table.ending}"] += 1
         for cup in (await ledger.look()).cups.values():
             counts[f"{'planned ' * bool(cup.starts_at)}tournaments: {cup.stage}"] += 1
             calls = witness.posted(Kind.CALL, cup.channel_id)
             counts["planned tournaments: called again"] += len(calls) > 1
         for round in await ledger.rounds():
             counts.update({"rounds for all hands": 1, "roll-offs": round.roll_off})
+            counts["game nights"] += bool(round.week)
         return counts
 
     async def _read_ranking(self, id: int) -> None:
@@ -89,13 +92,16 @@ class Audit:
     async def _faults(self) -> set[Fault]:
         scene, play, tables = self._scene, self._play, await self._scene.ledger.ended()
         lost_cards, shares = play.hands.lost_cards, play.voyages.shares
-        unretired = await scene.ledger.unretired()
+        unretired, waiting = await scene.ledger.unretired(), await scene.ledger.waiting()
         return {
             *(Fault("something was never retired", name) for name in unretired),
-            *[fault async for fault in match_faults(scene, tables)],
+            *[fault async for fault in match_faults(scene, tables + waiting)],
             *[fault async for fault in cup_faults(scene, tables)],
             *[fault async for fault in round_faults(scene, tables, lost_cards, self._rankings)],
             *[fault async for fault in daily_faults(scene, tables, play.daily_posts)],
+            *[fault async for fault in night_faults(scene, play.game_nights)],
+            *[fault async for fault in season_faults(scene, tables, play.daily_posts)],
+            *slow_faults(scene, tables + waiting, play.slow.left),
             *share_faults(scene, tables, shares, pressed_again=self._pressed_again),
-            *leftover_faults(scene, tables),
+            *leftover_faults(scene, tables + waiting),
         }

@@ -1,6 +1,5 @@
 """Holds each tournament's bracket, call, last word and title to its stored matches."""
 
-import re
 from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 
@@ -12,7 +11,7 @@ from bench.soak.subjects import Kind
 from bot.tables.table import Ending, Table
 from tests.support.players import words
 
-FINAL, LAST_ROUNDS = 1, range(1, 8)
+FINAL = 1
 WHY_OFF = {"cancelled": "cancelled", "expired": "did not start", "missed": "is off"}
 CROWNED = "wins the tournament!"
 
@@ -55,13 +54,11 @@ def _finished(scene: Scene, cup: Cup, bouts: list[Table]) -> Iterator[str]:
     yield from once("a champion's message", last_words, truth, sure=True)
     yield from once("a call", calls, Truth(["has started"]), sure=True, due=bool(cup.starts_at))
     if len(brackets) == 1:
-        lines = [(_names_in(line), "voided" in line) for line in words(brackets[0]).splitlines()]
-        # Before the quarter-finals, a round that is over names only those who are out.
-        listed = [table for table in bouts if table in voided or table.bout in LAST_ROUNDS]
-        marked = sum(void for names, void in lines if names)
-        pairs = [({player.name for player in table.players}, table in voided) for table in listed]
-        if marked != len(voided) or any(pair not in lines for pair in pairs):
-            yield "a bracket does not list its matches, with just the void ones marked"
+        says = [f"An admin voided {len(voided)} match"] * bool(voided)
+        if final not in voided:
+            (beaten,) = set(final.players) - {winner_of(final)}
+            says += [f"🥇 {winner_of(final).name}\n", f"🥈 {beaten.name}"]
+        yield from Truth(says).faults("a bracket", words(brackets[0]))
 
 
 def _off(scene: Scene, cup: Cup) -> Iterator[str]:
@@ -87,7 +84,3 @@ async def _titles(scene: Scene, cup: Cup, bouts: list[Table]) -> AsyncIterator[s
     for user in cup.entrants:
         if await scene.ledger.store.stats.titles(guild_id, user) != (user in champions):
             yield "a member has the wrong number of titles"
-
-
-def _names_in(line: str) -> set[str]:
-    return set(re.findall(r"sailor\d+", line))

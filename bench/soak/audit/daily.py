@@ -16,6 +16,7 @@ from tests.support.payloads import Message, Place
 from tests.support.players import words
 
 LATEST_SECONDS = 30  # after its day, at which a post that was on its way may still land
+SKEW_SECONDS = 0.1  # between the clocks of the bot and the loopback server
 
 Scores = dict[str, int]  # by name
 
@@ -35,9 +36,11 @@ async def daily_faults(
             if any(day_of(_posted_at(post) - LATEST_SECONDS) > day for post in standing):
                 found.append("a daily post went out after its day")
             if sure and len(standing) == 1:
-                # Only the current post is held to the day before it too.
-                yesterday = _scores(tables, place, day - 1) if day == posts.today else None
-                found += _news(words(standing[0]), _scores(tables, place, day), yesterday)
+                scores = (_scores(tables, place, each) for each in (day, day - 1))
+                found += _news(words(standing[0]), *scores)
+            closed = max((t.ended_at or 0 for t in _voyages(tables, place, day - 1)), default=0)
+            if any(_posted_at(post) + SKEW_SECONDS < closed / 1000 for post in standing):
+                found.append("a daily post did not wait for yesterday's voyages")
             for what in found:
                 yield Fault(what, f"day {day - posts.first_day} in channel {place.channel_id}")
 
@@ -54,13 +57,14 @@ def share_faults(
             yield Fault(what, f"voyage {match_id} in channel {board.place.channel_id}")
 
 
-def _news(text: str, today: Scores, yesterday: Scores | None) -> Iterator[str]:
+def _news(text: str, today: Scores, yesterday: Scores) -> Iterator[str]:
     sailors = re.search(r"(\d+) ha(?:s|ve) sailed", text)
     merits = {name: (score,) for name, score in today.items()}
-    if int(sailors[1] if sailors else 0) != len(today) or not is_podium(text, merits):
+    leaders = list(today.values()).count(max(today.values(), default=0))
+    if int(sailors[1] if sailors else 0) != len(today) or not is_podium(text, merits, leaders):
         yield "a daily post disagrees with its day's voyages"
-    if yesterday is not None and not _names_the_winners(text, yesterday):
-        yield "today's post disagrees with yesterday's voyages"
+    if not (_names_the_winners(text, yesterday) and _names_the_crew(text, yesterday)):
+        yield "a daily post disagrees with the voyages of the day before"
 
 
 def _names_the_winners(text: str, scores: Scores) -> bool:
@@ -73,8 +77,19 @@ def _names_the_winners(text: str, scores: Scores) -> bool:
     return named and (len(shown), int(told[2])) == (len(winners), best)
 
 
+def _names_the_crew(text: str, scores: Scores) -> bool:
+    return all(
+        any(stands_for(shown, name) and score == int(cargo) for name, score in scores.items())
+        for shown, cargo in re.findall(r"(\S+)\N{NO-BREAK SPACE}(\d+)", text)
+    )
+
+
+def _voyages(tables: list[Table], place: Place, day: int) -> list[Table]:
+    return [table for table in tables if (table.guild_id, table.day) == (place.guild_id, day)]
+
+
 def _scores(tables: list[Table], place: Place, day: int) -> Scores:
-    voyages = (table for table in tables if (table.guild_id, table.day) == (place.guild_id, day))
+    voyages = _voyages(tables, place, day)
     return {table.players[0].name: table.score for table in voyages if table.score is not None}
 
 

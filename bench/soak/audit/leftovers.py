@@ -14,7 +14,7 @@ NAMELESS_ENDS = re.compile("Table closed|Nobody played|expired before|moved to a
 
 
 def leftover_faults(scene: Scene, tables: list[Table]) -> Iterator[Fault]:
-    witness, begun = scene.witness, {table.id for table in tables if table.match}
+    witness, judged = scene.witness, {table.id for table in tables if table.match or table.due_at}
     for message in list(scene.server.messages.values()):
         if message.private or not scene.is_sure(message.place):
             continue
@@ -24,8 +24,10 @@ def leftover_faults(scene: Scene, tables: list[Table]) -> Iterator[Fault]:
                 yield Fault("a message stands that belongs to nothing", where)
             case Kind.PING, _:
                 yield Fault("a ping still stands", where)
-            case Kind.BOARD, id if id not in begun:
+            case Kind.WELCOME, channel if len(witness.standing(Kind.WELCOME, channel)) > 1:
+                yield Fault("a welcome stands more than once", where)
+            case Kind.BOARD, id if id not in judged:
                 if len(witness.standing(Kind.BOARD, id)) > 1:
-                    yield Fault("a challenge stands more than once", where)
-                elif "accept" in buttons(message):
-                    yield Fault("a challenge that is over still offers Accept", where)
+                    yield Fault("an offer stands more than once", where)
+                elif {"accept", "join"} & buttons(message).keys():
+                    yield Fault("an offer that is over can still be taken up", where)

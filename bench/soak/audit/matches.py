@@ -23,7 +23,7 @@ async def match_faults(scene: Scene, tables: list[Table]) -> AsyncIterator[Fault
         found = _replay(begun[id], shown) if id in begun else ["a match was never finished"]
         for what in found:
             yield Fault(what, f"match {id}")
-    public = [table for table in begun.values() if not table.mode.private]
+    public = [table for table in begun.values() if table.ending and not table.mode.private]
     for table in public:
         for what in _end(scene, table):
             yield Fault(what, f"match {table.id} in channel {table.channel_id}")
@@ -74,7 +74,8 @@ def _end(scene: Scene, table: Table) -> Iterator[str]:
     yield from once("a match's winner's message", told, truth, sure=sure, due=due)
     shut_out = table.ending in (Ending.NO_ACCESS, Ending.THREAD_CLOSED)
     had_cause = not scene.troubled.isdisjoint((place.channel_id, place.parent_id))
-    if not (decided or (shut_out and had_cause) or table.ending is Ending.CANCELLED):
+    deserted = table.terms.slow and table.ending is Ending.ABSENT
+    if not (decided or deserted or (shut_out and had_cause) or table.ending is Ending.CANCELLED):
         yield f"a match ended as {table.ending}"
 
 

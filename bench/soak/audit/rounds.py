@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Container, Iterator, Mapping
 
 from bench.soak.audit.promises import Fault, Truth, is_podium, once
+from bench.soak.game_nights import GameNights
 from bench.soak.ledger import Round
 from bench.soak.merits import LEAST_FOR_A_WIN, Merits, merits_of
 from bench.soak.scene import Scene
@@ -22,7 +23,9 @@ PAGE = 10  # rows of a Ranking
 class Result:
     """What a round came to, and what voids have left of that."""
 
-    def __init__(self, entries: list[Table]) -> None:
+    def __init__(self, round: Round, entries: list[Table]) -> None:
+        self.night = bool(round.week)
+        self.wins = "wins game night" if self.night else "wins all hands"
         self.at_the_end = merits_of(entries)
         self.voided = {table.players[0] for table in entries if table.ending is Ending.VOID}
         self.ranked = {p: merit for p, merit in self.at_the_end.items() if p not in self.voided}
@@ -35,7 +38,7 @@ class Result:
         """What the card, the Ranking and the winner's message must all say after a void."""
         if self.fallen:
             return ["passes to nobody"]
-        return ["Not counted"] if self.voided and not self.counts else []
+        return ["Not counted"] if self.voided and not (self.counts or self.night) else []
 
 
 async def round_faults(
@@ -47,7 +50,7 @@ async def round_faults(
             yield Fault("a round never ended", where)
             continue
         entries = [table for table in tables if table.group_id == round.id]
-        result = Result(entries)
+        result = Result(round, entries)
         for what in (
             *_entries(round, entries),
             *_roll_offs(round, entries, result.at_the_end),
@@ -65,27 +68,40 @@ async def round_faults(
                 yield Fault("the leaderboard disagrees with a round's ranking", where)
 
 
+async def night_faults(scene: Scene, nights: GameNights) -> AsyncIterator[Fault]:
+    """Besides what holds for any round. The first night is due, as the bot is up early in it."""
+    rounds = await scene.ledger.rounds()
+    for place in nights.places:
+        where = f"channel {place.channel_id}"
+        held = [each for each in rounds if each.week and each.channel_id == place.channel_id]
+        days = [each.day for each in held if each.day]
+        if len(set(days)) < len(days) or not all(map(nights.falls_on, days)):
+            yield Fault("a game night was held twice, or on another day", where)
+        if nights.first_day not in days:
+            yield Fault("the first game night was not held", where)
+
+
 def _messages(scene: Scene, round: Round, result: Result, *, card_lost: bool) -> Iterator[str]:
     sure, winner = scene.is_sure(scene.server.places[round.channel_id]), result.winner
     cards = scene.witness.standing(Kind.CARD, round.id)
     # The winner's message stands in for a deleted card. A card with nobody on it names no round.
     yield from once("a card", cards, Truth(), sure=sure, due=bool(winner) and not card_lost)
     if sure and len(cards) == 1:
-        if "hands_again" not in buttons(cards[0]):
+        if ("season" if result.night else "hands_again") not in buttons(cards[0]):
             yield "a card never became the podium"
         else:
             yield from _ranking("a card", words(cards[0]), result)
     if winner and not result.fallen:
         truth = Truth(result.notes or [*_won(winner, result), _played(result)])
     else:
-        truth = Truth(result.notes, never=["wins all hands"])
+        truth = Truth(result.notes, never=[result.wins])
     told = scene.witness.standing(Kind.ROUND_WINNER, round.id)
     yield from once("a round's winner's message", told, truth, sure=sure, due=bool(winner))
 
 
 def _won(winner: Player, result: Result) -> list[str]:
     score, *roll_offs = result.ranked[winner]
-    wins = f"🏆 {winner.name} wins all hands"
+    wins = f"🏆 {winner.name} {result.wins}"
     if roll_offs:
         return [f"{wins}!", f"A tie at {score} went to a roll-off"]
     return [f"{wins} with {score}!" if score else f"{wins}!"]

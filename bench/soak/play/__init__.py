@@ -6,13 +6,16 @@ from functools import partial
 from discord import ChannelType
 
 from bench.soak.daily_posts import DailyPosts
+from bench.soak.game_nights import GameNights
 from bench.soak.play.cups import Cups, Plot
 from bench.soak.play.duels import Duels
 from bench.soak.play.hands import Hands
 from bench.soak.play.members import Members
+from bench.soak.play.slow import SlowMatches
 from bench.soak.play.voids import Voids
 from bench.soak.play.voyages import Voyages
 from bench.soak.scene import Scene
+from bench.soak.subjects import SLOW_PLACE
 from bench.soak.trouble.moderators import Moderators
 from tests.support.payloads import Place
 from tests.support.players import choose_setting
@@ -27,12 +30,14 @@ Part = Coroutine[None, None, None]  # it returns once the soak is ending and its
 
 class Play:
     def __init__(self, scene: Scene, moderators: Moderators) -> None:
-        self._server, self._moderators = scene.server, moderators
+        self._scene, self._server, self._moderators = scene, scene.server, moderators
         self.members = members = Members(scene)
         self._voids = voids = Voids(scene, members, moderators)
         self._duels = Duels(scene, members, voids)
         self._cups = Cups(scene, members, voids, moderators)
         self.hands = Hands(scene, members, voids)
+        self.slow = SlowMatches(scene, members, voids)
+        self.game_nights = GameNights(scene, [scene.server.new_place(id) for id in (ONE, OTHER)])
         self.voyages = Voyages(scene, members, voids)
         self.daily_posts = DailyPosts(scene, [scene.server.new_place(id) for id in GUILDS])
 
@@ -42,6 +47,8 @@ class Play:
         await choose_setting(self._server, sleepy, "admin_clock", SHORTEST_TURN)
         return {
             "duels": await self._at_tables(),
+            "slow matches": await self._by_the_day(),
+            "game nights": await self._at_night(),
             "tournaments": self._in_halls(),
             "rounds for all hands": await self._on_decks(),
             "voyages": await self._at_sea(),
@@ -62,6 +69,32 @@ class Play:
             *map(self._moderators.meddle, meddled_with),
             *[self._duels.play(await self._channel(SLEEPY), dawdling=True) for _ in range(3)],
         ]
+
+    async def _by_the_day(self) -> list[Part]:
+        """Each place has several matches at once."""
+        server = self._server
+        usual, shut, muted, no_history, no_bot = (
+            server.new_place(guild)._replace(name=SLOW_PLACE)
+            for guild in (ONE, OTHER, OTHER, NO_HISTORY, COMMANDS_ONLY)
+        )
+        thread = await server.new_thread(
+            await self._channel(ONE), ChannelType.public_thread, SLOW_PLACE
+        )
+        guest = Place(GUEST, server.new_id(), guest=True)
+        await server.channels.deny(no_history, "read_message_history")
+        await server.channels.deny(muted, "send_messages")
+        self._scene.muted.add(muted.channel_id)
+        return [
+            *map(
+                self.slow.play,
+                (usual, usual, thread, thread, shut, muted, no_history, no_bot, guest),
+            ),
+            *map(self._moderators.meddle, (thread, shut)),
+        ]
+
+    async def _at_night(self) -> list[Part]:
+        await self.game_nights.turn_on()
+        return [*map(self.hands.attend, self.game_nights.places)]
 
     def _in_halls(self) -> list[Part]:
         """In a thread, the matches have to take turns."""

@@ -36,6 +36,13 @@ class Hands:
             else:
                 await self._call(place)
 
+    async def attend(self, place: Place) -> None:
+        """Play in each game night that the bot opens in a channel."""
+        while (round := await self._round_at(place)) or not self._scene.ending:
+            if round:
+                await self._see_through(place, round.id, to_the_deadline=True)
+                await self._void_one(round.id)
+
     async def _round_at(self, place: Place) -> Round | None:
         await self._scene.pause(0, 0.6)
         return (await self._scene.ledger.look()).rounds.get(place.channel_id)
@@ -59,7 +66,7 @@ class Hands:
                 newcomers = [scene.server.new_id() for _ in range(min(wanted - len(crew), 3))]
                 crew += newcomers
                 await asyncio.gather(*(self._play(user, card) for user in returning + newcomers))
-            elif scene.ending or not to_the_deadline:
+            elif not round.week and (scene.ending or not to_the_deadline):
                 crew += (latecomers := [scene.server.new_id()] * scene.chance(0.2))
                 closing = self._members.confirm(card, "hands_close")
                 await asyncio.gather(closing, *(self._play(user, card) for user in latecomers))

@@ -35,14 +35,15 @@ class Voyages:
 
     async def _sail_once(self, user: int, place: Place) -> None:
         scene, board = self._scene, None
-        while not (sailed := await scene.ledger.tables_of(user)) or not sailed[0].ending:
+        # A command that is under way as a day closes may begin a second voyage.
+        while not (sailed := await scene.ledger.tables_of(user)) or not all(t.over for t in sailed):
             board = await self._members.command(user, place, "daily")
             await self._members.play_alone(user, board, tries=40)
-        voyage = sailed[0]
+        voyage = max(sailed, key=lambda table: table.id)
         scene.counts["voyages"] += 1
         if scene.counts["voyages"] % VOID_ONE_IN == 0:
             self._voids.order(voyage.id, "a voyage")
-        if board and (share := buttons(board).get("share")):
+        if board and str(voyage.id) in (share := buttons(board).get("share", "")):
             self.shares.append(Share(voyage.id, user, voyage.players[0].name, board, share))
             for _ in range(scene.dice.choice((1, 1, 2))):
                 await self._members.ask(user, board, "share")

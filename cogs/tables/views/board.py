@@ -32,6 +32,7 @@ class Circumstances(NamedTuple):
     tally: Mapping[int, int]  # the evening's wins
     solo: Solo
     quick: Container[int] = ()  # the members who use Quick roll
+    muted: bool = False  # the bot may not post in the channel
 
 
 def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
@@ -45,7 +46,7 @@ def board_view(table: Table, emoji: Emoji, now: Circumstances) -> View:
     else:
         body = lobby(table, now.deadline, now.tally)
     warning, seal = _warning(now.obstacle) if now.obstacle else None, None
-    if table.terms.slow and (table.guest or now.obstacle):
+    if table.terms.slow and (table.guest or now.obstacle or now.muted):
         warning = "🔕 " + _("No pings here. Check `/matches`.")
     if not match or ((now.began_at_once or table.mode.assigned) and not _anyone_rolled(table)):
         digits = commitment(table.seed)[:SEAL_DIGITS]

@@ -199,6 +199,14 @@ async def test_where_the_bot_cannot_post_it_says_so_and_goes_on(world):
     assert len(world.posts()) == 1
 
 
+async def test_a_board_that_the_clock_redraws_still_says_that_there_are_no_pings(world):
+    world.deny(send_messages=True)
+    board = await slow(world, format="total")
+    await world.wait(DAY + 60)
+    assert "Time ran out for Anne" in board
+    assert "No pings here" in board
+
+
 @pytest.mark.both_databases
 async def test_forgetting_reaches_the_tables_that_rest(world):
     await world.turns(board := await slow(world), 5)
