@@ -29,7 +29,7 @@ def _pings_sent(scene: Scene, table: Table) -> Iterator[str]:
     """Each was for the mover of a later turn than the one before it."""
     states = steps(table.rules, len(table.players), table.events) if table.match else ()
     turns = dict.fromkeys((match.round, match.mover) for match in states if not match.over)
-    movers = iter([[table.players[seat].id] for _round, seat in turns])
+    movers = iter([[table.players[seat].id or 0] for _round, seat in turns])
     sent = scene.witness.posted(Kind.SLOW_PING, table.id)
     if not all([*map(int, ping.pings)] in movers for ping in sent):
         yield "a slow match pinged twice in a turn, or out of turn"
