@@ -79,6 +79,7 @@ class Soak:
         scene, bot, posts = self._scene, self._bot, self._play.daily_posts
         if life.ends_a_day:
             await posts.spare()
+        await self._play.game_nights.fall_due()
         await asyncio.sleep(life.seconds)
         if life.ends_a_day:
             await posts.fall_due()

@@ -11,6 +11,8 @@ from bench.soak.witness import Witness
 from tests.support.loopback import Loopback
 from tests.support.payloads import Place
 
+WIND_DOWN_SECONDS = 4
+
 
 @dataclass
 class Scene:
@@ -30,6 +32,10 @@ class Scene:
     async def linger(self, shortest: float, longest: float) -> None:
         """A pause that the soak's ending cuts short."""
         await comes_true(lambda: self.ending, self.dice.uniform(shortest, longest))
+
+    async def wind_down(self) -> None:
+        """At the ending, wait for the last commands to be carried out and for access to return."""
+        await asyncio.sleep(WIND_DOWN_SECONDS)
 
     def chance(self, share: float) -> bool:
         return self.dice.random() < share

@@ -69,7 +69,7 @@ async def round_faults(
 
 
 async def night_faults(scene: Scene, nights: GameNights) -> AsyncIterator[Fault]:
-    """Besides what holds for any round. The first night is due, as the bot is up early in it."""
+    """Besides what holds for any round."""
     rounds = await scene.ledger.rounds()
     for place in nights.places:
         where = f"channel {place.channel_id}"
@@ -77,8 +77,8 @@ async def night_faults(scene: Scene, nights: GameNights) -> AsyncIterator[Fault]
         days = [each.day for each in held if each.day]
         if len(set(days)) < len(days) or not all(map(nights.falls_on, days)):
             yield Fault("a game night was held twice, or on another day", where)
-        if nights.first_day not in days:
-            yield Fault("the first game night was not held", where)
+        if nights.due.difference(days):
+            yield Fault("a game night was not held", where)
 
 
 def _messages(scene: Scene, round: Round, result: Result, *, card_lost: bool) -> Iterator[str]:

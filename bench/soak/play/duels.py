@@ -23,7 +23,7 @@ class Duels:
 
     async def play(self, place: Place, *, dawdling: bool = False) -> None:
         """Play one match after another in a channel, each between two new members."""
-        scene, server = self._scene, self._scene.server
+        scene, server, wound_down = self._scene, self._scene.server, False
         while True:
             await scene.pause(0, 0.1)
             ids = await self._open_tables(place)
@@ -35,6 +35,9 @@ class Duels:
                 terms = scene.dice.choice(FORMATS) | {"opponent": server.new_id()}
                 await self._members.command(server.new_id(), place, "ship", **terms)
                 await scene.pause(0, 1)
+            elif not wound_down:
+                await scene.wind_down()
+                wound_down = True
             elif not (ids and scene.is_sure(place)):  # or a board is still to come
                 return
 

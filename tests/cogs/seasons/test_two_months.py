@@ -75,10 +75,10 @@ class Server:
 
     def plan(self):
         world, chance = self.world, self.dice.random
-        habits = ((world.anne, 0.7), (world.ben, 0.55), (world.cleo, 0.15))
         for day in DATES[:-1]:
-            for member in [member for member, share in habits if chance() < share] or [world.dev]:
-                yield at(day, "12:00"), partial(self.sail, member, day)
+            for member, share in ((world.anne, day.day % 2), (world.ben, 0.2), (world.cleo, 0.1)):
+                if chance() < share:
+                    yield at(day, "12:00"), partial(self.sail, member, day)
             if chance() < 0.1:
                 yield at(day, "15:00"), partial(world.restart, down=self.dice.randrange(HOUR))
         for day in LEFT_AT_SEA:
@@ -132,15 +132,12 @@ class Server:
         self.losing = until > at(DATES[-1], "00:00")
         await self.world.restart(down=until - self.world.now / 1000)
         if self.losing:
-            await self.ambush_again()
-
-    async def ambush_again(self):
-        await self.world.wait(3)
-        self.losing = False
-        await self.world.restart(down=10 * MINUTE)
+            await self.world.wait(3)
+            self.losing = False
+            await self.world.restart(down=10 * MINUTE)
 
     def standings(self, month):
-        totals = {name: sum(sorted(all)[-15:]) for name, all in self.results[month].items()}
+        totals = {name: sum(sorted(own)[-15:]) for name, own in self.results[month].items()}
         return sorted(totals.items(), key=lambda row: -row[1])
 
 
