@@ -88,7 +88,6 @@ class ShipBot(commands.AutoShardedBot):
             replace=settings.replace_commands,
         )
         self.has_store = False
-        services.metrics.gateway_latency.set_function(lambda: self.latency)
 
     async def open_store(self) -> None:
         """Open the database. Before the login this makes no SQLite file, as Discord has a say."""

@@ -85,7 +85,6 @@ class Services:
         store.corrections.on_cut_short.subscribe(
             lambda: scheduler.retry(store.corrections, self._finish_corrections)
         )
-        self.metrics.open_tables.set_function(lambda: len(tables))
 
     async def restore(self) -> None:
         """Load the servers' settings and what was being played, from a store that is open."""

@@ -3,8 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-
 from bot.client import ShipBot
 from bot.settings import BadSettings
 from data.errors import StoreError
@@ -16,7 +14,12 @@ async def health_port(bot: ShipBot) -> AsyncIterator[None]:
     if port is None:
         yield
         return
-    from aiohttp import web  # 2 MB that most hosts can do without
+    # These take 3 MB, which most hosts can do without.
+    from aiohttp import web
+
+    from bot.hosting.prometheus import Exporter
+
+    exporter = Exporter(bot)
 
     async def healthz(request: web.Request) -> web.Response:
         database = False
@@ -28,8 +31,7 @@ async def health_port(bot: ShipBot) -> AsyncIterator[None]:
         return web.json_response(checks, status=200 if all(checks.values()) else 503)
 
     async def metrics(request: web.Request) -> web.Response:
-        body = generate_latest(bot.services.metrics.registry)
-        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+        return web.Response(body=exporter.page(), headers={"Content-Type": exporter.content_type})
 
     app = web.Application()
     app.add_routes([web.get("/healthz", healthz), web.get("/metrics", metrics)])

@@ -46,7 +46,7 @@ class BackgroundTasks:
         if isinstance(error, self._outages):
             self._metrics.note_failure(error)
         else:
-            self._metrics.errors.labels("bug").inc()
+            self._metrics.errors["bug"] += 1
             log.error("Background work failed", exc_info=error)
 
     def _finished(self, task: asyncio.Task[object]) -> None:

@@ -62,7 +62,7 @@ def answered(
     async def callback(
         cog: C, interaction: Interaction, /, *args: P.args, **options: P.kwargs
     ) -> None:
-        cog.services.metrics.commands.inc()
+        cog.services.metrics.commands += 1
         async with answering(interaction, cog.services) as reply:
             cog.admit(reply)
             cog.services.command_limit.spend(reply.user_id)

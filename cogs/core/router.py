@@ -53,7 +53,7 @@ class ComponentRouter(commands.Cog):
         prefix, _, rest = data["custom_id"].partition(":")
         if prefix != PREFIX:  # another program that uses this application may answer it
             return
-        self._services.metrics.presses.inc()
+        self._services.metrics.presses += 1
         async with answering(interaction, self._services) as reply:
             action, *given = rest.split(":")
             try:

@@ -204,7 +204,7 @@ class Reply:
         except discord.HTTPException as error:
             self._answered = error.code not in AUTOMOD  # that leaves it open for other words
             raise
-        self._services.metrics.reply_seconds.observe(time.monotonic() - self.received_at)
+        self._services.metrics.note_reply(time.monotonic() - self.received_at)
         return answer
 
 
@@ -244,7 +244,7 @@ def _report(metrics: Metrics, error: Exception) -> View | None:
         if error_code(error) in AUTOMOD:
             return _blocked()
         return notice(_("Discord did not take my reply. Please try again."), colour=RED)
-    metrics.errors.labels("bug").inc()
+    metrics.errors["bug"] += 1
     log.error("An interaction failed", exc_info=error)
     return notice(_("Something went wrong on my side. The host's log has the details."), colour=RED)
 

@@ -26,6 +26,8 @@ LEAST_VERSION = (3, 35, 5)  # for RETURNING, and a DROP COLUMN that cannot corru
 CHECK_SECONDS = 2  # of reading for damage at start; `shipbot doctor` reads the whole file
 UPGRADE_COPY = ".before-upgrade-"  # between the file's name and its revision
 COPY_DAYS = 7
+# Statements that are kept ready. Play repeats only a few, and each takes 10 to 30 KB.
+COMPILED, PREPARED = 40, {True: 48, False: 16}  # the latter for the writer, and for each reader
 WRITER_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
@@ -40,8 +42,10 @@ class SQLite(Backend):
     def engine(self, *, writer: bool) -> AsyncEngine:
         engine = create_async_engine(
             URL.create("sqlite+aiosqlite", database=self.name),
-            connect_args={"timeout": BUSY_SECONDS},
+            connect_args={"timeout": BUSY_SECONDS, "cached_statements": PREPARED[writer]},
+            query_cache_size=COMPILED,
             pool_size=1 if writer else 4,
+            pool_use_lifo=True,  # so that a quiet bot fills one reader's caches, and not all four's
             max_overflow=0,
             hide_parameters=True,
         )

@@ -37,7 +37,7 @@ def score_line(table: Table, match: Match, seat: int) -> str:
     if rules.format is Format.WINS:
         won = match.scores[seat]
         figure = " " + "●" * won + "○" * (rules.length - won)
-        if cargo is not None and not match.over:
+        if cargo is not None:
             detail = _("cargo **{cargo}** this round").format(cargo=cargo)
     elif match.roll_off:
         total = f" {match.scores[seat]}"

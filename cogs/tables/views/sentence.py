@@ -114,7 +114,7 @@ def _need(match: Match, to_beat: int | None) -> str | None:
     if least > best:
         return _("Keep it to tie.") if cargo == best else _("You need **12** to tie.")
     if prize is ROUND and keeping_loses(match) and _is_match_point(match):
-        return _("That loses the match. You need **{n}**.").format(n=least)
+        return _("Keeping it loses the match. You need **{n}**.").format(n=least)
     need = _(prize.need).format(n=least)
     return _("That ties.") + f" {need}" if cargo == least - 1 == tying else need
 

@@ -102,6 +102,7 @@ async def test_health_metrics_doctor_and_a_development_server(server, new_proces
             "presses_total 2.0",
             "open_tables 1.0",
             "reply_seconds_count 3.0",
+            'reply_seconds_bucket{le="3.0"} 3.0',
             'errors_total{kind="bug"} 0.0',
             "gateway_latency_seconds ",
         ):

@@ -66,9 +66,8 @@ async def test_a_reply_that_empties_its_tokens_bucket_is_a_success(server, bot):
     empty_the_bucket(server, 300)
     duel = await Duel.begin(server)
     await eventually(lambda: "roll" in buttons(duel.board))
-    sample = bot.services.metrics.registry.get_sample_value
-    await eventually(lambda: sample("shipbot_reply_seconds_count") == 2)
-    assert sample("shipbot_errors_total", {"kind": "discord"}) == 0
+    await eventually(lambda: sum(bot.services.metrics.replies) == 2)
+    assert bot.services.metrics.errors["discord"] == 0
 
 
 async def test_a_request_that_hangs_does_not_hold_up_the_next(server, channel):

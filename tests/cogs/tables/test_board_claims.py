@@ -110,7 +110,7 @@ def check_sentence(match):
         assert all(brings(match, score, found[1]) for score in CARGOES), said
     if claim("That ties"):
         assert margin(match, held) == 0, said
-    if found := claim(r"That loses the match. You need (\d+)"):
+    if found := claim(r"Keeping it loses the match. You need (\d+)"):
         assert after_keeping(match, held).winner not in (None, match.mover), said
         assert margin(match, int(found[1])) == 1, said
     if claim("out of reach"):

@@ -75,8 +75,7 @@ async def test_a_faulty_query_is_no_outage_and_fails_nothing_else(store):
 async def test_a_member_and_the_host_hear_of_a_faulty_query_as_a_bug(world, caplog):
     await world.store.database.execute(text("ALTER TABLE tallies RENAME TO away"))
     assert refused(await world.slash(world.anne, "leaderboard"), "went wrong on my side")
-    count = world.bot.services.metrics.registry.get_sample_value
-    assert [count("shipbot_errors_total", {"kind": k}) for k in ("bug", "database")] == [1, 0]
+    assert world.bot.services.metrics.errors == {"bug": 1, "database": 0, "discord": 0}
     assert "tallies" in caplog.text
     caplog.clear()
 

@@ -225,7 +225,7 @@ async def test_members_forget_at_once_in_several_processes(new_game):
     await eventually(lambda: [p.id for p in live.table.players] == [None] * 6 + [7, 8])
     for game in games:
         await game.settle()
-        assert game.metrics.errors.labels("database")._value.get() == 0
+        assert game.metrics.errors["database"] == 0
     for id in members:
         assert not any((await everything(games[0].store, id)).values())
 
