@@ -111,16 +111,17 @@ class EventMessage(LiveMessage, Generic[S]):
     async def _find_or_repost(self) -> None:
         state = self.session.state
         if self.maybe_posted and self.sender.has_channel:
-            if not await history.can_look(self.context, state.channel_id):
-                # A second could stand beside the first, which any press on it will show us.
-                # Where the bot is shut out, the try does no harm and tells it so.
-                wanted = self.message_id or self._asked_for or self.needed
-                if not (wanted or self.sender.is_shut_out()):
-                    return
-            elif found := await self._find_unrecorded():
+            can_look = await history.can_look(self.context, state.channel_id)
+            # Where the bot is shut out, a look tells it so. A post might land, as access returns.
+            shut_out = self.sender.is_shut_out() and not self.sender.must_follow_up()
+            if (can_look or shut_out) and (found := await self._find_unrecorded()):
                 await self._record(found)  # first, as an edit takes its mark away
                 self.outdated |= not await self._edit_if_there(found)
                 return
+            if shut_out and not can_look:
+                raise TimeoutError  # it has been let in, and has yet to hear whether it may look
+            if not (can_look or self.message_id or self._asked_for or self.needed):
+                return  # a second could stand beside the first, which any press on it will show us
         if not state.over and await self.may_repost():
             await self._repost()
 

@@ -10,15 +10,18 @@ from bot.rules import Forfeit, Keep, Roll, steps
 from bot.tables.table import Ending, Table
 from tests.support.players import buttons
 
-OVERDUE_MS = 5000  # by when the clock has seen to a deadline
+NEAR_SECONDS = 60  # to its deadline, when a table may change while it is being judged
 
 
 def slow_faults(scene: Scene, tables: list[Table], left: Container[int]) -> Iterator[Fault]:
     """`left` has the matches in which nobody has pressed for days."""
     for table in (table for table in tables if table.terms.slow):
+        time_left = (table.due_at or 0) / 1000 - scene.server.clock.now()
+        if abs(time_left) < NEAR_SECONDS:
+            continue
         found = [*_pings_sent(scene, table), *_ping_standing(scene, table, table.id in left)]
         if not table.ending:
-            found += _waiting(scene, table)
+            found += _waiting(scene, table) if time_left > 0 else ["nothing came of a deadline"]
         elif table.ending in (Ending.THREAD_CLOSED, Ending.NO_ACCESS):
             found.append(f"a slow match ended as {table.ending}")
         for what in found:
@@ -61,8 +64,6 @@ def _waiting(scene: Scene, table: Table) -> Iterator[str]:
         moves = " ".join(buttons(boards[0]).values())
         if not re.search(rf":(roll|quick|keep):{table.id}:{table.version}\b", moves):
             yield "a waiting board is behind its match"
-    if (table.due_at or 0) + OVERDUE_MS < scene.server.clock.now() * 1000:
-        yield "a deadline has passed, and nothing came of it"
 
 
 def _deadline(table: Table) -> str:

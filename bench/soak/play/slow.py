@@ -50,11 +50,11 @@ class SlowMatches:
 
     async def _see_through(self, id: int, place: Place, plot: Plot) -> None:
         scene, seen_at = self._scene, time.monotonic()
-        if plot is Plot.VOIDED:
-            self._voids.order(id, "a slow match")
         while plot is not Plot.IGNORED and not scene.ending:
             await scene.pause(0, 0.2)
             if not (table := await scene.ledger.table(id)) or table.ending:
+                if plot is Plot.VOIDED:
+                    self._voids.order(id, "a slow match")
                 return
             if not (board := scene.witness.newest(Kind.BOARD, id)):
                 if not scene.is_sure(place) or time.monotonic() > seen_at + BREAK_SECONDS:

@@ -5,7 +5,9 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from cogs.delivery import event_message
 from tests.support.players import buttons, command, reply_to
+from tests.support.wire import refusal
 from tests.support.world import eventually
 
 OPENED_BY = {"ship": "tables", "allhands": "contests", "tournament": "tournaments"}
@@ -101,3 +103,20 @@ async def test_a_board_that_is_asked_for_while_it_comes_back_stands_once(server,
     await call.seconds()
     await a_while()
     await eventually(lambda: [m.id for m in public(server)] == [session.state.message_id])
+
+
+async def test_access_that_returns_during_a_try_brings_no_second_board(server, bot, monkeypatch):
+    monkeypatch.setattr(event_message, "LATE_EDIT_SECONDS", 0.01)
+    place = server.new_place()
+    await server.channels.deny(place, "view_channel")
+
+    async def lose_the_answer_and_let_the_bot_in(request, handler):
+        if "channels" in request.path:
+            await server.channels.restore(place)
+        response = await handler(request)
+        return refusal(503, 0) if "callback" in request.path else response
+
+    server.fault = lose_the_answer_and_let_the_bot_in
+    call = await command(server, 1, place, "ship", opponent=2, pace="day")
+    await eventually(lambda: any(each.state.message_id for each in bot.services.tables))
+    assert public(server) == [call.original]
