@@ -2,7 +2,8 @@
 
 import asyncio
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import Any, ClassVar, Generic
 
 import discord
@@ -19,7 +20,7 @@ from cogs.delivery import history
 from cogs.delivery.live_message import LATE_EDIT_SECONDS, LiveMessage
 from cogs.delivery.posts import Posts
 from cogs.delivery.reply import Interaction, Reply
-from cogs.delivery.sender import MessageSender
+from cogs.delivery.sender import MessageSender, NoRoute
 from cogs.ui.components import Drawing, View
 from data.queries.posts import new_post
 from data.records import PostRow
@@ -42,7 +43,8 @@ class EventMessage(LiveMessage, Generic[S]):
         self._runner = runner
         self._asked_for = self._retiring = False
         self._insurance: PostRow | None = None
-        self._posting = asyncio.Lock()  # held from the sending of a new message until it is stored
+        self._reposting = asyncio.Lock()
+        self._answers_posting = 0
 
     @property
     def message_id(self) -> int | None:
@@ -97,9 +99,10 @@ class EventMessage(LiveMessage, Generic[S]):
         if shown_in and await self._edit_if_there(shown_in):
             self.maybe_posted = False
             return
-        overtaken = self._posting.locked()
-        async with self._posting:
-            if overtaken or self.message_id != shown_in:  # by an answer that posts it
+        async with self._reposting:
+            if self._answers_posting:  # each catches up afterwards
+                raise NoRoute
+            if self.message_id != shown_in:
                 self.outdated = True
             else:
                 await self._find_or_repost()
@@ -107,6 +110,16 @@ class EventMessage(LiveMessage, Generic[S]):
     async def after_edits(self) -> None:
         if self.session.state.over and (self._insurance or self.session in self._runner):
             await self._scheduler.attempt((self, "retire"), self._retire)
+
+    @asynccontextmanager
+    async def _posting_as_answer(self) -> AsyncIterator[None]:
+        """Wait for a post in the background, and hold back the next. Answers wait for no other."""
+        async with self._reposting:
+            self._answers_posting += 1
+        try:
+            yield
+        finally:
+            self._answers_posting -= 1
 
     async def _find_or_repost(self) -> None:
         state = self.session.state

@@ -233,7 +233,7 @@ class Board(EventMessage[TableSession]):
     async def _replace(self, reply: Reply) -> bool:
         """Post the board, and return whether that has left no other standing."""
         try:
-            async with self._posting:
+            async with self._posting_as_answer():
                 shown = self.table
                 message_id = await self._send(reply)
                 if shown.ending:
