@@ -101,7 +101,7 @@ class Soak:
             await self._moderators.chat(place)
         if life.downtime:
             await self._mishaps.land()
-            seconds = life.skipped(clock.now(), self._deadlines.typical)
+            seconds = life.skipped(clock.now(), self._deadlines.typical(self._play.slow.left))
             self._deadlines.note_downtime(seconds)
             clock.skip(seconds)
         if life.ends_a_day:

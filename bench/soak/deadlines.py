@@ -1,5 +1,6 @@
 """Watches the slow matches' deadlines from one kill to the next."""
 
+from collections.abc import Container
 from statistics import median_low
 
 from bench.soak.audit.promises import Fault
@@ -15,10 +16,9 @@ class Deadlines:
         self._tables: list[Table] = []  # as they were before the latest kill
         self._downtime = range(0)  # that followed it, in epoch milliseconds
 
-    @property
-    def typical(self) -> float | None:
-        """A time at about which some turns end, in epoch seconds."""
-        due = [t.due_at for t in self._tables if t.match and (t.due_at or 0) > self._now()]
+    def typical(self, left: Container[int]) -> float | None:
+        """When a turn ends that nobody will play, in epoch seconds."""
+        due = [t.due_at for t in self._tables if t.id in left and (t.due_at or 0) > self._now()]
         return median_low(filter(None, due)) / 1000 if due else None
 
     def note_downtime(self, seconds: float) -> None:

@@ -11,7 +11,7 @@ EPOCH = date(1970, 1, 1)
 FIRST_START = DAY - 180  # in the day, so that a midnight soon passes
 EVE = 6  # seconds before a midnight, so that it passes while the bot is up
 LONG_LIFE = 18  # in which a player who dawdles is pinged
-AHEAD_OF_A_DEADLINE = 5  # seconds, in which the bot starts
+AHEAD_OF_A_DEADLINE = 10  # seconds, in which the bot starts
 TO_AN_EVE, TO_A_DEADLINE = -1, -2
 
 # The first three outlast a nonce. They also see a tournament that is planned four minutes ahead
@@ -39,7 +39,7 @@ def lives(kills: int, dice: random.Random) -> Iterator[Life]:
     for number in range(kills):
         downtime = DOWNTIMES[number % len(DOWNTIMES)] if number < kills - 1 else TO_AN_EVE
         if DOWNTIMES[(number - 1) % len(DOWNTIMES)] == TO_A_DEADLINE:  # which must pass in it
-            yield Life(2 * AHEAD_OF_A_DEADLINE, downtime)
+            yield Life(AHEAD_OF_A_DEADLINE + 3, downtime)
         elif number < 5:  # these are all that a short soak has
             yield Life(5, downtime)
         elif number % 20 == 16:

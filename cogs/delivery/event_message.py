@@ -178,7 +178,8 @@ class EventMessage(LiveMessage, Generic[S]):
 
     async def _record(self, message_id: int) -> None:
         await self.move_to(message_id)
-        self.maybe_posted = False
+        # A table that has ended meanwhile stores nothing more, so the message must be looked for.
+        self.maybe_posted = (self.message_id or 0) < message_id
 
     async def _retire(self) -> None:
         if self._retiring:

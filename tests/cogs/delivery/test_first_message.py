@@ -5,10 +5,11 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from bot.tables.table import Ending
 from cogs.delivery import event_message
 from tests.support.players import buttons, command, reply_to
 from tests.support.wire import refusal
-from tests.support.world import eventually
+from tests.support.world import all_delivered, eventually
 
 OPENED_BY = {"ship": "tables", "allhands": "contests", "tournament": "tournaments"}
 
@@ -120,3 +121,22 @@ async def test_access_that_returns_during_a_try_brings_no_second_board(server, b
     call = await command(server, 1, place, "ship", opponent=2, pace="day")
     await eventually(lambda: any(each.state.message_id for each in bot.services.tables))
     assert public(server) == [call.original]
+
+
+async def test_a_board_that_lands_after_its_table_has_closed_says_so(server, bot):
+    place, tables = server.new_place(), bot.services.tables
+    first = await reply_to(await command(server, 1, place, "ship"))
+    (session,) = tables
+    await eventually(lambda: session.state.message_id)
+
+    async def close_the_table_meanwhile(request, handler):
+        if request.method == "POST" and "channels" in request.path:
+            await tables.change(session, lambda table: table.call_off(Ending.EXPIRED))
+        return await handler(request)
+
+    server.fault = close_the_table_meanwhile
+    del server.messages[first.id]
+    await command(server, 2, place, "ship")
+    await eventually(lambda: not len(tables))
+    await all_delivered(bot.services)
+    assert [list(buttons(message)) for message in public(server)] == [["play"]]
