@@ -1,4 +1,4 @@
-"""The card that the demo opens on. Its buttons type a command for the visitor."""
+"""The card of ways to play. Its buttons type a command for the visitor."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -12,12 +12,9 @@ from bot.demo.members import SimulatedMembers
 from bot.demo.reading import id_of
 from bot.tables.tables import Tables
 
-WELCOME = (
-    "### 🎲 Ahoy, Anne!\n"
-    "This is the real bot, and Ben, Cleo and Dev are simulated. Pick a way to play."
-)
+HEADING = "### 🎲 Ways to play\nBen, Cleo and Dev join whatever you open."
 FOOTNOTE = (
-    "-# A duel, a table or a tournament gives up any match that you are playing with them. "
+    "-# A duel, a table or a tournament gives up any live match that you are playing with them. "
     "You can also type `/` below."
 )
 
@@ -37,21 +34,35 @@ class Card:
         visitor: simcord.MemberActor,
         others: SimulatedMembers,
         tables: Tables,
+        welcome_id: int,
     ) -> None:
         self._env, self._channel, self._visitor, self._others = env, channel, visitor, others
-        self._tables = tables
+        self._tables, self._welcome_id = tables, welcome_id
         self._picked: list[Act] = []
-        self.message_id = 0
+        self._view = self._draw()
+        self._message_id = 0
 
     async def post(self) -> None:
-        ben, *_ = self._others.by_id.values()
+        """Bring the card to the foot of the channel."""
+        if self._message_id in self._env.backend.messages[self._channel.id]:
+            self._env.backend.delete_message(self._channel.id, self._message_id)
+        channel = self._env.bot.get_partial_messageable(self._channel.id)
+        self._message_id = (await channel.send(view=self._view)).id
+        await self._env.settle()
+
+    async def set_up(self) -> None:
+        """Press the welcome's button, however far up that is by now."""
+        await self._press_through(self._welcome_id, "setup")
+
+    def _draw(self) -> ui.LayoutView:
+        ben, cleo, _ = self._others.by_id.values()
         shipbot = simcord.UserHandle(self._env, self._env.backend.bot_user)
         typed = partial(partial, self._visitor.slash, self._channel)
         in_channel = partial(partial, self._take_channel)
         play = partial(self._row, ButtonStyle.primary)
         look = partial(self._row, ButtonStyle.secondary)
         parts: list[ui.Item[ui.LayoutView]] = [
-            ui.TextDisplay(WELCOME),
+            ui.TextDisplay(HEADING),
             play(
                 Way("The computer", typed("challenge", opponent=shipbot)),
                 Way("A duel", in_channel("challenge", opponent=ben)),
@@ -65,14 +76,13 @@ class Card:
                 Way("Daily voyage", typed("daily")),
                 Way("Tournament", in_channel("tournament", format="single")),
             ),
+            play(Way("A day a turn", typed("challenge", opponent=cleo, pace="day"))),
             ui.Separator(),
             look(Way("Leaderboard", typed("leaderboard")), Way("My stats", typed("stats"))),
             look(Way("How to play", typed("rules")), Way("Admin panel", typed("shipadmin"))),
             ui.TextDisplay(FOOTNOTE),
         ]
-        view = ui.LayoutView(timeout=None).add_item(ui.Container(*parts))
-        sent = await self._env.bot.get_partial_messageable(self._channel.id).send(view=view)
-        self.message_id = sent.id
+        return ui.LayoutView(timeout=None).add_item(ui.Container(*parts))
 
     async def answer(self) -> bool:
         """Do what was picked, if anything. SimCord lets nobody act during the press itself."""

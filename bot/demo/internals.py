@@ -5,7 +5,7 @@ pyproject.toml holds SimCord to one minor version for this, and tests/bot/demo c
 
 import zlib
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,7 @@ from simcord.preview import _action_plans, _component_projection
 from bot.demo.reading import walk
 
 DRAWINGS_KEPT = 64
+RELATIVE = "'style': 'R'"  # in a timestamp that SimCord has parsed
 
 
 def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:
@@ -28,6 +29,37 @@ def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[
             return await act(*arguments)
 
     preview._action = wrapped
+
+
+def add_controls(preview: Any, controls: Mapping[str, Callable[[], Awaitable[object]]]) -> None:
+    """Take more kinds of action from a preview's page, which SimCord authorises like its own."""
+    act = preview._action
+
+    async def with_controls(page_id: str, body: Any) -> Any:
+        if not (isinstance(body, dict) and (control := controls.get(str(body.get("kind"))))):
+            return await act(page_id, body)
+        await control()
+        return {}
+
+    preview._action = with_controls
+
+
+def add_to_drawings(preview: Any, status: Callable[[], Mapping[str, object]]) -> None:
+    """Send the page a status with each drawing, and have it keep its timestamps true.
+
+    SimCord draws a message anew only when it differs, so it would say "in 9 hours" for ever.
+    """
+    payload = preview._page_payload
+
+    def extended(page: Any) -> Any:
+        drawing = payload(page)
+        messages = {}
+        for id, message in drawing["messages"].items():
+            now = preview.capture_time.timestamp() // 60 if RELATIVE in repr(message) else None
+            messages[id] = {**message, "drawn_for": [preview.timezone, now]}
+        return {**drawing, "messages": messages, "demo": status()}
+
+    preview._page_payload = extended
 
 
 def accept_late_actions(preview: Any) -> None:

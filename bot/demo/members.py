@@ -15,6 +15,7 @@ from bot.tournaments.tournament import Stage, Tournament
 
 NAMES = ("Ben", "Cleo", "Dev")
 GOOD_CARGO = 7  # which they keep
+LAST_MINUTE = 2 * 3_600_000  # before its deadline, when they come to a slow match
 
 # For how many seconds the visitor is left to look at the page before a move changes it.
 UNSEEN = 0.0
@@ -58,12 +59,45 @@ class SimulatedMembers:
         while move := self.next_move():
             await self.make(move)
 
+    async def sail(self, day: int) -> None:
+        """Play today's voyage if they have yet to, and whatever else there is."""
+        for move in self._sail(day):
+            if move.occasion not in self._made:
+                await self.make(move)
+        await self.catch_up()
+
+    async def wait_until(self, moment: int) -> None:
+        """Move the clock on by up to a day, with a stop at each deadline that they could miss."""
+        while (now := self._services.now()) < moment:
+            stops = [moment, *(each.row.closes_at for each in self._services.contests)]
+            stops += map(_visited_at, await self.slow_matches())
+            stop = min(at for at in stops if at > now)
+            await self._env.advance_time((stop - now) / 1000)
+            for table in await self.slow_matches():
+                if _visited_at(table) <= stop:
+                    await self._visit(table)
+            if stop < moment:
+                await self.catch_up()
+
+    async def slow_matches(self) -> list[Table]:
+        """Those in play. They are read from the store, where they rest."""
+        ids = await self._services.store.waiting.slow(self._env.guild.id)
+        return [table for table in await self._services.tables.look_at(ids) if table.turn]
+
+    async def _visit(self, table: Table) -> None:
+        """Play a slow match until the turn is the visitor's."""
+        while table.turn and (move := next(self._in_match(table), None)):
+            if move.occasion in self._made:
+                return
+            await self.make(move)
+            (table,) = await self._services.tables.look_at([table.id])
+
     def _wishes(self) -> Iterator[Move]:
         for session in self._services.tables:
             table = session.table
-            if table.kind is Kind.VOYAGE:
+            if table.kind is Kind.VOYAGE:  # so that its leaderboard has company
                 yield from self._sail(table.day)
-            if not table.ending:
+            if not (table.ending or (table.match and table.terms.slow)):
                 yield from self._in_match(table) if table.match else self._in_lobby(table)
         for each in self._services.tournaments:
             yield from self._in_tournament(each.tournament)
@@ -86,7 +120,6 @@ class SimulatedMembers:
             yield Move((user_id, message_id, action, occasion), pause, click)
 
     def _sail(self, day: int | None) -> Iterator[Move]:
-        """Join the visitor in the day's voyage, so that its leaderboard has company."""
         for member in self.by_id.values():
             sail = partial(member.slash, self._channel, "daily")
             yield Move((member.id, "daily", day), UNSEEN, sail)
@@ -128,6 +161,9 @@ class SimulatedMembers:
         for user_id in [player.id for player in contest.awaited] if row.roll_off else self.by_id:
             yield from self._press(user_id, row.message_id, "hands_turn", row.roll_off, GLANCE)
         # Spare the visitor the rest of a round in which everyone has played.
-        left = row.closes_at - self._services.now()
-        if contest.hands.ranked > len(NAMES) and left > 0 and not (row.roll_off or contest.over):
-            yield Move((row.id, "close"), STUDY, partial(self._env.advance_time, left / 1000))
+        if contest.hands.ranked > len(NAMES) and not (row.roll_off or contest.over):
+            yield Move((row.id, "close"), STUDY, partial(self.wait_until, row.closes_at))
+
+
+def _visited_at(table: Table) -> int:
+    return (table.due_at or 0) - LAST_MINUTE

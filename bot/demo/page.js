@@ -42,12 +42,43 @@
     }
   }).observe(messages, { childList: true, subtree: true });
 
-  const ways = Object.assign(document.createElement("button"), {
-    id: "ways-to-play",
-    className: "component-button button-style-2",
-    textContent: "Ways to play",
-  });
-  ways.addEventListener("click", () => goTo("$card_id"));
-  document.querySelector(".channel-header").append(ways);
+  const make = (tag, properties, ...children) => {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  };
+  const control = (kind, label, style) => {
+    const button = make("button", { className: `component-button button-style-${style}` }, label);
+    button.addEventListener("click", () => transport.request("/api/action", "POST", { kind }));
+    return button;
+  };
+
+  const date = make("time", { id: "demo-date" });
+  const note = make("p", { role: "status" });
+  const progress = make("progress", { ariaLabel: "Time passing", hidden: true });
+  const setUp = control("setup", "Set up", 3);
+  const passes = [control("day", "+1 day", 1), control("week", "+1 week", 1)];
+  const header = document.querySelector(".channel-header");
+  header.append(date, control("ways", "Ways to play", 2));
+  header.after(make("div", { id: "demo-bar" }, make("div", {}, note, setUp), ...passes, progress));
+
+  const render = renderSnapshot;
+  renderSnapshot = (snapshot, ...rest) => {
+    const { demo, profile } = snapshot;
+    date.textContent = new Date(profile.presentationTime).toLocaleString("en-US", {
+      timeZone: profile.timezone,
+      weekday: "short",
+      month: "short",
+      day: "numeric",
+      hour: "numeric",
+      minute: "2-digit",
+    });
+    if (note.textContent !== demo.note) note.textContent = demo.note;
+    setUp.hidden = !demo.offers_set_up;
+    progress.hidden = demo.progress === null;
+    progress.value = demo.progress ?? 0;
+    for (const button of passes) button.disabled = !progress.hidden;
+    render(snapshot, ...rest);
+  };
   document.title = "Ship, Captain, Crew";
 }

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class DemoServer(NamedTuple):
 
 @asynccontextmanager
 async def simulated_bot(
-    time_limits: TimeLimits | None, draw: Draw
+    time_limits: TimeLimits | None, draw: Draw, added_at: datetime | None = None
 ) -> AsyncIterator[tuple[ShipBot, simcord.Env, simcord.MemberActor]]:
     """Yield the bot, its SimCord, and Anne, who is an admin and the server's one member."""
     with tempfile.TemporaryDirectory(prefix="shipbot-demo-") as folder:
@@ -35,6 +36,8 @@ async def simulated_bot(
         try:
             async with simcord.run(bot, settle_timeout=15) as env:
                 env.backend.edit_bot_profile("Shipbot")
+                if added_at:
+                    await env.advance_time((added_at - env.now()).total_seconds())
                 anne = env.create_user("Anne")
                 guild = env.create_guild("Demo", owner=anne)
                 admin = guild.create_role(
