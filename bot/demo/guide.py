@@ -22,9 +22,12 @@ class Guide:
         if clock.passing:
             day = f"Day {int(clock.days_passed) + 1} of {clock.days}"
             return Status(f"{day}. Ben, Cleo and Dev are playing…", clock.days_passed / clock.days)
-        missing = bool(clock.days and not clock.server.daily_channel)
-        note = self._at_night() or await self._in_slow_match() or self._in_season()
-        return Status(note, offers_set_up=missing)
+        if note := self._at_night() or await self._in_slow_match() or self._in_season():
+            return Status(note)
+        if clock.days:
+            missing = "No daily post, game night or crowning until you set up."
+            return Status(missing, offers_set_up=True)
+        return Status("This is the real bot, and you are Anne, an admin. Tap Set up.")
 
     def _at_night(self) -> str | None:
         if not (night := self._clock.night()):
@@ -43,7 +46,7 @@ class Guide:
             return "It is your turn. If you let a day pass, the clock plays it."
         return f"{movers[0].name} is away, and moves when you let a day pass." if movers else None
 
-    def _in_season(self) -> str:
+    def _in_season(self) -> str | None:
         clock = self._clock
         if clock.crowned:
             return "The champion is crowned! Play on, or let the next season pass."
@@ -51,6 +54,4 @@ class Guide:
             left = next_month(clock.today) - clock.today
             when = f"in {left} days" if left > 1 else "at midnight"
             return f"Let time pass while the others play. The crowning is {when}."
-        if clock.days:
-            return "No daily post, game night or crowning until you set up."
-        return "This is the real bot, and you are Anne, an admin. Tap Set up."
+        return None

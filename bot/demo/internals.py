@@ -1,4 +1,4 @@
-"""What the demo needs of SimCord's preview, which offers no hook for it.
+"""What the demo needs of SimCord and its preview, which offer no hook for it.
 
 pyproject.toml holds SimCord to one minor version for this, and tests/bot/demo covers it.
 """
@@ -7,7 +7,7 @@ import zlib
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,11 @@ from bot.demo.reading import walk
 
 DRAWINGS_KEPT = 64
 RELATIVE = "'style': 'R'"  # in a timestamp that SimCord has parsed
+
+
+def settle_sooner(env: Any) -> None:
+    """SimCord naps for 50 ms after each timer that had nothing to do, which is 17 s in a week."""
+    env._settle_internal = partial(env._settle_internal, idle=0.002)
 
 
 def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:

@@ -13,9 +13,8 @@ from playwright.async_api import async_playwright, expect
 from bot.demo.page import open_page
 from bot.demo.visit import open_visit
 from scripts.screens.camera import chromium
+from tests.support.demo import EIGHT, TWELVE
 from tests.support.world import LoadedDice
-
-EIGHT, TWELVE = (6, 5, 4, 4, 4), (6, 5, 4, 6, 6)
 
 
 @pytest.fixture(autouse=True)
@@ -30,6 +29,7 @@ class Phone:
         self.page = page
         self.messages = page.locator(".channel-message")
         self.send = page.locator("#send-message")
+        self.bar, self.date = page.locator("#demo-bar"), page.locator("#demo-date")
 
     def button(self, name):
         name = re.compile(f"^({name})$")
@@ -40,8 +40,15 @@ class Phone:
         await self.button(name).click()
 
     async def pick(self, way):
-        await self.page.get_by_role("button", name="Ways to play").click()
+        async with self.page.expect_response("**/api/action"):
+            await self.page.get_by_role("button", name="Ways to play").click()
+        await expect(self.messages.last).to_contain_text("Ways to play")
         await self.press(way)
+
+    async def let_pass(self, length, until):
+        await in_view(control := self.bar.get_by_role("button", name=f"+1 {length}"))
+        await control.click()
+        await expect(self.date).to_have_text(re.compile(until), timeout=90_000)
 
     async def type(self, command):
         await self.page.locator("#channel-composer-input").fill(f"/{command}")
@@ -90,9 +97,10 @@ async def test_from_the_command_to_a_first_roll_and_a_stop(demo, tmp_path):
     said = await asyncio.wait_for(demo.stdout.readuntil(b"The demo is at "), 60)
     assert b"Reset Token" in said and b"shipbot demo" not in said
     async with phone_at((await demo.stdout.readline()).decode().strip()) as phone:
-        await in_view(phone.messages.filter(has_text="Ahoy, Anne!"))
+        await in_view(phone.messages.filter(has_text="a monthly champion take a minute"))
         await expect(phone.messages).to_have_count(1)
-        for label in ("The computer", "Start", "Roll"):
+        await phone.pick("The computer")
+        for label in ("Start", "Roll"):
             await phone.press(label)
         die = phone.messages.last.locator("img[alt*=die]").first
         await expect(die).to_have_js_property("naturalWidth", 128)
@@ -118,20 +126,20 @@ async def test_send_is_on_the_screen_for_every_command():
 
 async def test_annes_last_roll_is_seen_and_a_link_leads_to_its_message():
     async with visiting(TWELVE, EIGHT, EIGHT, EIGHT) as phone:
-        await phone.press("A table of four")
+        await phone.pick("A table of four")
         await in_view(phone.messages.filter(has_text="Dev are in"))
         for label in ("Start", "Roll", "Keep 12"):
             await phone.press(label)
-        board = phone.messages.nth(1)
+        board = phone.messages.filter(has_text="Anne used /ship")
         await in_view(board.filter(has_text="Anne kept cargo 12").filter(has_text="@Ben"))
         link = phone.page.get_by_role("link", name="See the board")
         await in_view(link)
         await expect(phone.page.locator("a[href*='discord.com']")).to_have_count(0)
 
         await phone.pick("Leaderboard")
-        await in_view(phone.messages.nth(3))
+        await in_view(phone.messages.filter(has_text="Anne used /leaderboard"))
         await phone.pick("How to play")
-        await in_view(phone.messages.nth(4))
+        await in_view(phone.messages.filter(has_text="Anne used /rules"))
         await expect(board).not_to_be_in_viewport()
         await link.dispatch_event("click")
         await in_view(board)
@@ -140,7 +148,7 @@ async def test_annes_last_roll_is_seen_and_a_link_leads_to_its_message():
 
 async def test_a_press_on_a_board_that_has_just_changed_does_what_its_button_said():
     async with visiting(TWELVE, EIGHT) as phone:
-        await phone.press("A duel")
+        await phone.pick("A duel")
         await in_view(phone.button("Roll"))
         for label in ("Roll", "Keep 12"):
             await phone.press(label)
@@ -173,8 +181,9 @@ async def test_a_long_round_closes_once_everyone_has_played():
             await in_view(phone.messages.last.filter(has_text="Anne wins"))
 
 
-async def test_ways_to_play_finds_the_card_behind_many_messages():
+async def test_ways_to_play_brings_the_card_from_behind_many_messages():
     async with open_visit() as visit:
+        await visit.card.post()
         for number in range(60):
             await visit.anne.send(visit.channel, f"Message {number}")
         async with open_page(visit) as preview, phone_at(preview.url) as phone:
@@ -197,4 +206,32 @@ async def test_an_admin_sets_up_with_a_search_for_a_zone():
         await page.get_by_role("option", name="Every Monday").click()
         await expect(card.get_by_role("combobox").filter(has_text="Every Monday")).to_be_visible()
         await phone.press("Start")
-        await expect(phone.messages.filter(has_text="All set")).to_contain_text("Jan 5, 2026")
+        await expect(phone.messages.filter(has_text="All set")).to_contain_text("Jan 26, 2026")
+
+
+async def test_from_the_welcome_to_a_crowned_champion():
+    async with visiting() as phone:
+        await expect(phone.date).to_contain_text("Mon, Jan 19")
+        for label in ("Set up", "Start"):
+            await phone.press(label)
+        await expect(phone.bar).to_contain_text("The crowning is in 13 days")
+
+        seen = expect(phone.bar.get_by_role("progressbar")).to_be_visible()
+        await asyncio.gather(seen, phone.let_pass("week", r"Fri, Jan 23, 8:00\sPM"))
+        await in_view(phone.button("Take my turn"))
+        await phone.let_pass("week", r"Fri, Jan 30, 8:00\sPM")
+        await phone.let_pass("week", "Sun, Feb 1")
+        await in_view(phone.messages.filter(has_text="A new season has begun"))
+        await expect(phone.bar).to_contain_text("The champion is crowned")
+
+
+async def test_time_before_set_up_says_what_is_missing_and_timestamps_follow_it():
+    async with visiting() as phone:
+        await phone.let_pass("day", "Tue, Jan 20")
+        await expect(phone.bar).to_contain_text("No daily post, game night or crowning")
+        await phone.bar.get_by_role("button", name="Set up").click()
+        await phone.press("Start")
+        all_set = phone.messages.filter(has_text="All set")
+        await expect(all_set).to_contain_text("The next opens in 14 hours")
+        await phone.let_pass("day", "Wed, Jan 21, 10:00")
+        await expect(all_set).to_contain_text("The next opens 10 hours ago")
