@@ -50,12 +50,9 @@ class Anne:
     async def note(self):
         return (await self.guide.status()).note
 
-    async def take_turns(self):
+    async def play(self):
         while await self.press("Roll", "Keep "):
             pass
-
-    async def play(self):
-        await self.take_turns()
         assert not list(self.services.tables)
 
 

@@ -34,32 +34,27 @@ async def test_a_day_finishes_a_voyage_that_was_left_and_costs_no_live_turn():
 
 
 async def test_a_slow_match_takes_a_day_for_each_of_the_rivals_visits():
-    async with visiting() as anne:
-        dice, began = anne.dice, anne.env.now()
-        assert await anne.press("A day a turn")
+    async def win_turns(count):
         await anne.others.sail(anne.clock.today)  # or their voyages would take the dice
+        for _ in range(count):
+            anne.dice.load(TWELVE)
+            assert await anne.press("Roll") and await anne.press("Keep 12")
 
-        dice.load(TWELVE)
-        await anne.take_turns()
+    async with visiting() as anne:
+        began = anne.env.now()
+        assert await anne.press("A day a turn")
+        await win_turns(1)
         await anne.env.advance_time(600)  # in which the table leaves memory
         await anne.others.catch_up()
         assert await anne.note() == "Cleo is away, and moves when you let a day pass."
-        (table,) = await anne.others.slow_matches()
-        assert len(table.match.turns) == 1
 
-        dice.load(*[EIGHT] * 100)
-        ping = await anne.let_pass(7)
-        assert f"{anne.actor.mention}, it is your turn" in ping
+        anne.dice.load(*[EIGHT] * 17)  # three voyages and her two turns
+        assert f"{anne.actor.mention}, it is your turn" in await anne.let_pass(7)
         assert (anne.env.now() - began).days == 1
         assert await anne.press("Show the board")
         assert anne.sees("Round 1: Cleo **8**, Anne **12**") and anne.sees("Cleo kept cargo **8**")
 
-        for _ in range(3):
-            dice.rolls.clear()
-            dice.load(*[TWELVE] * 2)
-            await anne.take_turns()
-            if await anne.others.slow_matches():
-                dice.rolls.clear()
-                dice.load(*[EIGHT] * 100)
-                await anne.let_pass(1)
+        await win_turns(2)
+        anne.dice.load(*[EIGHT] * 16)
+        await anne.let_pass(1)
         assert anne.sees("Anne wins") and not anne.sees("ran out")
