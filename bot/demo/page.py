@@ -34,7 +34,7 @@ class Page:
         self._scrolled_to = visit.messages()[0].id
         internals.renew_menus()
         internals.accept_late_actions(preview)
-        controls = {
+        controls: dict[str, Act] = {
             "ways": visit.card.post,
             "setup": visit.card.set_up,
             "day": partial(visit.clock.start, 1),
