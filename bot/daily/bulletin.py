@@ -13,7 +13,6 @@ MILESTONES = (7, 30, 100, 365)  # days in a row
 
 class Bulletin(NamedTuple):
     day: int
-    ends: int | None  # unless it is past
     yesterday: Podium
     today: Podium
     season: Podium | None  # unless the day is past
@@ -28,7 +27,6 @@ async def bulletin(store: Store, server: Server, day: int, now: int) -> Bulletin
     best = int(yesterday.entries[0].value) if yesterday.entries else 0
     return Bulletin(
         day,
-        days.end_of(server, day) if current else None,
         yesterday,
         await lists.podium(guild_id, day),
         await lists.season_podium(guild_id, first_of_month(day)) if current else None,

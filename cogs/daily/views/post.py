@@ -7,7 +7,7 @@ from bot.i18n import _, day_and_month, ngettext
 from cogs.game_night.views import next_night
 from cogs.seasons.views import leader_line, podium_of, season_button
 from cogs.ui import words
-from cogs.ui.components import SUCCESS, View, button, card, row, small, text, timestamp
+from cogs.ui.components import SUCCESS, View, button, card, row, small, text
 from cogs.ui.names import plain_name, shortened, told_apart, width
 from cogs.ui.ranking import as_many_as_fit
 from data.periods import first_of_month
@@ -20,14 +20,13 @@ def daily_post_view(news: Bulletin, plan: Plan) -> View:
     """It has dates and no countdown, as it stays in its channel."""
     sailed = news.today.total
     sailors = ngettext("{n} has sailed", "{n} have sailed", sailed).format(n=sailed)
-    until = news.ends and _("open until {when}").format(when=timestamp(news.ends, "t"))
     invitation = _("Five turns of dice, one try. The most cargo wins the day.")
     return card(
         text(
             "### 🧭 " + words.dotted(_("Daily voyage"), _date(news.day)),
             *podium_of(news.today)[:1],
             None if sailed or news.yesterday.total else invitation,
-            small(words.dotted(sailors if sailed else None, until or None)),
+            small(sailors if sailed else None),
         ),
         text(_winners(news), small(_crew(news.yesterday)), _moment(news)),
         text(news.season and leader_line(news.season), small(next_night(plan))),
