@@ -6,7 +6,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import all_hands, cpu, history, load, memory, soak, solver, standings, tuning
+from bench import (
+    all_hands,
+    cpu,
+    history,
+    load,
+    memory,
+    servers,
+    soak,
+    solver,
+    standings,
+    tuning,
+    waiting,
+)
 from bench.report import missed, report, yardsticks
 from bench.yardstick import press_seconds
 
@@ -17,6 +29,8 @@ PARTS = {
     "load": load.measure,
     "leaks": load.measure_leaks,
     "allhands": all_hands.measure,
+    "servers": servers.measure,
+    "waiting": waiting.measure,
     "standings": standings.measure,
     "history": history.measure,
     "tuning": tuning.measure,

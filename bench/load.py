@@ -69,6 +69,22 @@ async def press_each(duels: Sequence[Duel], times: int) -> None:
     await side_by_side(times * len(duels), move)
 
 
+async def at_rest(bot: Process) -> None:
+    """Return once a start has done all its work, and the bot is idle."""
+    async with asyncio.timeout(300):
+        while True:
+            ready, cpu = "Ready as" in bot.log, bot.cpu_seconds
+            await asyncio.sleep(1)
+            if ready and bot.cpu_seconds - cpu < 0.02:
+                return
+
+
+def busiest_second(server: Loopback) -> int:
+    """The most requests that Discord's global limit has counted in any second."""
+    sent = server.own_token_times
+    return max(bisect(sent, at + 1) - index for index, at in enumerate(sent))
+
+
 async def measure(folder: Path) -> None:
     async with Loopback(GUILDS) as server, Process(server, folder) as bot:
         await side_by_side(100, lambda _: _whole_match(server))
@@ -99,9 +115,12 @@ async def measure(folder: Path) -> None:
             20_000,
         )
         await asyncio.sleep(15)
-        sent = server.own_token_times
-        busiest = max(bisect(sent, at + 1) - index for index, at in enumerate(sent))
-        report("Most rate-limited requests in any second, the start too", busiest, "", 50)
+        report(
+            "Most rate-limited requests in any second, the start too",
+            busiest_second(server),
+            "",
+            50,
+        )
 
         pressing = asyncio.create_task(steady_presses(duels, RATE, 3))
         await asyncio.sleep(2)

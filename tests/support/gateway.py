@@ -17,6 +17,7 @@ class Gateway:
     def __init__(self, guilds: list[int]) -> None:
         self.guilds = set(guilds)  # those with a bot member
         self.unavailable: set[int] = set()
+        self.roles: dict[int, list[int]] = {}  # by server, besides @everyone
         self.shards, self.identifies, self.heartbeats = 1, 0, 0
         self.flowing = asyncio.Event()  # clear it, and the connections stall with no close
         self.flowing.set()
@@ -121,7 +122,7 @@ class Gateway:
         ]
 
     def _guild(self, id: int) -> Json:
-        return payloads.guild(id, self._listed(id))
+        return payloads.guild(id, self._listed(id), self.roles.get(id, ()))
 
     def _shard_of(self, guild_id: int) -> int:
         return (guild_id >> 22) % self.shards

@@ -139,13 +139,13 @@ def unavailable(guild_id: int) -> Json:
     return {"id": str(guild_id), "unavailable": True}
 
 
-def guild(id: int, channels: Collection[Json]) -> Json:
+def guild(id: int, channels: Collection[Json], roles: Collection[int] = ()) -> Json:
     everyone = {"id": str(id), "name": "@everyone", "permissions": str(EVERYTHING)}
     return {
         "id": str(id),
         "name": "Harbour",
         "unavailable": False,
-        "roles": [everyone],
+        "roles": [everyone, *({"id": str(role), "name": "Crew"} for role in roles)],
         "members": [member(BOT_ID)],
         "member_count": 1,
         "channels": [each for each in channels if "thread_metadata" not in each],
