@@ -26,6 +26,7 @@ from data.records import NO_SERVER
 
 log = logging.getLogger(__name__)
 
+EXTENSION = "cogs.extension"
 DEFAULT_TIME_LIMITS = TimeLimits()
 FINISH_SECONDS, HANG_UP_SECONDS = 2, 1  # a shutdown has 5 s in all
 IDENTIFY_SECONDS = 5  # Discord takes one shard's login in this time
@@ -116,7 +117,7 @@ class ShipBot(commands.AutoShardedBot):
 
     async def load_commands(self) -> None:
         await self.tree.set_translator(Translator())
-        await self.load_extension("cogs.extension")
+        await self.load_extension(EXTENSION)
 
     def registration(self) -> Registration:
         return Registration(self, self.services.store, self.settings.dev_guild_id)

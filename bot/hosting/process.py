@@ -1,11 +1,12 @@
 """The life of `shipbot run`, from the first check to a clean exit."""
 
 import asyncio
+import importlib
 import logging
 import signal
 import sys
 
-from bot.client import ShipBot
+from bot.client import EXTENSION, ShipBot
 from bot.hosting.connection import CannotConnect, choose_api, choose_gateway, explaining_failures
 from bot.hosting.health import health_port
 from bot.platform import footprint, internals
@@ -57,7 +58,10 @@ async def run(settings: Settings, token: str) -> None:
 
 async def _play(bot: ShipBot, token: str) -> None:
     async with bot:
-        await bot.open_store()
+        opening = asyncio.create_task(bot.open_store())
+        await asyncio.sleep(0)  # a thread now reads the file for damage, beside these imports
+        importlib.import_module(EXTENSION)
+        await opening
         async with health_port(bot):
             with explaining_failures(bot.settings):
                 await bot.login(token)

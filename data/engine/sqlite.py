@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import sqlite3
-import time
+import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
@@ -36,6 +36,7 @@ class SQLite(Backend):
         self.path = path.resolve()
         self.name = str(self.path)
         self._lock = FileLock(f"{self.path}.lock", mode=files.FILE_MODE, thread_local=False)
+        self._looked = False  # for damage, which a start should pay for only once
 
     def engine(self, *, writer: bool) -> AsyncEngine:
         engine = create_async_engine(
@@ -71,8 +72,10 @@ class SQLite(Backend):
             )
         if to_write:
             self._check_room()
-        if exists := os.access(self.path, os.F_OK):
+        exists = os.access(self.path, os.F_OK)
+        if exists and (thorough or not self._looked):
             await asyncio.to_thread(self._look_for_damage, thorough)
+            self._looked = True
         return exists
 
     async def claim(self, shards: Shards) -> None:
@@ -169,12 +172,17 @@ class SQLite(Backend):
         )
 
     def _look_for_damage(self, thorough: bool) -> None:
-        deadline = time.monotonic() + CHECK_SECONDS
         try:
             with self._read_only() as connection:
-                if not thorough:
-                    connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
-                (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+                # A progress handler would wait for the interpreter, which a start keeps busy.
+                seconds = threading.TIMEOUT_MAX if thorough else CHECK_SECONDS
+                limit = threading.Timer(seconds, connection.interrupt)
+                limit.start()
+                try:
+                    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+                finally:
+                    limit.cancel()
+                    limit.join()
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
                 return
