@@ -40,6 +40,7 @@ class Contest(Session[ContestRow]):
     hands: Field = field(default_factory=Field)
     win: Win | None = None  # once it is over and has been read from the store
     overdue: bool = False  # its time, or that of its roll-off, is up
+    delayed_since: int | None = None  # a game night's card, by anything but a wait in the queue
     entering: dict[int, asyncio.Event] = field(default_factory=dict)  # whose table is being stored
 
     @property

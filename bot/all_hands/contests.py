@@ -1,5 +1,6 @@
 """Runs the contests: keeps the deadline, calls roll-offs and finds the winner."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -17,7 +18,8 @@ from data.queries.all_hands import ROLL_OFF_PING, Closing
 from data.records import ContestRow, Shards
 from data.store import Store
 
-CARD_MINUTES = 30
+CARD_MINUTES = 120  # for a game night's card to be tried, which outlasts a queue of 10,000
+AT_ONCE = 5  # contests that are closed together, as a start may find thousands overdue
 
 
 class Contests(Runner[ContestRow, Contest]):
@@ -28,6 +30,7 @@ class Contests(Runner[ContestRow, Contest]):
     ) -> None:
         super().__init__(scheduler)
         self.entries = Entries(tables, referee, store.tries)
+        self._closing = asyncio.Semaphore(AT_ONCE)
         self._store = store
         self._stored = store.all_hands
         self._sequencer = tables.sequencer
@@ -65,15 +68,15 @@ class Contests(Runner[ContestRow, Contest]):
         )
         return await self.add(Contest(row))
 
-    async def start_night(self, contest: Contest, day: int, *, delayed: bool) -> bool:
+    async def start_night(self, contest: Contest, day: int) -> bool:
         """Start a game night's time as its card is sent, and return False if it is too late.
 
-        It is that once half its time has gone, if the card was `delayed` by a failure or a restart.
+        It is that once half its time has been lost to failures or to downtime.
         """
         async with contest.lock:
             row, now = contest.row, self.now()
-            missed = delayed and now > (row.starts_at or 0) + row.minutes * 30_000
-            if contest.over or contest.overdue or missed:
+            contest.delayed_since = since = contest.delayed_since or now
+            if contest.over or contest.overdue or now > _half_time(row, since):
                 contest.overdue = True
                 self.reschedule(contest)
                 return False
@@ -114,6 +117,13 @@ class Contests(Runner[ContestRow, Contest]):
         for row in await self._stored.unretired(shards):
             yield await self._load(row)
 
+    def resume(self) -> None:
+        """A game night that is still in time for its card may now queue for as long as it takes."""
+        for contest in self:
+            if (due := contest.row.starts_at) and self.now() > _half_time(contest.row, due):
+                contest.delayed_since = due
+        super().resume()
+
     async def save(self, before: ContestRow | None, after: ContestRow) -> None:
         closing = None
         if before is None:  # here, as the contest already holds its channel while this waits
@@ -141,8 +151,9 @@ class Contests(Runner[ContestRow, Contest]):
             while session.is_due:
                 session.overdue = True
                 self.on_changed(session, None)
-                nobody_came = await self.entries.finish(session)
-                await self._decide(session, at_once=nobody_came)
+                async with self._closing:
+                    nobody_came = await self.entries.finish(session)
+                    await self._decide(session, at_once=nobody_came)
 
     async def _forget(self, contest: Contest, user_id: int) -> None:
         if contest.row.host_id == user_id:
@@ -199,6 +210,10 @@ class Contests(Runner[ContestRow, Contest]):
         self.on_changed(contest, None)
         if contest.row.roll_off and not contest.overdue:  # it ends as soon as all have rolled
             self.wake(contest)
+
+
+def _half_time(row: ContestRow, start: int) -> int:
+    return start + row.minutes * 30_000
 
 
 def _next_step_at(contest: Contest) -> int:

@@ -17,6 +17,7 @@ TURNS = 5  # as in a voyage, so that a season can add the two
 MINUTES = range(10, 24 * 60 + 1)
 DESERTED = 3  # nights in a row with no player, after which it rests
 QUEUE = 15 * 60_000  # that a night may wait behind other servers', which is no downtime
+AT_ONCE = 8  # nights that are opened together. One by one, each would wait for its own commit.
 
 
 class Plan(NamedTuple):
@@ -41,7 +42,7 @@ class GameNights:
         self._scheduler = scheduler
         self._contests = contests
         self._shards = shards
-        self._agenda = Agenda(scheduler, self._advance)
+        self._agenda = Agenda(scheduler, self._advance, AT_ONCE)
         store.servers.on_changed.subscribe(self._wake)
         closing.on_voyage_ended.subscribe(self._wake)
         contests.on_changed.subscribe(self._contest_changed)
@@ -76,8 +77,8 @@ class GameNights:
             self._wake(contest.row.guild_id)
 
     def _next(self, server: Server, held: list[HeldNight]) -> Night:
-        queued = min(1000 * self._scheduler.uptime(server.guild_id), QUEUE)
-        late = int(max(server.night_minutes * 30_000, queued))
+        queued = min(max(0, 1000 * self._scheduler.uptime(server.guild_id)), QUEUE)
+        late = int(server.night_minutes * 30_000 + queued)
         return first_night(server, self._scheduler.now() - late, held[0].week if held else 0)
 
     async def _advance(self, guild_id: int) -> int | None:

@@ -1,5 +1,6 @@
 """Wakes things that stay in the store between their wakes, such as each server's next day."""
 
+import asyncio
 import math
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -12,13 +13,18 @@ class Agenda:
 
     `advance` does whatever is due for an id, and returns its next wake if it has one. For a
     recurring event, it works out which occurrence should exist now and inserts it if it is missing.
+    Ids that are due together are advanced `at_once` at a time, so that presses get in between.
     """
 
     def __init__(
-        self, scheduler: Scheduler, advance: Callable[[int], Awaitable[int | None]]
+        self,
+        scheduler: Scheduler,
+        advance: Callable[[int], Awaitable[int | None]],
+        at_once: int = 1,
     ) -> None:
         self._scheduler = scheduler
         self._advance = advance
+        self._at_once = at_once
         self._wakes: dict[int, int] = {}
         self._earliest = math.inf
 
@@ -40,9 +46,14 @@ class Agenda:
 
     async def _advance_all(self) -> None:
         now = self._scheduler.now()
-        for id in [id for id, at in self._wakes.items() if at <= now]:
-            del self._wakes[id]
-            await self._scheduler.attempt((self, id), partial(self.advance, id))
+        due = iter([id for id, at in self._wakes.items() if at <= now])
+
+        async def work() -> None:
+            for id in due:
+                del self._wakes[id]
+                await self._scheduler.attempt((self, id), partial(self.advance, id))
+
+        await asyncio.gather(*(work() for _ in range(self._at_once)))
         self._earliest = math.inf
         if self._wakes:
             self._sleep_until(min(self._wakes.values()))

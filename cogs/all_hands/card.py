@@ -32,19 +32,22 @@ class Card(EventMessage[Contest]):
         if not self.services.tables.clock.time_limits:  # such a bot has no rate limits either
             self.rest_seconds = 0
 
-    @property
-    def needed(self) -> bool:
-        """A game night's card that has never been sent cannot stand twice."""
-        return bool(self.session.row.week and self.session.row.day is None)
-
     def refresh(self) -> None:
-        """Thousands of servers may share a game night, and live play must not wait behind them."""
-        row = self.session.row
-        if row.week and (row.over or not row.message_id):
+        if self.session.row.week:
             self.outdated = True
-            self.context.backlog_lane.add(self, self.catch_up, first=not row.message_id)
+            self.queue()
         else:
             super().refresh()
+
+    def queue(self) -> None:
+        """Thousands of servers may share a game night, and live play must not wait behind them."""
+        row = self.session.row
+        if not row.week:
+            super().queue()
+            return
+        if row.day is None:  # which is stored before the first try
+            self.maybe_posted = False
+        self.context.night_lane.add(self, self.catch_up, first=not (row.message_id or row.over))
 
     def differs_from(self, before: ContestRow) -> bool:
         """The start of a game night's time comes just before its card is drawn."""
@@ -69,7 +72,7 @@ class Card(EventMessage[Contest]):
         row, services = self.session.row, self.services
         if row.week and not row.message_id:
             day = days.today(services.store.servers[row.guild_id], services.now())
-            return await services.contests.start_night(self.session, day, delayed=self.maybe_posted)
+            return await services.contests.start_night(self.session, day)
         return self._reposts < MAX_REPOSTS
 
     def on_reposted(self) -> None:

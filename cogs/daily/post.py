@@ -28,7 +28,8 @@ class DailyPostCog(commands.Cog):
         self._client = posts.context.client
         self._services = posts.context.services
         # Whoever deletes a day's post twice means it.
-        posts.register(DAILY_POST, PostKind(self._draw, comes_back=1, rest_seconds=REST_SECONDS))
+        kind = PostKind(self._draw, comes_back=1, rest_seconds=REST_SECONDS, slow=lambda row: True)
+        posts.register(DAILY_POST, kind)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -22,6 +22,7 @@ class DeliveryContext:
         self.services = services
         self.pacer = Pacer(enabled=services.tables.clock.time_limits is not None)
         self.backlog_lane = Lane(services.tasks, self.pacer, 0)  # for what a start finds undone
+        self.night_lane = Lane(services.tasks, self.pacer, 0)  # for the cards of game nights
         self.slow_lane = Lane(services.tasks, self.pacer, SLOW_SECONDS)
         self.on_ready: Signal[[], None] = Signal()
         # The servers in which a message waits for access, and the news that it may be back there:

@@ -80,6 +80,10 @@ class EventMessage(LiveMessage, Generic[S]):
             await reply.note_failure(error)
         await self.catch_up()
 
+    def queue(self) -> None:
+        """Bring the message up to date when its turn comes in a lane."""
+        self.context.backlog_lane.add(self, self.catch_up)
+
     def look_for(self) -> None:
         """Redraw the message for a member who asks for it, which posts it again if it is gone."""
         self._asked_for = True

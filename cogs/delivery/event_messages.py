@@ -59,7 +59,7 @@ class EventMessages(Generic[M]):
     def _redraw_restored(self) -> None:
         # Those that are over first, and then the newest, whose players are likeliest there.
         for session in sorted(self._runner, key=lambda s: (s.state.over, s.state.id), reverse=True):
-            self.context.backlog_lane.add(self[session], self[session].catch_up)
+            self[session].queue()
 
     def _access_changed(self, guild_id: int, channel_id: int | None) -> None:
         for message in self._messages.values():

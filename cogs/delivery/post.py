@@ -44,7 +44,9 @@ class PostKind:
     sender: Callable[[PostRow], MessageSender | None] = lambda row: None
     fleeting: bool = False  # it is never edited, and stays due until it has been taken down
     comes_back: int = 0  # times, after someone has deleted it
-    rest_seconds: float = 0  # between edits. Such posts also wait in the slow lane.
+    rest_seconds: float = 0  # between edits
+    # Whether it waits in the slow lane, as it is not urgent and thousands may fall due together.
+    slow: Callable[[PostRow], bool] = lambda row: False
 
 
 class ShutOut(Exception):

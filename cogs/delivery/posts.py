@@ -37,7 +37,7 @@ class Posts:
         if row.guild_id != NO_SERVER and not self._services.settings.shards.own(row.guild_id):
             return
         behind = self.context.pacer.backlog and not self[row].sender.must_follow_up()
-        if behind or self._kinds[row.kind].rest_seconds:
+        if behind or self._kinds[row.kind].slow(row):
             self._queue(row)
         else:
             self[row].refresh()
@@ -45,7 +45,7 @@ class Posts:
     def _queue(self, row: PostRow, *, restarted: bool = False) -> None:
         """In a lane, where thousands take little memory. A new message waits for no edit."""
         context, job = self.context, partial(self._redraw, row, restarted=restarted)
-        lane = context.slow_lane if self._kinds[row.kind].rest_seconds else context.backlog_lane
+        lane = context.slow_lane if self._kinds[row.kind].slow(row) else context.backlog_lane
         lane.add(row.key, job, first=not row.message_id)
 
     def _look_again(

@@ -16,7 +16,7 @@ class GameNightCog(commands.Cog):
     def __init__(self, posts: Posts) -> None:
         self._client = posts.context.client
         self._services = posts.context.services
-        posts.register(NIGHT_PING, PostKind(self._draw_ping))
+        posts.register(NIGHT_PING, PostKind(self._draw_ping, slow=lambda row: bool(row.message_id)))
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -18,4 +18,4 @@ def register_crowning(posts: Posts) -> None:
         with speaking(posts.context.language_of(row.guild_id)):
             return Notice(crowning_view(month, title, top), stale=title is None)
 
-    posts.register(CROWNING, PostKind(draw))
+    posts.register(CROWNING, PostKind(draw, slow=lambda row: True))
