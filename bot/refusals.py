@@ -88,6 +88,8 @@ WORDS = {
     ),
     Reason.NO_THREADS_HERE: N_("Threads can only be opened in a text or announcement channel."),
     Reason.NOT_ADMIN: N_("That needs the Manage Server permission."),
+    Reason.BARRED: N_("An admin has barred you from play in this server."),
+    Reason.NO_SLOW_MATCH: N_("I found no slow match or challenge."),
     Reason.MISSING_PERMISSION: N_("That needs a permission which is missing here: {permissions}."),
     Reason.UNKNOWN_MATCH: N_("This server has no finished match with that id."),
     Reason.NO_TABLE: N_("This channel has no table at the moment."),
@@ -107,12 +109,34 @@ WORDS = {
     ),
     Reason.ALREADY_ENTERED: N_("You had your one try in this round before you were forgotten."),
     Reason.UNKNOWN_ZONE: N_(
-        "I do not know that time zone. Type a large city near you and pick from the list, "
-        "such as `Europe/Berlin`."
+        "I do not know that time zone. Try your country, its capital, or an offset such as `UTC+2`."
     ),
+    Reason.SEVERAL_ZONES: N_(
+        "I am not sure which time zone you mean. Type it again, and pick from the list."
+    ),
+    Reason.NIGHT_NEEDS_BOT: N_("Game night needs my bot in this server. [Add the bot]({link})."),
+    Reason.NIGHT_CANNOT_POST: N_("Game night needs {permissions} for me in {channel}."),
+    Reason.NIGHT_NOT_ALLOWED: N_("Game night needs {channel} among the allowed channels."),
+    Reason.CANNOT_PING: N_("I cannot ping {role} until its settings let anyone mention it."),
+    Reason.PINGS_EVERYONE: N_("I never ping everyone. Pick another role."),
     Reason.POST_NEEDS_BOT: N_("The daily post needs my bot in this server. [Add the bot]({link})."),
     Reason.CANNOT_POST: N_("The daily post needs {permissions} for me in {channel}."),
     Reason.NOT_ALLOWED_THERE: N_("The daily post needs {channel} among the allowed channels."),
+    Reason.ROLE_GONE: N_("The champion's role has been deleted. Pick another."),
+    Reason.ROLE_MANAGED: N_("Discord or an app decides who has that role. Pick another."),
+    Reason.ROLE_GRANTS: N_(
+        "A champion cannot get {role}, as it has permissions that not everyone has."
+    ),
+    Reason.ROLE_OPENS: N_("A champion cannot get {role}, as {channel} gives it permissions."),
+    Reason.ROLE_NOT_YOURS: N_("To choose {role}, you need **Manage Roles** and a role above it."),
+    Reason.ROLE_NEEDS_PERMISSION: N_(
+        "The champion's role needs **Manage Roles** for me. [Grant it]({link})."
+    ),
+    Reason.ROLE_ABOVE_BOT: N_("I can give {role} once you move my own role above it."),
+    Reason.ROLE_REFUSED: N_(
+        "Discord refused to pass on the champion's role. If this server requires two-factor "
+        "authentication of its moderators, my host needs it too."
+    ),
     Reason.TOURNAMENT_RUNNING: N_("This channel already has a tournament: {link}"),
     Reason.TOURNAMENT_OVER: N_("This tournament is over. Type `/tournament` to hold another."),
     Reason.TOURNAMENT_STARTED: N_("The tournament has started, so the sign-up is closed."),
@@ -124,9 +148,15 @@ WORDS = {
         "It starts by itself {when}. Only the organiser or an admin can start it sooner."
     ),
     Reason.UNREADABLE_START: N_(
-        "I could not read `starts_in`. Say how long from now, such as `45m`, `1h30` or `3d`."
+        "I could not read `starts_in`. Try `45m`, `3d`, `20:30`, `8pm` or `fri 20:00`."
     ),
-    Reason.START_OUT_OF_RANGE: N_("`starts_in` must be between a minute and a week."),
+    Reason.START_OUT_OF_RANGE: N_("The start must be between a minute and a week from now."),
+    Reason.START_NEEDS_ZONE: N_(
+        "A time of day needs the server's time zone, which an admin can set in `/shipadmin`."
+    ),
+    Reason.MOVE_TOO_SOON: N_(
+        "A new start must be at least {minutes} minutes away, so that I can ping the players."
+    ),
     Reason.NOT_ORGANISER: N_("Only the organiser or an admin can do that."),
 }
 # How a user id or a time in seconds is shown, by the name of its placeholder.

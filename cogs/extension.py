@@ -16,6 +16,7 @@ from cogs.delivery.posts import Posts
 from cogs.game_night.cog import GameNightCog
 from cogs.privacy.cog import PrivacyCog
 from cogs.seasons.crowning import register_crowning
+from cogs.seasons.role import ChampionRole
 from cogs.standings.cog import StandingsCog
 from cogs.tables.boards import Boards
 from cogs.tables.invitations import InvitationsCog
@@ -27,6 +28,7 @@ from cogs.tournaments.bracket import Brackets
 from cogs.tournaments.cog import TournamentsCog
 from cogs.tournaments.threads import BoutThreads
 from cogs.upkeep.cog import UpkeepCog
+from cogs.welcome.cog import WelcomeCog
 
 
 async def setup(bot: ShipBot) -> None:
@@ -40,7 +42,9 @@ async def setup(bot: ShipBot) -> None:
     services.tournaments.on_bout_due.subscribe(BoutThreads(context).make)
     invitations.on_play.subscribe(tournaments.match_elsewhere)
     daily_post = DailyPostCog(posts)
-    admin = AdminCog(bot, services, daily_post)
+    game_night = GameNightCog(posts)
+    champion_role = ChampionRole(context)
+    admin = AdminCog(bot, services, daily_post, game_night, champion_role)
     features = [
         invitations,
         LobbyCog(services, boards, opener),
@@ -53,6 +57,7 @@ async def setup(bot: ShipBot) -> None:
         tournaments,
         admin,
         *admin.pages,
+        admin.setup,
         PrivacyCog(services),
     ]
     listeners: list[commands.Cog] = [
@@ -60,7 +65,8 @@ async def setup(bot: ShipBot) -> None:
         DeliveryListener(context),
         UpkeepCog(bot, services, boards),
         daily_post,
-        GameNightCog(posts),
+        game_night,
+        WelcomeCog(posts),
     ]
     register_crowning(posts)
     for cog in (*features, *listeners):

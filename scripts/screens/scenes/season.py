@@ -13,15 +13,9 @@ async def month(tour: Tour) -> None:
     role = tour.env.guild.create_role("Crew", mentionable=True)
     await tour.pick(await tour.admin_page("channels"), "admin_language", tour.language)
     await tour.pick(await tour.admin_page("daily"), "admin_daily", tour.channel)
-    with tour.env._bot_scope():  # TODO the panel
-        import asyncio
-
-        asyncio.create_task(
-            tour.env.bot.services.game_nights.change(
-                tour.env.guild.id, night_channel=tour.channel.id, night_role=role.id
-            )
-        )
-    await tour.env.settle()
+    page = await tour.admin_page("night")
+    await tour.pick(page, "admin_night", tour.channel)
+    await tour.pick(page, "admin_night_role", role)
     for _day in range(5):
         await tour.turns(await tour.slash("daily"), 8, 3, 7, 2, 2)
         await tour.wait(DAY)

@@ -2,13 +2,11 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.daily import days
-from bot.daily.zones import all_zones, zone_named, zones_like
-from bot.rules import Refusal
+from bot.daily.places import all_zones
 from data.queries.voyages import last_needed
 from data.records import DAY, Server
 
@@ -16,7 +14,7 @@ HOUR = DAY // 24
 # The ends of the earth, odd offsets, and clocks that change at midnight.
 ODD = ["Pacific/Kiritimati", "Etc/GMT+12", "Australia/Lord_Howe", "America/Havana", "Africa/Cairo"]
 zones = st.sampled_from([*ODD, "America/Santiago", "Europe/Berlin", "UTC"]) | st.sampled_from(
-    list(all_zones().values())
+    sorted(all_zones())
 )
 
 
@@ -57,31 +55,3 @@ def test_a_day_follows_daylight_saving():
     berlin = Server(1, time_zone="Europe/Berlin")
     assert days.next_voyage(berlin, at("2027-03-27T12:00")) == at("2027-03-27T23:00")
     assert days.next_voyage(berlin, at("2027-03-27T23:00")) == at("2027-03-28T22:00")
-
-
-def test_a_zone_is_found_as_people_type_it():
-    for typed in ("America/New_York", " america/new york ", "NEW YORK"):
-        assert zone_named(typed) == "America/New_York"
-    for typed in ("", "Europe", "GMT+2", "../etc", "localtime", "EST", "mst"):
-        with pytest.raises(Refusal):
-            zone_named(typed)
-
-
-@pytest.mark.parametrize(
-    ("typed", "city"),
-    [
-        ("São Paulo", "Sao_Paulo"),
-        ("Zürich", "Zurich"),
-        ("port au prince", "Port-au-Prince"),
-        ("Buenos Aires", "Buenos_Aires"),  # which has two names
-        ("İstanbul", "Istanbul"),
-    ],
-)
-def test_a_city_is_found_as_its_people_spell_it(typed, city):
-    assert zone_named(typed).endswith(city)
-    assert zones_like(typed)[0].endswith(city)
-
-
-def test_an_offset_is_never_answered_with_its_opposite():
-    assert zones_like("GMT+2") == zones_like("gmt-5") == []
-    assert zone_named("Etc/GMT-2") == "Etc/GMT-2"
