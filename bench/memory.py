@@ -8,12 +8,15 @@ from typing import Any
 
 from bench.report import report
 from bot.demo import walk
+from data.periods import next_month
+from data.records import DAY
 from tests.support.loopback import Loopback
 from tests.support.payloads import Message, Place
-from tests.support.players import Duel, buttons, command, press, reply_to
+from tests.support.players import Duel, buttons, command, press, reply_to, words
 from tests.support.process import Process
 
 MOST_MB = 125
+MONTH_LEFT = 15  # seconds, as the bot starts
 LOCALES = ("en-US", "de", "es-ES", "fr", "pt-BR")
 LONGEST = {"total": 20, "wins": 10, "target": 200}
 # These would end or move something that the tour still needs.
@@ -65,6 +68,7 @@ class Visitor:
         await self._explore(crowd[0], sign_up, only=["cup_matches"])
 
         await self._plan(crowd[0])
+        await self._play_slowly(crowd[4], crowd[5])
 
         card = await self._command(crowd[1], "allhands")
         for member in crowd[1:4]:
@@ -101,6 +105,27 @@ class Visitor:
         await self._press(user, await self._press(user, panel, "setup_start"), "admin")
         await self._pick(user, panel, "ship:admin_page", "night")
         await self._explore(user, panel)
+
+    async def crown(self) -> None:
+        """Two members sail just before the month ends, and the champion is crowned."""
+        server = self._server
+        for member in (server.new_id(), server.new_id()):
+            await self._play_out(await self._command(member, "daily"))
+        panel = await self._command(member, "shipadmin")
+        await self._pick(member, panel, "ship:admin_daily", str(panel.place.channel_id))
+        async with asyncio.timeout(3 * MONTH_LEFT):
+            while not (found := [m for m in server.messages.values() if "### 👑" in words(m)]):
+                await asyncio.sleep(0.1)
+        await self._press(member, found[0], "season")
+
+    async def _play_slowly(self, one: int, other: int) -> None:
+        board = await self._command(one, "challenge", opponent=other, pace="day", format="single")
+        await self._command(other, "matches")
+        await self._press(other, board, "accept")
+        await self._command(one, "matches")
+        await self._play_out(board)
+        for period in ("month", "past"):
+            await self._command(one, "leaderboard", board="season", period=period)
 
     async def _plan(self, organiser: int) -> None:
         server = self._server
@@ -183,12 +208,15 @@ async def _without(shortcut: str, folder: Path) -> None:
 
 def _bot(server: Loopback, folder: Path, *program: str) -> Process:
     """With a .env file, as most hosts have one, and reading it loads a library."""
+    now = server.clock.now()
+    server.clock.skip(next_month(int(now * 1000) // DAY + 1) * DAY / 1000 - MONTH_LEFT - now)
     folder.mkdir(exist_ok=True)
     (folder / ".env").write_text("LOG_LEVEL=INFO\n")
     return Process(server, folder, *program)
 
 
 async def _every_screen(server: Loopback) -> int:
+    await Visitor(server, LOCALES[0]).crown()
     for locale in LOCALES:
         visitor = Visitor(server, locale)
         await visitor.tour()

@@ -27,13 +27,14 @@ from tests.support.players import Duel, buttons, press, reply_to, words
 from tests.support.process import Process
 
 SERVERS = 10_000
-EARLY = 300  # more servers, whose nights end as those begin
+EARLY = 200  # more servers, whose nights end as those begin
 ELSEWHERE = 1 << 22
 LENGTH = MINUTES[0] * 60  # of every night
 LEAD, WINDOW, AFTER_RESTART = 10, 60, 20  # seconds
 RATE = 30  # presses a second at tables elsewhere
 PLAYED = 10  # one in so many of the nights in the window
 SAILORS = 3  # in each server
+MOVES = ("hands_turn", "keep", "quick", "roll")
 KINDS = {  # of message, by some of its words
     "Game night ·": "cards",
     "game night has begun": "role pings",
@@ -65,7 +66,7 @@ class Watch:
 
     async def finish(self) -> None:
         self.one_in = 0
-        await asyncio.gather(*self._playing)
+        await asyncio.wait_for(asyncio.gather(*self._playing), 120)
 
     def waits_for_winners(self) -> list[float]:
         """One that has yet to come counts with its wait so far."""
@@ -89,15 +90,13 @@ class Watch:
         self._playing.append(asyncio.create_task(play))
 
     async def _take_turn(self, card: Message) -> None:
-        member, message, action = self._server.new_id(), card, "hands_turn"
+        member, message = self._server.new_id(), card
         with suppress(TimeoutError):  # it is counted as unanswered
-            while action:
+            while "review" not in buttons(message):
                 await asyncio.sleep(0.2)
-                self.calls.append(
-                    await press(self._server, member, message, buttons(message)[action])
-                )
-                message = await reply_to(self.calls[-1])
-                action = next((a for a in ("keep", "quick", "roll") if a in buttons(message)), "")
+                if move := next(filter(None, map(buttons(message).get, MOVES)), None):
+                    self.calls.append(call := await press(self._server, member, message, move))
+                    message = await reply_to(call)
 
     async def _play_match(self, delay: float) -> None:
         await asyncio.sleep(delay)
@@ -207,7 +206,11 @@ async def _downtime(server: Loopback, folder: Path, watch: Watch, midnight: floa
     """The bot is back too late, and finds every night overdue at once."""
     _skip_to(server, midnight + CARD_MINUTES * 60 + LENGTH)
     cards = len(watch.seen["cards"])
+    began = time.perf_counter()
     async with Process(server, folder) as bot:
+        report(
+            "Start with them all unfinished, to the connection", time.perf_counter() - began, "s"
+        )
         duels = [await Duel.begin(server, format="total", length=20) for _ in range(20)]
         times = await steady_presses(duels, RATE, AFTER_RESTART / 2)
         assert "Traceback" not in bot.log, bot.log

@@ -4,6 +4,7 @@ import asyncio
 import json
 import random
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from itertools import accumulate
@@ -14,14 +15,17 @@ from typing import Any
 
 from bench.load import steady_presses
 from bench.report import percentile, report_time
+from bot.daily.bulletin import bulletin
 from bot.services import now
+from data.periods import first_of_month, next_month
 from data.queries.leaderboards import Ranking
 from data.queries.results import add_up, lineup_of
-from data.records import DAY, Figures, Shards
+from data.queries.seasons import SeasonScore
+from data.records import DAY, Figures, Server, Shards
 from data.store import Store
 from tests.support.history import RIVALRIES
 from tests.support.loopback import Loopback
-from tests.support.players import Duel, command, press, reply_to
+from tests.support.players import Duel, command, press, reply_to, words
 from tests.support.process import Process
 
 BIG = 1 << 22
@@ -33,14 +37,18 @@ HISTORY = 730 * DAY
 
 
 async def measure(folder: Path) -> None:
+    today = next_month(now() // DAY + 1) - 1  # the last of a month, whose noon is yet to come
     async with Store(f"sqlite:///{folder / 'bot.db'}") as store:
         await store.database.open(Shards())
     with closing(sqlite3.connect(folder / "bot.db")) as database, database:
         for guild_id, sizes in SERVERS.items():
-            _fill(database, guild_id, *sizes)
+            _fill(database, guild_id, *sizes, today * DAY)
         database.execute(RIVALRIES)
+        _fill_seasons(database, today)
 
-    async with Loopback(list(SERVERS)) as server, Process(server, folder) as bot:
+    server = Loopback(list(SERVERS))
+    server.clock.skip((today + 0.5) * DAY / 1000 - server.clock.now())
+    async with server, Process(server, folder) as bot:
         duels = [await Duel.begin(server, format="total", length=20) for _ in range(50)]
         quiet = await steady_presses(duels, 100, 10)
         pressing = asyncio.create_task(steady_presses(duels, 100, 15))
@@ -51,6 +59,8 @@ async def measure(folder: Path) -> None:
             "ms",
             100,
         )
+        season = max(times[k] for k in times if k.startswith("season"))
+        report_time("A season's page", season, "ms", 100)
         report_time("/stats of the busiest member, picture included", times["stats"], "ms", 100)
         report_time("The whole Wins board as a file", times["file"], "ms", 1000)
         for what, seconds in (("alone", quiet), ("beside those", await pressing)):
@@ -61,6 +71,20 @@ async def measure(folder: Path) -> None:
                 200,
             )
         assert "Traceback" not in bot.log, bot.log
+        report_time("The daily post's reads", await _daily_reads(bot, today), "ms", 200)
+
+
+async def _daily_reads(bot: Process, today: int) -> float:
+    """Made in this process, as no reply waits for them."""
+    times = []
+    async with Store(bot.database_url) as store:
+        for _ in range(15):
+            began = time.perf_counter()
+            news = await bulletin(store, Server(BIG), today, today * DAY)
+            times.append(time.perf_counter() - began)
+    assert news.season
+    assert news.season.total == news.yesterday.total == SERVERS[BIG][1]
+    return median(times)
 
 
 async def _look_things_up(server: Loopback, pressing: asyncio.Task[Any]) -> dict[str, float]:
@@ -77,6 +101,9 @@ async def _look_things_up(server: Loopback, pressing: asyncio.Task[Any]) -> dict
             times.setdefault(f"{board} {period}", []).append(call.answered.result())
         call = await press(server, reader, message, f"ship:standings:{reader}:wins:all:300")
         times.setdefault("deep page", []).append(await call.seconds() or 3)
+        call = await press(server, reader, message, f"ship:standings:{reader}:season:month:300")
+        times.setdefault("season, deep", []).append(await call.seconds() or 3)
+        assert "Sailor" in words(await reply_to(call)), "the season has no scores"
         call = await press(server, reader, message, "ship:csv:wins:all")
         times.setdefault("file", []).append(await call.seconds() or 3)
         call = await command(
@@ -88,10 +115,10 @@ async def _look_things_up(server: Loopback, pressing: asyncio.Task[Any]) -> dict
     return {kind: median(seconds) for kind, seconds in times.items()}
 
 
-def _fill(database: sqlite3.Connection, guild_id: int, count: int, people: int) -> None:
+def _fill(database: sqlite3.Connection, guild_id: int, count: int, people: int, until: int) -> None:
     """Rows as finished duels leave them, without their events, which standings never read."""
     members = range(guild_id, guild_id + people)
-    results = list(_results(guild_id, count, members))
+    results = list(_results(guild_id, count, members, until))
     database.executemany(
         "INSERT INTO members VALUES (?, ?, ?, 0)", ((guild_id, m, f"Sailor {m}") for m in members)
     )
@@ -128,8 +155,38 @@ def _fill(database: sqlite3.Connection, guild_id: int, count: int, people: int) 
     )
 
 
-def _results(guild_id: int, count: int, members: range) -> Iterator[Any]:
-    dice, start = random.Random(guild_id), now() - HISTORY
+def _fill_seasons(database: sqlite3.Connection, today: int) -> None:
+    """Every member of the big server has sailed on each day of this month and of the last."""
+    dice, members = random.Random(654), range(BIG, BIG + SERVERS[BIG][1])
+    running = first_of_month(today)
+    start = first_of_month(running - 1)
+    for month, last in ((start, running - 1), (running, today)):
+        database.execute("INSERT INTO seasons VALUES (?, ?, ?)", (BIG, month, month < running))
+        for member in members:
+            sailed = [
+                (day, day << 40 | member, dice.randrange(61), day - start + 1)
+                for day in range(month, last + 1)
+            ]
+            database.executemany(
+                "INSERT INTO voyages (guild_id, user_id, day, match_id, score, streak) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                ((BIG, member, *voyage) for voyage in sailed),
+            )
+            season = SeasonScore({str(id): score for _day, id, score, _streak in sailed})
+            database.execute(
+                "INSERT INTO season_scores (guild_id, month, user_id, score, results) "
+                "VALUES (?, ?, ?, ?, ?)",
+                (BIG, month, member, season.score, json.dumps(season.results)),
+            )
+    database.execute(
+        "UPDATE season_scores SET champion = 1 WHERE month = ?1 "
+        "AND score = (SELECT max(score) FROM season_scores WHERE month = ?1)",
+        (start,),
+    )
+
+
+def _results(guild_id: int, count: int, members: range, until: int) -> Iterator[Any]:
+    dice, start = random.Random(guild_id), until - HISTORY
     keenness = list(accumulate(1 / (rank + 1) ** 0.8 for rank in range(len(members))))
     for number in range(count):
         pair: set[int] = set()

@@ -1,5 +1,6 @@
 """Everything that the cogs are given, put together in one place."""
 
+import sys
 import time
 from dataclasses import replace
 
@@ -120,12 +121,15 @@ class Services:
 
 
 def _usable(server: Server) -> Server:
-    """Put the default in place of any setting that an earlier release stored unchecked."""
+    """Put the default in place of any setting that an earlier release stored unchecked.
+
+    Servers with the same language or zone share its name, as there may be many thousands.
+    """
     seconds, zone = server.turn_seconds or 0, server.time_zone
     return replace(
         server,
         format=server.format if server.format in list(Format) else None,
-        language=server.language if server.language in LANGUAGES else None,
+        language=next((each for each in LANGUAGES if each == server.language), None),
         turn_seconds=seconds if TURN_SECONDS[0] <= seconds <= TURN_SECONDS[-1] else None,
-        time_zone=zone if zone in all_zones() else None,
+        time_zone=sys.intern(zone) if zone and zone in all_zones() else None,
     )

@@ -20,6 +20,7 @@ from data.store import Store
 
 CARD_MINUTES = 120  # for a game night's card to be tried, which outlasts a queue of 10,000
 AT_ONCE = 5  # contests that are closed together, as a start may find thousands overdue
+PAGE = 500  # that a start reads together
 
 
 class Contests(Runner[ContestRow, Contest]):
@@ -46,7 +47,8 @@ class Contests(Runner[ContestRow, Contest]):
         if (contest := self.get(id)) and not contest.over:
             return contest
         if (row := await self._stored.get(id)) and row.over:
-            return await self._load(row)
+            (contest,) = await self._load([row])
+            return contest
         raise Refusal(Reason.ROUND_GONE)
 
     async def rank_of(self, table: Table) -> EntryRank | None:
@@ -114,8 +116,10 @@ class Contests(Runner[ContestRow, Contest]):
             await self._forget(session, user_id)
 
     async def unretired(self, shards: Shards) -> AsyncIterator[Contest]:
-        for row in await self._stored.unretired(shards):
-            yield await self._load(row)
+        rows = await self._stored.unretired(shards)
+        for first in range(0, len(rows), PAGE):
+            for contest in await self._load(rows[first : first + PAGE]):
+                yield contest
 
     def resume(self) -> None:
         """A game night that is still in time for its card may now queue for as long as it takes."""
@@ -186,14 +190,18 @@ class Contests(Runner[ContestRow, Contest]):
         else:
             await self.commit(contest, row._replace(ended_at=self._sequencer.ended_at()))
 
-    async def _load(self, row: ContestRow) -> Contest:
-        contest = Contest(row, hands=Field(await self._stored.entries(row)))
-        if row.over:
-            contest.win = await self._stored.win(row.id)
-        else:
-            await self._hide_hidden(contest)
-            contest.overdue = not row.roll_off and row.closes_at <= self.now()
-        return contest
+    async def _load(self, rows: list[ContestRow]) -> list[Contest]:
+        entries, live = await self._stored.entries(rows), [row for row in rows if not row.over]
+        hidden = await self._stored.hidden(live) if live else {}
+        contests = []
+        for row in rows:
+            hands = Field(entries[row.id], () if row.over else hidden[row.guild_id])
+            contests.append(contest := Contest(row, hands=hands))
+            if row.over:
+                contest.win = await self._stored.win(row.id)
+            else:
+                contest.overdue = not row.roll_off and row.closes_at <= self.now()
+        return contests
 
     async def _hide_hidden(self, contest: Contest) -> None:
         for player in await self._store.members.hidden(contest.row.guild_id):

@@ -1,6 +1,6 @@
 """Contests. Their entries are matches like any other, which name their contest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, exists, func, select, update
@@ -16,7 +16,7 @@ from data.queries.seasons import Result, add_results
 from data.queries.tries import clear_tries
 from data.queries.voyages import outdate_days
 from data.records import ContestRow, EntryRow, Figures, MatchRow, Outcome, Player, PostRow, Shards
-from data.schema import all_hands, matches, results, seats, servers
+from data.schema import all_hands, matches, members, results, seats, servers
 
 CARD, ROLL_OFF_PING, CONTEST_WINNER = "card", "roll_off_ping", "contest_winner"  # kinds of post
 NIGHT_PING = "night_ping"  # another
@@ -25,6 +25,25 @@ LEAST_FOR_A_WIN = 3  # who are ranked, for it to count
 
 _m = matches.c
 CONTESTS = select(*(all_hands.c[name] for name in ContestRow._fields))
+ENTRIES = (
+    select(
+        _m.group_id,
+        _m.id,
+        func.coalesce(seats.c.user_id, -_m.ranked_as),
+        seats.c.user_id,
+        name_of(_m.guild_id, seats.c.user_id),
+        func.coalesce(_m.roll_off, 0),
+        _m.ending,
+        _m.score,
+        _m.ranked_as,
+    )
+    .join_from(matches, seats)
+    .where(_m.group_id.in_(bindparam("contests", expanding=True)))
+    .order_by(_m.id)
+)
+HIDDEN = select(members.c.guild_id, members.c.user_id).where(
+    members.c.guild_id.in_(bindparam("guilds", expanding=True)), members.c.hidden
+)
 RANK = update(matches).where(_m.id == bindparam("entry"), _m.ending == WON)
 
 
@@ -101,26 +120,41 @@ class ContestQueries:
         query = select(_m.id).join(seats).where(_m.group_id == id, seats.c.user_id.is_(None))
         return {match_id for (match_id,) in await self._db.rows(query)}
 
-    async def entries(self, row: ContestRow) -> list[EntryRow]:
-        """Oldest first. A forgotten member's stay only if the contest had closed by then."""
-        user_id = seats.c.user_id
-        hand = func.coalesce(user_id, -_m.ranked_as)
-        roll_off = func.coalesce(_m.roll_off, 0)
-        query = select(_m.id, hand, user_id, name_of(row.guild_id, user_id), roll_off, _m.ending)
-        query = query.add_columns(_m.score, _m.ranked_as).join(seats)
-        found = await self._db.rows(query.where(_m.group_id == row.id).order_by(_m.id))
-        return [
-            EntryRow(
-                id,
-                hand,
-                Player(user, name),
-                roll_off,
-                live=not ending,
-                score=score if ending == WON and (ranked_as or not row.ended_at) else None,
-            )
-            for id, hand, user, name, roll_off, ending, score, ranked_as in found
-            if hand
-        ]
+    async def entries(self, rows: Sequence[ContestRow]) -> dict[int, list[EntryRow]]:
+        """By contest, oldest first. A forgotten member's stay only if it had closed by then."""
+        over = {row.id: row.over for row in rows}
+        found: dict[int, list[EntryRow]] = {id: [] for id in over}
+        for (
+            contest,
+            id,
+            hand,
+            user,
+            name,
+            roll_off,
+            ending,
+            score,
+            ranked_as,
+        ) in await self._db.rows(ENTRIES, contests=list(over)):
+            if hand:
+                counts = ending == WON and (ranked_as or not over[contest])
+                found[contest].append(
+                    EntryRow(
+                        id,
+                        hand,
+                        Player(user, name),
+                        roll_off,
+                        not ending,
+                        score if counts else None,
+                    )
+                )
+        return found
+
+    async def hidden(self, rows: Sequence[ContestRow]) -> dict[int, list[int]]:
+        """The ids of the hidden members of these contests' servers, by server."""
+        found: dict[int, list[int]] = {row.guild_id: [] for row in rows}
+        for guild_id, user_id in await self._db.rows(HIDDEN, guilds=list(found)):
+            found[guild_id].append(user_id)
+        return found
 
 
 async def win_resting_on(

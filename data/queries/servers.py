@@ -8,6 +8,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from data.engine.database import Database, upsert
+from data.queries.pages import pages
 from data.queries.posts import Posts
 from data.records import NO_SERVER, PostRow, Server
 from data.schema import (
@@ -19,6 +20,8 @@ from data.signals import Signal
 KEEP_DAYS = 30  # how long a server's data outlasts the bot's removal from it
 
 SETTINGS = select(*(servers.c[field.name] for field in fields(Server)))
+LISTS = ("channels", "short_days")
+PAGE = 500  # rows, as the memory that all of them took would stay with the process
 
 Outdater = Callable[[AsyncConnection, int], Awaitable[list[PostRow]]]
 
@@ -37,9 +40,10 @@ class Servers:
 
     async def load(self, mend: Callable[[Server], Server]) -> None:
         """Read every server's settings, each through `mend`."""
-        for row in await self._db.rows(SETTINGS):
-            lists = {name: tuple(getattr(row, name) or ()) for name in ("channels", "short_days")}
-            self._settings[row.guild_id] = mend(Server(**row._asdict() | lists))
+        async for page in pages(self._db, SETTINGS, [servers.c.guild_id], PAGE):
+            for row in page:
+                lists = {name: tuple(getattr(row, name) or ()) for name in LISTS}
+                self._settings[row.guild_id] = mend(Server(**row._asdict() | lists))
 
     def __iter__(self) -> Iterator[Server]:
         return iter(list(self._settings.values()))
