@@ -10,8 +10,6 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.daily.places import read_names
-from bot.i18n import LANGUAGES, catalogue
 from bot.platform import fresh_start, internals
 from bot.platform.publisher import Publisher
 from bot.platform.registration import Registration, Translator, invite_link
@@ -124,13 +122,10 @@ class ShipBot(commands.AutoShardedBot):
         return Registration(self, self.services.store, self.settings.dev_guild_id)
 
     async def setup_hook(self) -> None:
-        read_names()
         await self.open_store()
         await self.services.restore()
         await self.load_commands()
         await self.services.tables.solving.ready(Rules.of(Format.SINGLE))  # as most screens use it
-        for language in LANGUAGES:
-            catalogue(language)
         await self.publisher.start(self.registration(), self.settings.start_afresh)
         log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
 

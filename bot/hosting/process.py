@@ -9,6 +9,8 @@ import sys
 from bot.client import EXTENSION, ShipBot
 from bot.hosting.connection import CannotConnect, choose_api, choose_gateway, explaining_failures
 from bot.hosting.health import health_port
+from bot.daily.places import read_names
+from bot.i18n import LANGUAGES, catalogue
 from bot.platform import footprint, internals
 from bot.settings import Settings
 from data.errors import Unusable
@@ -56,11 +58,19 @@ async def run(settings: Settings, token: str) -> None:
     return None
 
 
+def _load() -> None:
+    """The texts come first, so that the cogs reuse the memory that reading them takes."""
+    read_names()
+    for language in LANGUAGES:
+        catalogue(language)
+    importlib.import_module(EXTENSION)
+
+
 async def _play(bot: ShipBot, token: str) -> None:
     async with bot:
         opening = asyncio.create_task(bot.open_store())
-        await asyncio.sleep(0)  # a thread now reads the file for damage, beside these imports
-        importlib.import_module(EXTENSION)
+        await asyncio.sleep(0)  # a thread now reads the file for damage, meanwhile
+        _load()
         await opening
         async with health_port(bot):
             with explaining_failures(bot.settings):
