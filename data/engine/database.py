@@ -105,6 +105,16 @@ class Database:
         except failures as error:
             raise translate(error) from error
 
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        """For several queries that must agree, whatever is committed between them."""
+        async with self.read() as connection:
+            if connection.dialect.name == "sqlite":
+                await connection.exec_driver_sql("BEGIN")
+            else:
+                await connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
     async def rows(self, query: Executable, **values: object) -> Sequence[Any]:
         async with self.read() as connection:
             return (await connection.execute(query, values)).all()

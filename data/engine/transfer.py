@@ -26,8 +26,7 @@ async def copy(source: Database, target: Database, progress: Progress) -> dict[s
     """Copy every row to a claimed target in one transaction, and return each table's count."""
 
     async def work(writing: AsyncConnection) -> dict[str, int]:
-        async with source.read() as reading:
-            await _snapshot(reading)
+        async with source.snapshot() as reading:
             revision = await reading.run_sync(migrations.revision, source.backend.name)
             assert revision
             await writing.run_sync(_prepare, target.backend.name, revision)
@@ -74,13 +73,6 @@ def _prepare(target: Connection, name: str, revision: str) -> None:
     if present != revision:
         migrations.drop(target)
         migrations.create(target, revision)
-
-
-async def _snapshot(connection: AsyncConnection) -> None:
-    if connection.dialect.name == "sqlite":
-        await connection.exec_driver_sql("BEGIN")
-    else:
-        await connection.execution_options(isolation_level="REPEATABLE READ")
 
 
 def _counts(connection: Connection, tables: Sequence[Table]) -> dict[str, int]:

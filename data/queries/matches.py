@@ -131,12 +131,16 @@ class Matches:
     async def several(self, ids: Sequence[int]) -> list[StoredMatch]:
         """Oldest first."""
         query = ROW.where(matches.c.id.in_(ids)).order_by(matches.c.id)
-        async with self._db.read() as connection:
+        async with self._db.snapshot() as connection:
             return await _complete(connection, (await connection.execute(query)).all())
 
-    def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
+    async def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
         """Live tables that do not rest, and finished ones whose end may not have been drawn."""
-        return self._pages(ROW.where(matches.c.retired_at.is_(None), ~matches.c.resting), shards)
+        m = matches.c
+        query = select(m.id, m.guild_id).where(m.retired_at.is_(None), ~m.resting)
+        async for page in pages(self._db, query, [m.id], PAGE):
+            for stored in await self.several([id for id, guild_id in page if shards.own(guild_id)]):
+                yield stored
 
     async def with_forgotten(self) -> list[tuple[int, int]]:
         """The id and the server of each unretired table that has a forgotten member's seat."""
@@ -151,10 +155,12 @@ class Matches:
             columns = await connection.run_sync(lambda db: inspect(db).get_columns(matches.name))
         present = {column["name"] for column in columns}
         row = (c if c.name in present else null().label(c.name) for c in ROW.selected_columns)
-        async for stored in self._pages(
-            select(*row).where(matches.c.ending.is_not(None)), Shards()
-        ):
-            yield stored
+        query = select(*row).where(matches.c.ending.is_not(None))
+        async for rows in pages(self._db, query, [matches.c.id], PAGE):
+            async with self._db.read() as connection:
+                page = await _complete(connection, rows)
+            for stored in page:
+                yield stored
 
     async def of_member(self, user_id: int) -> AsyncIterator[StoredMatch]:
         seated = select(seats.c.match_id).where(seats.c.user_id == user_id)
@@ -188,13 +194,6 @@ class Matches:
 
     async def _update(self, match_id: int, **values: object) -> None:
         await self._db.write(lambda db: db.execute(UPDATE, values | {"match": match_id}))
-
-    async def _pages(self, query: Any, shards: Shards) -> AsyncIterator[StoredMatch]:
-        async for rows in pages(self._db, query, [matches.c.id], PAGE):
-            async with self._db.read() as connection:
-                page = await _complete(connection, [r for r in rows if shards.own(r.guild_id)])
-            for stored in page:
-                yield stored
 
 
 async def _insert(connection: AsyncConnection, row: MatchRow, players: Sequence[Player]) -> None:
