@@ -161,7 +161,10 @@ def _fill_seasons(database: sqlite3.Connection, today: int) -> None:
     running = first_of_month(today)
     start = first_of_month(running - 1)
     for month, last in ((start, running - 1), (running, today)):
-        database.execute("INSERT INTO seasons VALUES (?, ?, ?)", (BIG, month, month < running))
+        database.execute(
+            "INSERT INTO seasons (guild_id, month, closed, crowned) VALUES (?1, ?2, ?3, ?3)",
+            (BIG, month, month < running),
+        )
         for member in members:
             sailed = [
                 (day, day << 40 | member, dice.randrange(61), day - start + 1)

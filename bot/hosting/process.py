@@ -7,9 +7,9 @@ import signal
 import sys
 
 from bot.client import EXTENSION, ShipBot
+from bot.daily.places import read_names
 from bot.hosting.connection import CannotConnect, choose_api, choose_gateway, explaining_failures
 from bot.hosting.health import health_port
-from bot.daily.places import read_names
 from bot.i18n import LANGUAGES, catalogue
 from bot.platform import footprint, internals
 from bot.settings import Settings

@@ -1,7 +1,11 @@
+import asyncio
+
 import pytest
 
+from cogs.delivery.pacer import Pacer
 from tests.support.all_hands import announcements, call, pings, take
 from tests.support.game_night import hold_nights, nights, stamp
+from tests.support.world import ms
 
 pytestmark = pytest.mark.usefixtures("restless_card")
 
@@ -124,3 +128,21 @@ async def test_in_a_long_round_the_clock_rolls_for_a_leader_who_is_asleep(world,
     (announcement,) = announcements(world)
     assert f"{winner} wins" in announcement
     assert pings(world) == []
+
+
+@pytest.mark.parametrize(("restart", "opens"), [(None, True), ("20:04", True), ("20:06", False)])
+async def test_a_wait_behind_other_servers_is_no_downtime(world, monkeypatch, restart, opens):
+    async def long_queue(pacer):
+        while world.bot.services.now() < ms("2026-01-02 20:45"):
+            await asyncio.sleep(30)
+
+    await hold_nights(world, night_minutes=10)
+    await world.wait_until("2026-01-02 19:59")
+    monkeypatch.setattr(Pacer, "room", long_queue)
+    if restart:
+        await world.wait_until(f"2026-01-02 {restart}")
+        await world.restart()
+    await world.wait_until("2026-01-02 20:44")
+    assert nights(world) == []
+    await world.wait_until("2026-01-02 20:47")
+    assert ["Take my turn" in night.buttons for night in nights(world)] == [True] * opens
