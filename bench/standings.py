@@ -165,17 +165,18 @@ def _fill_seasons(database: sqlite3.Connection, today: int) -> None:
             "INSERT INTO seasons (guild_id, month, closed, crowned) VALUES (?1, ?2, ?3, ?3)",
             (BIG, month, month < running),
         )
-        for member in members:
-            sailed = [
-                (day, day << 40 | member, dice.randrange(61), day - start + 1)
-                for day in range(month, last + 1)
-            ]
+        results: dict[int, dict[str, int]] = {member: {} for member in members}
+        for day in range(month, last + 1):
+            sailed = [(member, day << 40 | member, dice.randrange(61)) for member in members]
             database.executemany(
-                "INSERT INTO voyages (guild_id, user_id, day, match_id, score, streak) "
+                "INSERT INTO voyages (guild_id, day, streak, user_id, match_id, score) "
                 "VALUES (?, ?, ?, ?, ?, ?)",
-                ((BIG, member, *voyage) for voyage in sailed),
+                ((BIG, day, day - start + 1, *voyage) for voyage in sailed),
             )
-            season = SeasonScore({str(id): score for _day, id, score, _streak in sailed})
+            for member, match_id, score in sailed:
+                results[member][str(match_id)] = score
+        for member in members:
+            season = SeasonScore(results[member])
             database.execute(
                 "INSERT INTO season_scores (guild_id, month, user_id, score, results) "
                 "VALUES (?, ?, ?, ?, ?)",

@@ -268,6 +268,7 @@ season_scores = Table(
     _required("results", JSON),  # the cargo of each voyage and game night, by its match's id
     _flag("champion"),
     Index("season_scores_by_member", "user_id", "guild_id", "month"),
+    Index("season_ranking", "guild_id", "month", "score"),
     Index("season_champions", "guild_id", "champion", "month"),
     sqlite_with_rowid=False,
 )
