@@ -28,7 +28,8 @@ class EventMessages(Generic[M]):
         self._runner = runner
         self._make = make
         self._messages: dict[int, M] = {}
-        for session in runner:  # the last process may have been cut off in any request
+        self._restored = list(runner)
+        for session in self._restored:  # the last process may have been cut off in any request
             self[session].outdated = self[session].maybe_posted = True
             self[session].expect_late_edit()
         runner.on_changed.subscribe(self._changed)
@@ -57,8 +58,10 @@ class EventMessages(Generic[M]):
         self._messages.pop(session.state.id, None)
 
     def _redraw_restored(self) -> None:
+        """Not those opened since, as a redraw could post a second message beside the reply."""
+        restored, self._restored = [each for each in self._restored if each in self._runner], []
         # Those that are over first, and then the newest, whose players are likeliest there.
-        for session in sorted(self._runner, key=lambda s: (s.state.over, s.state.id), reverse=True):
+        for session in sorted(restored, key=lambda s: (s.state.over, s.state.id), reverse=True):
             self[session].queue()
 
     def _access_changed(self, guild_id: int, channel_id: int | None) -> None:

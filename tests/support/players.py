@@ -43,13 +43,15 @@ async def choose_setting(server: Loopback, place: Place, action: str, value: int
 
 
 async def reply_to(call: Call) -> Message:
-    """The message that answers. If the bot deferred a press, wait for its edit."""
+    """The message that answers. If the bot deferred, wait for what it shows afterwards."""
     if await call.seconds() is None or call.original is None:
         raise TimeoutError("the bot did not answer")
     async with asyncio.timeout(30):
         while call.kind == 6 and call.original.components is call.pressed_on:
             await asyncio.sleep(0.005)
-    return call.original
+        while call.kind == 5 and not call.messages[-1].components:
+            await asyncio.sleep(0.005)
+    return call.messages[-1] if call.kind == 5 else call.original
 
 
 @dataclass

@@ -3,7 +3,7 @@ import time
 
 from cogs.delivery.pacer import BACKLOG_SECONDS, BURST, INTERVAL, LATE_SECONDS, Pacer
 from tests.support.countdowns import reach_halfway
-from tests.support.players import Duel
+from tests.support.players import Duel, command
 from tests.support.wire import refusal
 from tests.support.world import eventually
 
@@ -60,3 +60,17 @@ async def test_after_a_restart_a_winners_message_waits_for_no_board(server, bot)
     edits = server.requests["PATCH channels"]
     await eventually(lambda: len(server.messages) == 32)
     assert server.requests["PATCH channels"] - edits < 25
+
+
+async def test_a_start_does_not_redraw_a_table_whose_first_reply_is_under_way(server, bot):
+    async def hold_until_ready(request, handler):
+        if request.path.endswith("/callback"):
+            await eventually(lambda: "Ready as" in bot.log)
+            await asyncio.sleep(0.3)
+        return await handler(request)
+
+    await asyncio.sleep(1)  # of the two seconds in which the library waits for more servers
+    server.fault = hold_until_ready
+    await command(server, 1, server.new_place(), "ship")
+    await eventually(lambda: server.messages)
+    assert server.requests["GET channels"] == server.requests["POST channels"] == 0
