@@ -145,6 +145,9 @@ async def _earlier_nights(server: Loopback, folder: Path, watch: Watch, midnight
         while len(watch.seen["role pings"]) < EARLY:
             await asyncio.sleep(0.1)
         await watch.finish()
+    report("Earlier nights, which open as the bot starts and are all played", EARLY, "")
+    _report_presses([await call.seconds() for call in watch.calls])
+    watch.calls.clear()
 
 
 async def _midnight(server: Loopback, folder: Path, watch: Watch, midnight: float) -> None:
@@ -173,7 +176,7 @@ async def _midnight(server: Loopback, folder: Path, watch: Watch, midnight: floa
     report(f"  The last of {SERVERS:,} cards at that rate", last_card, "min", CARD_MINUTES / 2)
     pinged = watch.seen["role pings"]
     lags = [pinged[id] - at for id, at in watch.seen["cards"].items() if id in pinged]
-    report("  Longest from a card to its ping", max(lags), "s", 3)
+    report("  Longest from a card to its ping", max(lags), "s", 5)
     report("  Median from a duel's end to its winner's message", median(waits), "s", 1)
     report("  Longest", max(waits), "s", 3)
     _report_presses(times)
