@@ -10,8 +10,6 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.daily.places import read_names
-from bot.i18n import LANGUAGES, catalogue
 from bot.platform import fresh_start, internals
 from bot.platform.publisher import Publisher
 from bot.platform.registration import Registration, Translator, invite_link
@@ -27,6 +25,7 @@ from data.records import NO_SERVER
 
 log = logging.getLogger(__name__)
 
+EXTENSION = "cogs.extension"
 DEFAULT_TIME_LIMITS = TimeLimits()
 FINISH_SECONDS, HANG_UP_SECONDS = 2, 1  # a shutdown has 5 s in all
 IDENTIFY_SECONDS = 5  # Discord takes one shard's login in this time
@@ -116,19 +115,16 @@ class ShipBot(commands.AutoShardedBot):
 
     async def load_commands(self) -> None:
         await self.tree.set_translator(Translator())
-        await self.load_extension("cogs.extension")
+        await self.load_extension(EXTENSION)
 
     def registration(self) -> Registration:
         return Registration(self, self.services.store, self.settings.dev_guild_id)
 
     async def setup_hook(self) -> None:
-        read_names()
         await self.open_store()
         await self.services.restore()
         await self.load_commands()
         await self.services.tables.solving.ready(Rules.of(Format.SINGLE))  # as most screens use it
-        for language in LANGUAGES:
-            catalogue(language)
         await self.publisher.start(self.registration(), self.settings.start_afresh)
         log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
 
