@@ -70,7 +70,7 @@ class Contests(Runner[ContestRow, Contest]):
         )
         return await self.add(Contest(row))
 
-    async def start_night(self, contest: Contest, day: int) -> bool:
+    async def start_night(self, contest: Contest, day: int, language: str) -> bool:
         """Start a game night's time as its card is sent, and return False if it is too late.
 
         It is that once half its time has been lost to failures or to downtime.
@@ -82,7 +82,10 @@ class Contests(Runner[ContestRow, Contest]):
                 contest.overdue = True
                 self.reschedule(contest)
                 return False
-            await self.commit(contest, row._replace(closes_at=now + row.minutes * 60_000, day=day))
+            closes_at = now + row.minutes * 60_000
+            await self.commit(
+                contest, row._replace(closes_at=closes_at, day=day, language=language)
+            )
             return True
 
     async def close_early(self, contest: Contest) -> None:

@@ -37,6 +37,9 @@ def run(context: click.Context, or_demo: bool) -> None:
     from bot.hosting import process as runner
     from bot.hosting.connection import CannotConnect
     from bot.hosting.loop import new_loop
+    from data.engine.files import tighten
+
+    tighten(Path(".env"))  # which may hold the token
 
     try:
         complete(runner.run(chosen, chosen.discord_token), new_loop)

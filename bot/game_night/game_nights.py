@@ -105,7 +105,7 @@ class GameNights:
             turns=TURNS,
             minutes=server.night_minutes,
             house_rule=False,
-            language=server.language or ENGLISH,
+            language=ENGLISH,  # until its card is sent
             **night._asdict(),
         )
         return first_night(server, night.starts_at, night.week).starts_at

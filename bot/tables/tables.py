@@ -131,8 +131,8 @@ class Tables(Runner[Table, TableSession]):
 
     async def catch_up_all(self) -> None:
         """Take out of play whoever was forgotten while their table was not in this memory."""
-        for id, guild_id in await self._matches.with_forgotten():
-            if self.get(id) or self._shards.own(guild_id):
+        for id, guild_id, waits_long in await self._matches.with_forgotten():
+            if self.get(id) or (waits_long and self._shards.own(guild_id)):
                 with suppress(Refusal):
                     await self.catch_up(await self.find(id))
 

@@ -72,7 +72,8 @@ class Card(EventMessage[Contest]):
         row, services = self.session.row, self.services
         if row.week and not row.message_id:
             day = days.today(services.store.servers[row.guild_id], services.now())
-            return await services.contests.start_night(self.session, day)
+            language = self.context.language_of(row.guild_id)
+            return await services.contests.start_night(self.session, day, language)
         return self._reposts < MAX_REPOSTS
 
     def on_reposted(self) -> None:

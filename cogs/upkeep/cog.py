@@ -28,15 +28,17 @@ class UpkeepCog(commands.Cog):
         self.boards = boards
         hourly = Agenda(services.scheduler, self._sweep_hourly)
         boards.context.on_ready.subscribe(lambda: hourly.wake(0))
+        boards.context.on_ready.subscribe(self._look_after_files)
         self._scrubber = self.store.database.scrubber
         self._scrubber.on_put_off.subscribe(
             lambda: services.scheduler.retry(self._scrubber, self._scrubber.scrub)
         )
 
-    async def cog_load(self) -> None:
-        """The files are looked after whether or not Discord can be reached."""
-        Agenda(self.services.scheduler, self._expire_copies).wake(0)
-        await self._rebuild_daily()  # now too, in case the start had to put it off
+    def _look_after_files(self) -> None:
+        """Not as the cog loads, which it also does for `shipbot doctor`."""
+        scheduler = self.services.scheduler
+        Agenda(scheduler, self._expire_copies).wake(0)
+        scheduler.after(self, 0, self._rebuild_daily)  # in case the start had to put it off
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

@@ -142,10 +142,10 @@ class Matches:
             for stored in await self.several([id for id, guild_id in page if shards.own(guild_id)]):
                 yield stored
 
-    async def with_forgotten(self) -> list[tuple[int, int]]:
-        """The id and the server of each unretired table that has a forgotten member's seat."""
+    async def with_forgotten(self) -> list[tuple[int, int, bool]]:
+        """Each unretired table with a forgotten member's seat: its id, server and if it waits."""
         blank = exists().where(seats.c.match_id == matches.c.id, seats.c.user_id.is_(None))
-        query = select(matches.c.id, matches.c.guild_id)
+        query = select(matches.c.id, matches.c.guild_id, matches.c.due_at.is_not(None))
         query = query.where(matches.c.retired_at.is_(None), ~matches.c.resting, blank)
         return list(map(tuple, await self._db.rows(query)))
 

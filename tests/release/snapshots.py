@@ -47,6 +47,7 @@ async def found_server(world):
     # SimCord counts ids from its clock, so they then do not depend on what the bot did at start.
     await wait_until(world, FOUNDED)
     world.guild = world.env.create_guild("Harbour")
+    await world.env.settle()  # with no channel yet, so that it gets no welcome
     world.channel = world.guild.create_text_channel("games")
     role = world.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
     world.members = []

@@ -85,7 +85,10 @@ async def test_health_metrics_doctor_and_a_development_server(server, new_proces
     before = await process.shipbot("doctor")
     assert "note   commands: missing" in before.stdout
     assert list(tmp_path.iterdir()) == []
+    (secrets := tmp_path / ".env").touch()
+    secrets.chmod(0o644)
     async with process, aiohttp.ClientSession(f"http://127.0.0.1:{port}") as web:
+        assert secrets.stat().st_mode & 0o777 == 0o600
         await reply_to(await (await Duel.begin(server)).move())
         assert [path.split("/")[2:4] for path in server.commands] == [["guilds", str(guild)]]
         doctor = await process.shipbot("doctor")

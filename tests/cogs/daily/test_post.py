@@ -135,7 +135,7 @@ async def test_a_post_that_an_outage_held_up_goes_out_once(world, news):
 
 @pytest.mark.both_databases
 async def test_a_change_of_zone_gives_no_second_try_and_breaks_no_streak(world, news):
-    for typed, first in (("", "UTC"), ("new y", "America/New_York"), ("\0(", None)):
+    for typed, first in (("", "UTC"), ("new y", "America/New_York"), ("\0(zzz", None)):
         offered = await world.admin.autocomplete(news, "shipadmin", "time_zone", typed)
         assert next((each["value"] for each in offered), None) == first
     assert refused(await world.slash(world.admin, "shipadmin", time_zone="Mars"), "do not know")

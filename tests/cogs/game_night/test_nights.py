@@ -58,6 +58,12 @@ async def test_it_never_pings_everyone_or_a_role_that_is_gone(world, role):
     assert len(world.posts()) == len(nights(world)) == 1
 
 
+async def test_it_speaks_the_servers_language(world):
+    await hold_nights(world, language="de")
+    await world.wait_until("2026-01-02 20:01")
+    assert "Spieleabend · 2. Jan" in world.posts()[0]
+
+
 async def test_a_time_that_has_just_passed_waits_for_next_week(world):
     await world.wait_until("2026-01-02 20:10")
     await hold_nights(world)

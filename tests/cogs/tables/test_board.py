@@ -74,7 +74,7 @@ async def test_more_is_private_and_offers_a_spectator_no_move(world):
     assert set(panel.buttons) == {*to_read, "Quick roll: off", "Bring the board down", "Forfeit"}
     await world.press(world.anne, panel, "Every turn so far")
     assert dice_shown(panel) == ["65461", *["11223"] * 3, "65463"]
-    await world.press(world.anne, panel, "Back")
+    await world.press(world.anne, panel, "More")
 
     lower = await world.press(world.anne, panel, "Bring the board down")
     assert [post.id for post in world.posts()] == [lower.id] != [board.id]

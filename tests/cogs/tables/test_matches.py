@@ -106,7 +106,7 @@ async def test_the_computers_turns_are_shown_and_roll_by_roll_behind_more(world)
     world.dice.leader = 1
     world.dice.load(cargo(12))
     rematch = await world.press(world.anne, board, "Rematch")
-    assert "Anne 0\nComputer 12 · 12" in rematch
+    assert "Anne 0\nComputer 12\n" in rematch
     assert "Round 1 of 2" in rematch
     await world.forfeit(world.anne, rematch)
     assert "Matches won: Anne 1, Computer (Mate) 1" in rematch

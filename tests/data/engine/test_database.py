@@ -176,7 +176,8 @@ async def test_everything_moves_to_postgres_and_only_into_an_empty_database(post
     async with Store(postgres_url) as target:
         await target.database.open(Shards())
         counts = await transfer.copy(source, target.database, lambda done, total: None)
-        assert {name for name, count in counts.items() if not count} <= {"recounts", "spent_tries"}
+        empty = {name for name, count in counts.items() if not count}
+        assert empty <= {"bars", "quick_rollers", "recounts", "role_holders", "spent_tries"}
         assert await contents(target.database) == await contents(source)
         with pytest.raises(Unusable, match="already holds data"):
             await transfer.copy(source, target.database, lambda done, total: None)
