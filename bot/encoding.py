@@ -1,7 +1,5 @@
 """Names the text encoding of a file that someone saved."""
 
-from contextlib import suppress
-
 # No Windows code page: with one on offer, sound UTF-8 is often taken for it.
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 BOM = "\ufeff"
@@ -9,11 +7,7 @@ BOM = "\ufeff"
 
 def encoding_of(content: bytes) -> str | None:
     """One of `ENCODINGS`, or None if the content is text in none of them."""
-    if b"\0" not in content:  # which UTF-16 and UTF-32 have beside each plain letter
-        with suppress(UnicodeDecodeError):
-            content.decode()
-            return "utf_8"
-    from charset_normalizer import from_bytes  # most bots are spared its memory
+    from charset_normalizer import from_bytes  # a bot with no file to read is spared its memory
 
     # Tokens and seeds do not look like prose, so no amount of "mess" rules an encoding out.
     best = from_bytes(content, cp_isolation=ENCODINGS, threshold=100).best()

@@ -1,6 +1,7 @@
 """The real bot on SimCord with a real database, and a member's-eye view of it."""
 
 import asyncio
+import math
 import random
 import re
 from collections import deque
@@ -27,6 +28,12 @@ def cargo(score):
 
 def ms(moment):
     return int(datetime.fromisoformat(f"{moment}+00:00").timestamp() * 1000)
+
+
+async def advance(env, seconds):
+    """A day at a time, as SimCord gives each step only so long to settle."""
+    for start in range(0, max(1, math.ceil(seconds)), 86_400):
+        await env.advance_time(min(seconds - start, 86_400))
 
 
 class LoadedDice:
@@ -251,7 +258,7 @@ class World:
         return board
 
     async def wait(self, seconds):
-        await self.env.advance_time(seconds)
+        await advance(self.env, seconds)
 
     async def inside(self, work):
         """Await a call to the bot's own services, where SimCord's clock applies to it."""
@@ -262,8 +269,7 @@ class World:
 
     async def wait_until(self, moment):
         """Until a time in UTC, such as "2026-01-02 20:00". SimCord starts on Thursday, Jan 1."""
-        while (left := ms(moment) - self.now) > 0:
-            await self.wait(min(left / 1000, 86_400))
+        await self.wait(max(0, ms(moment) - self.now) / 1000)
 
     async def sail(self, member, *scores):
         """A whole voyage, with one score for all five turns or one for each."""

@@ -4,6 +4,7 @@ import asyncio
 
 import asyncpg
 
+from bot.platform.emoji import STANDARD
 from tests.bot.hosting.test_run import failure
 from tests.support.players import Duel, command, press, reply_to, words
 from tests.support.world import eventually
@@ -19,7 +20,7 @@ async def test_two_processes_play_one_is_killed_and_the_shard_count_changes(
     try:
         await asyncio.gather(even.start(), odd.start())
         assert server.requests["PUT applications"] == 1
-        assert len(server.emoji) == 13
+        assert len(server.emoji) == len(STANDARD)
         here, there, later = [
             await Duel.begin(server, server.new_place(server.guilds[n % 2])) for n in range(3)
         ]
