@@ -74,10 +74,6 @@ def row(*items: Item | None) -> Item | None:
     return part(ComponentType.action_row, components=present) if present else None
 
 
-def beside(line: str, accessory: Item) -> Item:
-    return part(ComponentType.section, components=[text(line)], accessory=accessory)
-
-
 def button(
     label: str,
     action: str,

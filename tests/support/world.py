@@ -14,6 +14,7 @@ from simcord.results import ResponseMessage
 
 from bot.client import ShipBot
 from bot.demo import labels_of, walk, words_of
+from bot.demo.internals import settle_sooner
 from bot.rules.dice import LEAD_OFF
 from bot.settings import Settings
 
@@ -109,6 +110,7 @@ class World:
         self.dice = LoadedDice()
         self._draw = draw or self.dice
         self.env = simcord.Env(self._new_bot(), settle_timeout=8)
+        settle_sooner(self.env)
 
     async def start(self):
         await self.env.start()

@@ -25,6 +25,7 @@ class Topic(StrEnum):
     TURN = "turn"
     MATCH = "match"
     WAYS = "ways"
+    DAYS = "days"
     TIME = "time"
     TIPS = "tips"
     QUESTIONS = "questions"
@@ -35,6 +36,7 @@ TOPICS = {
     Topic.TURN: N_("A turn"),
     Topic.MATCH: N_("Winning"),
     Topic.WAYS: N_("Ways to play"),
+    Topic.DAYS: N_("Over days and weeks"),
     Topic.TIME: N_("Time limits"),
     Topic.TIPS: N_("Tips"),
     Topic.QUESTIONS: N_("Questions"),
@@ -64,6 +66,8 @@ def _page(
             return [text(title, *_winning())]
         case Topic.WAYS:
             return [text(title, *_ways())]
+        case Topic.DAYS:
+            return [text(title, *_over_days())]
         case Topic.TIME:
             return [text(title, *_time(limits, turn_seconds))]
         case Topic.TIPS:
@@ -118,10 +122,8 @@ def _ways() -> list[str]:
     voyage = _("{turns} turns on your own, once a day. Compare your cargo with the server's.")
     hands = _("Up to {most} play at once, usually {turns} turns in {time}. Most cargo wins.")
     knockout = _("A knockout of duels for {fewest} to {most}.")
-    season = _("Your {n} best voyages and game nights of a month add up. The top score is crowned.")
     ways = (
         (_("A table"), "ship", table.format(most=MAX_PLAYERS)),
-        (_("Challenge"), "challenge", _("A duel now, or with `pace` a day a turn.")),
         (_("Daily voyage"), "daily", voyage.format(turns=VOYAGE_TURNS)),
         (
             _("All hands"),
@@ -129,9 +131,22 @@ def _ways() -> list[str]:
             hands.format(most=MOST_HANDS, turns=USUAL_TURNS, time=_span(USUAL_MINUTES * MINUTE)),
         ),
         (_("Tournament"), "tournament", knockout.format(fewest=MIN_ENTRANTS, most=MAX_ENTRANTS)),
-        (_("Season"), "leaderboard", season.format(n=BEST)),
     )
-    return [f"**{name}** `/{command}`\n{small(line)}" for name, command, line in ways]
+    return [_way(*way) for way in ways]
+
+
+def _over_days() -> list[str]:
+    night = _("A round for all hands each week, if an admin has set it up.")
+    season = _("Your {n} best voyages and game nights of a month add up. The top score is crowned.")
+    return [
+        _way(_("Challenge"), "challenge", _("A duel now, or with `pace` a day a turn.")),
+        _way(_("Game night"), "shipadmin", night),
+        _way(_("Season"), "leaderboard", season.format(n=BEST)),
+    ]
+
+
+def _way(name: str, command: str, line: str) -> str:
+    return f"**{name}** `/{command}`\n{small(line)}"
 
 
 def _time(limits: TimeLimits | None, turn_seconds: int | None) -> list[str]:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from bot.i18n import N_, _, decimal, ngettext, percent
+from bot.i18n import N_, _, day_and_month, decimal, ngettext, percent
 from bot.rules.turn import FACES
 from bot.solver.computer import Level
 from bot.solver.strategy import score_chances
@@ -16,7 +16,6 @@ from cogs.ui.components import (
     Drawing,
     Item,
     attachment,
-    beside,
     button,
     card,
     contents,
@@ -24,10 +23,9 @@ from cogs.ui.components import (
     row,
     small,
     text,
-    timestamp,
 )
-from cogs.ui.names import told_apart
-from data.periods import ALL_TIME, EVERY_MATCH, among_all_hands
+from cogs.ui.names import shortened, told_apart
+from data.periods import ALL_TIME, EVERY_MATCH, among_all_hands, moment
 from data.queries.results import COUNTED_PER_DAY
 from data.queries.stats import Recent, VoyageSummary
 from data.records import Figures, Player
@@ -81,7 +79,12 @@ def stats_view(profile: Profile, topic: Topic) -> Drawing:
         case Topic.RECORD:
             page = _record(profile)
         case Topic.MATCHES:
-            page = [*map(_recent, profile.recent), text(_rounds(profile.totals[ALL_TIME]))]
+            recent = list(enumerate(profile.recent, 1))
+            page = [
+                text(*(_recent(*each) for each in recent), _rounds(profile.totals[ALL_TIME])),
+                text(small(_("Review one of them:"))),
+                row(*(button(str(n), "review", match.match_id) for n, match in recent)),
+            ]
         case Topic.DICE:
             luck = _dice_in_words(every)
             page = [picture(CHART, " ".join(luck)), *map(text, luck)]
@@ -235,14 +238,11 @@ def _dice_in_words(figures: Figures) -> list[str]:
     ]
 
 
-def _recent(match: Recent) -> Item:
+def _recent(number: int, match: Recent) -> str:
     if match.level:
         rivals = words.computer_name(Level(match.level))
     else:
         first, *more = match.rivals or [FORGOTTEN]
-        rivals = words.name(first) + (f" +{len(more)}" if more else "")
+        rivals = words.name(shortened(first, 12)) + (f" +{len(more)}" if more else "")
     line = _("Won against {rivals}") if match.won else _("Lost against {rivals}")
-    return beside(
-        f"{line.format(rivals=rivals)}\n-# {timestamp(match.ended_at)}",
-        button(_("Review"), "review", match.match_id),
-    )
+    return f"`{number}.` {line.format(rivals=rivals)} · {day_and_month(moment(match.ended_at))}"

@@ -103,7 +103,8 @@ def _terms(table: Table) -> str:
 def _chosen_rules(table: Table) -> str | None:
     """With no format chosen, the goal depends on who comes, and is told once that is known."""
     if table.terms.format:
-        return words.rules_line(table.rules)
+        on = _("House rule: on") if table.terms.house_rule else None
+        return words.dotted(words.goal(table.rules), on)
     return words.house_rule(table.terms.house_rule)
 
 

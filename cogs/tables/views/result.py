@@ -127,7 +127,8 @@ def _scores(table: Table, match: Match) -> list[str | None]:
         for seat in ranked
         if seat not in match.forfeited
     ]
-    return [*podium(places), small(words.dotted(*forfeits(table, match)))]
+    left = [] if match.won_by_forfeit else forfeits(table, match)
+    return [*podium(places), small(words.dotted(*left))]
 
 
 def _record(table: Table, notes: ResultNotes) -> str | None:

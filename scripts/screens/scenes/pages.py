@@ -15,7 +15,10 @@ async def _duel(tour: Tour) -> ResponseMessage:
 
 async def standings(tour: Tour) -> None:
     await tour.shoot("empty-leaderboard", await tour.slash("leaderboard"))
-    await _duel(tour)
+    for _match in range(3):
+        await _duel(tour)
+        await tour.press(board := await tour.slash("ship", format="single"), "computer")
+        await tour.play_out(board)
     await tour.turns(voyage := await tour.slash("daily"), 8, 3, 7, 11, 2)
     await tour.shoot("voyage-review", await tour.press(voyage, "review"))
     await tour.shoot("leaderboard", await tour.slash("leaderboard"))
