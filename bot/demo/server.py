@@ -12,6 +12,7 @@ import simcord
 from simcord.backend.cdn import CDN_BASE
 
 from bot.client import ShipBot
+from bot.demo.internals import settle_sooner
 from bot.platform.emoji import ARTWORK
 from bot.rules.dice import Draw, fair_draw
 from bot.settings import Settings
@@ -35,6 +36,7 @@ async def simulated_bot(
         bot = ShipBot(Settings(database_url=url), time_limits=time_limits, draw=draw)
         try:
             async with simcord.run(bot, settle_timeout=15) as env:
+                settle_sooner(env)
                 env.backend.edit_bot_profile("Shipbot")
                 if added_at:
                     await env.advance_time((added_at - env.now()).total_seconds())

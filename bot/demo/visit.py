@@ -9,7 +9,6 @@ import discord
 import simcord
 from simcord.backend.models import Message
 
-from bot.demo import internals
 from bot.demo.card import Card
 from bot.demo.clock import Clock
 from bot.demo.guide import Guide
@@ -39,7 +38,6 @@ class Visit(NamedTuple):
 @asynccontextmanager
 async def open_visit(draw: Draw = fair_draw) -> AsyncIterator[Visit]:
     async with simulated_bot(None, draw, START) as (bot, env, anne):
-        internals.settle_sooner(env)
         # The page shows one channel, so a match in a thread would be out of reach.
         no_threads = discord.PermissionOverwrite(create_public_threads=False)
         channel = env.guild.create_text_channel(

@@ -12,7 +12,6 @@ from simcord import ChannelHandle, MemberActor
 from simcord.results import InteractionResult, ResponseMessage
 
 from bot.demo import DemoServer, demo_server, text_of, walk
-from bot.demo.internals import settle_sooner
 from bot.i18n import closest_language
 from bot.rules import Faces
 from bot.rules.dice import fair_draw
@@ -47,7 +46,6 @@ class Tour:
         self, server: DemoServer, dice: TourDice, studio: Studio | None, locale: str
     ) -> None:
         self.env, self.channel, self.anne, self.ben = server
-        settle_sooner(self.env)
         self.members = [self.anne, self.ben]
         self.cleo, self.dev, self.emre = map(self.member, ("Cleo", "Dev", "Emre"))
         self.us = simcord.UserHandle(self.env, self.env.backend.bot_user)

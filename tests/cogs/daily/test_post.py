@@ -138,7 +138,7 @@ async def test_a_change_of_zone_gives_no_second_try_and_breaks_no_streak(world, 
     for typed, first in (("", "UTC"), ("new y", "America/New_York"), ("\0(zzz", None)):
         offered = await world.admin.autocomplete(news, "shipadmin", "time_zone", typed)
         assert next((each["value"] for each in offered), None) == first
-    assert refused(await world.slash(world.admin, "shipadmin", time_zone="Mars"), "do not know")
+    assert refused(await world.slash(world.admin, "shipadmin", time_zone="Mars"), "not sure which")
     await world.wait(20 * 3600)
     await sail(world, world.anne, 8)
     for zone in ("pacific/honolulu", "asia/TOKYO", "utc", "Asia/Tokyo"):
