@@ -130,9 +130,7 @@ class Matches:
 
     async def several(self, ids: Sequence[int]) -> list[StoredMatch]:
         """Oldest first."""
-        query = ROW.where(matches.c.id.in_(ids)).order_by(matches.c.id)
-        async with self._db.snapshot() as connection:
-            return await _complete(connection, (await connection.execute(query)).all())
+        return await self._read(ROW, ids)
 
     async def unretired(self, shards: Shards) -> AsyncIterator[StoredMatch]:
         """Live tables that do not rest, and finished ones whose end may not have been drawn."""
@@ -155,11 +153,9 @@ class Matches:
             columns = await connection.run_sync(lambda db: inspect(db).get_columns(matches.name))
         present = {column["name"] for column in columns}
         row = (c if c.name in present else null().label(c.name) for c in ROW.selected_columns)
-        query = select(*row).where(matches.c.ending.is_not(None))
-        async for rows in pages(self._db, query, [matches.c.id], PAGE):
-            async with self._db.read() as connection:
-                page = await _complete(connection, rows)
-            for stored in page:
+        query, ids = select(*row), select(matches.c.id).where(matches.c.ending.is_not(None))
+        async for page in pages(self._db, ids, [matches.c.id], PAGE):
+            for stored in await self._read(query, [id for (id,) in page]):
                 yield stored
 
     async def of_member(self, user_id: int) -> AsyncIterator[StoredMatch]:
@@ -191,6 +187,12 @@ class Matches:
         recent = select(matches.c.ended_at).order_by(matches.c.id.desc()).limit(RECENT).subquery()
         ended_at = recent.c.ended_at
         return await self._db.scalar(select(func.max(ended_at)).where(ended_at <= until)) or 0
+
+    async def _read(self, rows: Any, ids: Sequence[int]) -> list[StoredMatch]:
+        """In one snapshot, as a table may end or be discarded between its row and its seats."""
+        query = rows.where(matches.c.id.in_(ids)).order_by(matches.c.id)
+        async with self._db.snapshot() as connection:
+            return await _complete(connection, (await connection.execute(query)).all())
 
     async def _update(self, match_id: int, **values: object) -> None:
         await self._db.write(lambda db: db.execute(UPDATE, values | {"match": match_id}))
