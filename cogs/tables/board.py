@@ -22,6 +22,7 @@ from bot.tables.table import Ending, Table
 from bot.tables.tables import Action
 from cogs.delivery import history
 from cogs.delivery.event_message import EventMessage
+from cogs.delivery.live_message import LATE_EDIT_SECONDS
 from cogs.delivery.posts import Posts
 from cogs.delivery.reply import Interaction, Reply
 from cogs.delivery.sender import MessageSender, NoRoute
@@ -34,7 +35,6 @@ from cogs.ui.refusal import refusal_view
 from data.errors import StoreError
 from data.queries.matches import BOARD, SPARE_BOARDS
 from data.queries.posts import new_post
-from data.records import PostRow
 
 MAX_REPOSTS = 2  # with no move in between
 
@@ -58,6 +58,7 @@ class Board(EventMessage[TableSession]):
         self.quick: tuple[int, ...] | None = None  # who uses Quick roll, once that has been read
         self._solos = solos
         self._replaced: int | None = None  # the message before the latest move to a new one
+        self._moving = 0  # answers that are posting it
         self._reposts: list[int] = []  # the version at each
 
     @property
@@ -122,18 +123,15 @@ class Board(EventMessage[TableSession]):
     async def post(self, reply: Reply) -> None:
         """Answer with the board as a new message, and take down the old one."""
         self.pings.note_press(reply.user_id)
-        with self.replying():
-            if not self.session.stored:  # a second tap may overtake the first one's commit
-                async with self.session.lock:
-                    pass
-            spares, cleared = await self._note_spares(), False
-            try:
-                cleared = await self._replace(reply)
-            finally:
-                if spares and cleared:
-                    await self.services.store.posts.drop(spares)
-                elif spares:
-                    self._posts.refresh(spares)
+        if self._moving and reply.message_id and not self.table.mode.private:
+            await reply.defer()  # a second tap, whose board would only replace the first one's
+            return
+        self._moving += 1
+        try:
+            with self.replying():
+                await self._move_down(reply)
+        finally:
+            self._moving -= 1
 
     async def remind(self) -> None:
         if not self.outdated:
@@ -222,13 +220,28 @@ class Board(EventMessage[TableSession]):
         await self.pings.follow(shown=not self.outdated)
         await super().after_edits()
 
-    async def _note_spares(self) -> PostRow | None:
-        """Have every board but the right one taken down, should this process not get that far."""
-        table = self.table
+    async def _move_down(self, reply: Reply) -> None:
+        """A post has every board but the right one taken down, should this not get that far."""
+        if not self.session.stored:  # a second tap may overtake the first one's commit
+            async with self.session.lock:
+                pass
+        table, posts = self.table, self.services.store.posts
         if table.ending or not (table.message_id and self.sender.has_channel):
-            return None
+            await self._replace(reply)
+            return
         row = new_post(SPARE_BOARDS, table.id, table.guild_id, table.channel_id, table.message_id)
-        return row if await self.services.store.posts.reserve(row) else None
+        ours, cleared = await posts.reserve(row._replace(tried_until=self._landed_by())), False
+        try:
+            cleared = await self._replace(reply)
+        finally:
+            if ours and cleared:
+                await posts.drop(row)
+            else:
+                await posts.reserve(row)  # again, as an earlier try's may have been seen to
+                self._posts.refresh(await posts.note(row, tried_until=self._landed_by()))
+
+    def _landed_by(self) -> int:
+        return self.services.now() + LATE_EDIT_SECONDS * 1000
 
     async def _replace(self, reply: Reply) -> bool:
         """Post the board, and return whether that has left no other standing."""

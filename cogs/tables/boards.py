@@ -11,6 +11,7 @@ from bot.tables.session import TableSession
 from bot.tables.table import Ending, Table
 from cogs.delivery import history
 from cogs.delivery.event_messages import EventMessages
+from cogs.delivery.live_message import LATE_EDIT_SECONDS
 from cogs.delivery.post import Notice, PostKind
 from cogs.delivery.posts import Posts
 from cogs.delivery.sender import MessageSender
@@ -135,3 +136,5 @@ class Boards(EventMessages[Board]):
             if not stored or message_id != stored.row.message_id:
                 await sender.wait_for_pacer(None)
                 await sender.delete(message_id)
+        if 0 < (row.tried_until or 0) - self._services.now() <= LATE_EDIT_SECONDS * 1000:
+            raise TimeoutError  # an unanswered board may yet land, so this is done once more

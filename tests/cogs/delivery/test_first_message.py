@@ -6,8 +6,10 @@ from contextlib import asynccontextmanager
 import pytest
 
 from bot.tables.table import Ending
+from bot.runtime import scheduler
 from cogs.delivery import event_message
-from tests.support.players import buttons, command, reply_to
+from cogs.tables import board, boards
+from tests.support.players import Duel, buttons, command, press, reply_to
 from tests.support.wire import refusal
 from tests.support.world import all_delivered, eventually
 
@@ -140,3 +142,45 @@ async def test_a_board_that_lands_after_its_table_has_closed_says_so(server, bot
     await eventually(lambda: not len(tables))
     await all_delivered(bot.services)
     assert [list(buttons(message)) for message in public(server)] == [["play"]]
+
+
+async def test_a_burst_of_taps_brings_a_board_down_once(server, bot):
+    duel = await Duel.begin(server)
+    (session,), posted = bot.services.tables, set()
+    server.on_shown = lambda message: posted.add(message.id)
+    down = f"ship:down:{session.state.id}"
+    calls = [await press(server, duel.mover, duel.board, down) for _ in range(5)]
+    assert None not in [await call.seconds() for call in calls]
+    await eventually(lambda: duel.board.id not in server.messages)
+    assert posted - {duel.board.id} == {session.state.message_id}
+
+
+async def test_a_board_that_lands_long_after_its_answer_failed_is_taken_down(
+    server, bot, monkeypatch
+):
+    for module in (board, boards):
+        monkeypatch.setattr(module, "LATE_EDIT_SECONDS", 2)
+    monkeypatch.setattr(scheduler, "RETRY_SECONDS", (0.5,))
+    duel, late = await Duel.begin(server), []
+    await a_while()
+    (session,) = bot.services.tables
+
+    async def land_later(request, handler):
+        await asyncio.sleep(1)
+        await handler(request)
+        return len(public(server))
+
+    async def fail_the_answer(request, handler):
+        if "callback" not in request.path:
+            return await handler(request)
+        await request.read()
+        if not late:
+            late.append(asyncio.create_task(land_later(request, handler)))
+        return refusal(400, 10062)  # as the library's own second try would be told
+
+    server.fault = fail_the_answer
+    await press(server, duel.mover, duel.board, f"ship:down:{session.state.id}")
+    await eventually(lambda: late)
+    assert await late[0] == 2
+    await eventually(lambda: len(public(server)) == 1)
+    assert public(server)[0].id == session.state.message_id
