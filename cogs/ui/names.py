@@ -32,7 +32,7 @@ def plain_name(player: Player) -> str:
 
 def told_apart(players: Sequence[Player]) -> Sequence[Player]:
     """The same players, with the end of their id after any name that two of them share."""
-    seen = [looks(plain_name(player)) for player in players]
+    seen = [looks(player.name) or looks(plain_name(player)) for player in players]
     if len(set(seen)) == len(seen):
         return players
     shared = Counter(name for name, _id in {(n, p.id) for n, p in zip(seen, players, strict=True)})
@@ -44,6 +44,7 @@ def told_apart(players: Sequence[Player]) -> Sequence[Player]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def width(words: str) -> float:
     """About how many small letters a text is as wide as."""
     return sum(map(_width, words))
@@ -65,6 +66,7 @@ def _tag(user_id: int) -> str:
     return f" ({user_id % 10_000:04})"
 
 
+@lru_cache(maxsize=1024)
 def _width(letter: str) -> float:
     if unicodedata.category(letter)[0] in "MC":
         return 0

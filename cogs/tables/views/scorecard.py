@@ -16,10 +16,11 @@ NAME = 10  # of a line, which a sum leaves to a long name
 
 def scorecard(table: Table, match: Match) -> list[str | None]:
     """A duel's players keep their lines, and a group's leader comes first."""
-    seats, standings, cargoes = list(match.playing), match.standings, match.cargoes
-    if match.seats > 2:
-        seats = [*cargoes, *match.waiting]  # equals stay in the order of play
-        seats.sort(key=lambda seat: (-standings[seat], -cargoes.get(seat, -1)))
+    if match.seats == 2:
+        return [score_line(table, match, seat) for seat in match.playing]
+    standings, cargoes = match.standings, match.cargoes
+    seats = [*cargoes, *match.waiting]  # equals stay in the order of play
+    seats.sort(key=lambda seat: (-standings[seat], -cargoes.get(seat, -1)))
     shown = seats[:ROWS]
     if match.mover not in shown:
         shown[-1] = match.mover
@@ -33,9 +34,8 @@ def scorecard(table: Table, match: Match) -> list[str | None]:
 def score_line(table: Table, match: Match, seat: int) -> str:
     """As "Anne 19 · 9 + 10", or "Ben ●●○ · cargo 8 this round"."""
     rules, total, detail, player = match.rules, "", None, told_apart(table.players)[seat]
-    cargo = match.cargoes.get(seat)
     if rules.format is Format.WINS:
-        won = match.scores[seat]
+        won, cargo = match.scores[seat], match.cargoes.get(seat)
         figure = " " + "●" * won + "○" * (rules.length - won)
         if cargo is not None:
             detail = _("cargo **{cargo}** this round").format(cargo=cargo)
@@ -43,14 +43,14 @@ def score_line(table: Table, match: Match, seat: int) -> str:
         total = f" {match.scores[seat]}"
         figure, detail = "", with_roll_offs("", roll_offs(match, seat))
     elif rules.format is Format.SINGLE:
-        figure = ""
+        figure, cargo = "", match.cargoes.get(seat)
         detail = None if cargo is None else _("cargo **{cargo}**").format(cargo=cargo)
     else:
         total, figure = f" {match.standings[seat]}", ""
         room = LINE - min(width(plain_name(player)), NAME) - width(f"{total} · ")
         detail = sum_of_turns(match, seat, room)
     after = figure + (f" · {detail}" if detail else "")
-    room = max(8, LINE - width((total + after).replace("*", "")) - 0.8 * len(figure))
+    room = max(8, LINE - width(total) - width(after.replace("*", "")) - 0.8 * len(figure))
     name = words.name(shortened(player, room))
     return f"**{name}{total}**{after}"
 
