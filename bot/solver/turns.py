@@ -6,7 +6,7 @@ the mover first. Any axes between them hold positions that are solved side by si
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain, combinations_with_replacement
 from math import factorial, prod
 from operator import itemgetter, mul
@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.rules import Choice, Faces, Turn
-from bot.rules.turn import FACES, ROLLS, SLOTS
+from bot.rules.turn import FACES, SLOTS
 
 Values = NDArray[np.float64]
 
@@ -77,21 +77,14 @@ class TurnSolver:
         Every press asks for this. NumPy's wide vector instructions make some processors lower
         their clock for a while, which slows the whole press down.
         """
-        worth = _plain_worth(self, tuple(payoffs))[
-            : max(1, turn.rolls_left + (turn.cargo is not None))
-        ]
+        kept = list(self._plain_scores(payoffs))
+        worth = [kept]
+        for _ in range(turn.rolls_left - (turn.cargo is None)):
+            outcomes = kept + [sum(map(mul, row, worth[-1])) for row in self._plain_rerolls]
+            worth.append([max(offered(outcomes)) for offered in self._plain_offered])
         if turn.cargo is not None:
             return float(worth[-1][self._cargo(turn)])
         return float(sum(map(mul, self._arrival(turn).tolist(), chain(payoffs[:1], *worth))))
-
-    def plain_worth(self, payoffs: Sequence[float]) -> list[list[float]]:
-        """What each cargo is worth with no roll left, with one, and with two."""
-        kept = list(self._plain_scores(payoffs))
-        worth = [kept]
-        for _ in range(ROLLS - 1):
-            outcomes = kept + [sum(map(mul, row, worth[-1])) for row in self._plain_rerolls]
-            worth.append([max(offered(outcomes)) for offered in self._plain_offered])
-        return worth
 
     def options(self, payoffs: Values, turn: Turn) -> dict[Choice, Values]:
         """What each choice is worth, with the best play after it."""
@@ -156,9 +149,6 @@ def _mix(chances: Values, values: Values) -> Values:
         return mixed
     flat = chances @ values.reshape(len(values), -1)
     return flat.reshape(chances.shape[:-1] + values.shape[1:])
-
-
-_plain_worth = lru_cache(maxsize=128)(TurnSolver.plain_worth)  # it holds for a whole turn
 
 
 @cache
