@@ -58,7 +58,7 @@ class Board(EventMessage[TableSession]):
         self.quick: tuple[int, ...] | None = None  # who uses Quick roll, once that has been read
         self._solos = solos
         self._replaced: int | None = None  # the message before the latest move to a new one
-        self._moving = 0  # answers that are posting it
+        self._posting: tuple[Table, ...] = ()  # the states that answers are posting
         self._reposts: list[int] = []  # the version at each
 
     @property
@@ -123,15 +123,17 @@ class Board(EventMessage[TableSession]):
     async def post(self, reply: Reply) -> None:
         """Answer with the board as a new message, and take down the old one."""
         self.pings.note_press(reply.user_id)
-        if self._moving and reply.message_id and not self.table.mode.private:
+        table = self.table
+        under_way = not all(map(self.differs_from, self._posting))
+        if under_way and reply.message_id and not table.mode.private:
             await reply.defer()  # a second tap, whose board would only replace the first one's
             return
-        self._moving += 1
+        self._posting += (table,)
         try:
             with self.replying():
                 await self._move_down(reply)
         finally:
-            self._moving -= 1
+            self._posting = tuple(each for each in self._posting if each is not table)
 
     async def remind(self) -> None:
         if not self.outdated:
