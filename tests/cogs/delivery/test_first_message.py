@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from bot.tables.table import Ending
 from bot.runtime import scheduler
+from bot.tables.table import Ending
 from cogs.delivery import event_message
 from cogs.tables import board, boards
 from tests.support.players import Duel, buttons, command, press, reply_to
