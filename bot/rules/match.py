@@ -180,9 +180,11 @@ class Match(NamedTuple):
 
     def _scores_with(self, cargoes: dict[int, int]) -> tuple[int, ...]:
         """The scores with some cargoes of an unfinished round, where cargo adds up."""
-        if self.roll_off or self.rules.format is Format.WINS:
-            return self.scores
-        return tuple(score + cargoes.get(seat, 0) for seat, score in enumerate(self.scores))
+        scores = list(self.scores)
+        if not self.roll_off and self.rules.format is not Format.WINS:
+            for seat, cargo in cargoes.items():
+                scores[seat] += cargo
+        return tuple(scores)
 
     def _go_on(self) -> "Match":
         return self if self.waiting else self._close_round()

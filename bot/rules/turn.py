@@ -1,6 +1,6 @@
 """One player's turn: five dice, at most three rolls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
@@ -53,6 +53,13 @@ class Turn:
     rolls: tuple[Faces, ...] = ()
     kept: bool = False
     holds: tuple[tuple[int, int], ...] = ()  # a roll's index, and the cargo die that stayed for it
+    cargo: int | None = field(init=False, compare=False)
+    score: int = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        cargo = lay(self.rolls[-1]).cargo if self.rolls else None
+        object.__setattr__(self, "cargo", cargo)
+        object.__setattr__(self, "score", cargo or 0)
 
     @property
     def held(self) -> int:
@@ -63,20 +70,12 @@ class Turn:
         return lay(self.rolls[-1]).free if self.rolls else ()
 
     @property
-    def cargo(self) -> int | None:
-        return lay(self.rolls[-1]).cargo if self.rolls else None
-
-    @property
     def rolls_left(self) -> int:
         return ROLLS - len(self.rolls)
 
     @property
     def over(self) -> bool:
         return self.kept or not self.rolls_left
-
-    @property
-    def score(self) -> int:
-        return self.cargo or 0
 
     def choices(self, house_rule: bool) -> tuple[Choice, ...]:
         if self.cargo is None or self.over:

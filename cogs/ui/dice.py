@@ -1,9 +1,9 @@
 """Dice as emoji."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from bot.rules import Faces, Turn
-from bot.rules.turn import DICE, SLOTS, lay
+from bot.rules.turn import DICE, SLOTS
 
 Emoji = Mapping[str, str]
 
@@ -12,32 +12,36 @@ UNROLLED = (*(f"slot{face}" for face in SLOTS), "die0", "die0")
 
 def roll_line(emoji: Emoji, faces: Faces) -> str:
     """The dice that are set aside, then the free ones."""
-    return roll_lines(emoji, Turn((faces,)))[0]
+    return latest_roll(emoji, Turn((faces,)))
 
 
-def roll_lines(emoji: Emoji, turn: Turn, between: str = "") -> list[str]:
-    """The same for each roll of a turn. A cargo die that stayed is marked, and has not moved."""
-    return [
-        between.join(
-            [emoji[f"held{face}"] for face in SLOTS[: DICE - len(free)]]
-            + [emoji[f"{'stay' if at == stayed else 'die'}{face}"] for at, face in enumerate(free)]
-        )
-        for free, stayed in free_dice(turn)
-    ]
+def latest_roll(emoji: Emoji, turn: Turn, between: str = "") -> str:
+    """The same for a turn. A cargo die that stayed is marked, and has not moved."""
+    free, stayed = free_dice(turn)
+    return between.join(
+        [emoji[f"held{face}"] for face in SLOTS[: DICE - len(free)]]
+        + [emoji[f"{'stay' if at == stayed else 'die'}{face}"] for at, face in enumerate(free)]
+    )
 
 
-def free_dice(turn: Turn) -> Iterator[tuple[Faces, int | None]]:
-    """Those of each roll as they lie, with the place of any that stayed."""
-    free: Faces = ()
-    holds = dict(turn.holds)
-    for number, faces in enumerate(turn.rolls):
-        stayed = free.index(holds[number]) if number in holds else None
-        free = lay(faces).free[:: -1 if stayed else 1]
-        yield free, stayed
+def roll_lines(emoji: Emoji, turn: Turn) -> list[str]:
+    """Each roll of a turn."""
+    so_far = (turn.rolls[:count] for count in range(1, len(turn.rolls) + 1))
+    return [latest_roll(emoji, Turn(rolls, holds=turn.holds)) for rolls in so_far]
+
+
+def free_dice(turn: Turn) -> tuple[Faces, int | None]:
+    """Those of the latest roll as they lie, with the place of any that stayed."""
+    hold = dict(turn.holds).get(len(turn.rolls) - 1)
+    if hold is None:
+        return turn.free, None
+    before, _stayed = free_dice(Turn(turn.rolls[:-1], holds=turn.holds))
+    stayed = before.index(hold)
+    return turn.free[:: -1 if stayed else 1], stayed
 
 
 def heading(emoji: Emoji, turn: Turn) -> str:
     """A turn's latest roll as a heading, in which Discord enlarges emoji."""
     if turn.rolls:
-        return "# " + roll_lines(emoji, turn, " ")[-1]
+        return "# " + latest_roll(emoji, turn, " ")
     return "# " + " ".join(emoji[name] for name in UNROLLED)

@@ -27,7 +27,7 @@ def latest(table: Table, match: Match, emoji: dice.Emoji) -> list[str | None]:
     for played in turns[-1:] if match.over else turns:
         line = told(table, played)
         if played is not own and played is turns[-1]:
-            line = f"{dice.roll_lines(emoji, played.turn)[-1]} {line}"
+            line = f"{dice.latest_roll(emoji, played.turn)} {line}"
         if not match.over and _ends_its_round(match, played):
             line = " ".join(filter(None, [line, round_verdict(table, match, played.round)]))
         lines.append(small(line))

@@ -64,7 +64,7 @@ def sentence(match: Match, player: str, to_beat: int | None = None, *, brief: bo
     else:
         said = _("{player}, all aboard! Your cargo is {dice} = **{cargo}**.")
         then = _("Keep it, or reroll?") if match.rules.house_rule else _("Keep it, or reroll both?")
-    free, stayed = [((), None), *free_dice(turn)][-1]
+    free, stayed = free_dice(turn)
     if stayed is not None:
         said += " " + _("The {face} stayed.").format(face=free[stayed])
     dice = "+".join(map(str, free))
@@ -128,9 +128,9 @@ def _is_match_point(match: Match) -> bool:
 def _stake(match: Match) -> tuple[int, Prize] | None:
     """The least cargo that brings a prize, and that prize."""
     rules, mine, last = match.rules, match.scores[match.mover], len(match.waiting) == 1
-    if match.counts_totals and last and match.to_beat is not None:
-        least = match.to_beat - mine + 1
-        if rules.ends_after(match.round, match.to_beat):
+    if match.counts_totals and last and (best := match.to_beat) is not None:
+        least = best - mine + 1
+        if rules.ends_after(match.round, best):
             return least, MATCH
         least = max(least, rules.length - mine)
         return (least, MATCH) if rules.format is Format.TARGET and least <= CARGOES[-1] else None
