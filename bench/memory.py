@@ -184,7 +184,8 @@ async def measure(folder: Path) -> None:
         report("Peak once every longest match has been solved too", _peak(bot), "MB")
         report("Errors in the bot's log", bot.log.count("Traceback"), "", 0)
 
-    await _without("keep_heap_small", folder / "untuned")
+    for shortcut in ("keep_heap_small", "SMALL_BLOCKS"):
+        await _without(shortcut, folder / shortcut)
 
     (folder / "board.json").write_text(json.dumps(duel.board.components))
     async with (

@@ -1,4 +1,4 @@
-"""What each shortcut in bot/platform/internals.py is worth: the bot with it and without it."""
+"""What each shortcut for speed is worth: the bot with it and without it."""
 
 import asyncio
 from pathlib import Path
@@ -10,8 +10,8 @@ from tests.support.loopback import Loopback
 from tests.support.players import Duel
 from tests.support.process import Process
 
-FOR_CPU = ("JsonView", "use_fast_json", "update_unechoed", "collect_fully_once_an_hour")
-FOR_LOAD = (None, "collect_fully_once_an_hour", "break_cycle")
+FOR_CPU = ("JsonView", "use_fast_json", "update_unechoed", "Collector")
+FOR_LOAD = (None, "Collector", "break_cycle")
 SECONDS = 20
 
 

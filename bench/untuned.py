@@ -1,10 +1,11 @@
 """`shipbot run` without one of its shortcuts: python -m bench.untuned NAME"""
 
 import sys
+from types import SimpleNamespace
 
 from bench.items import as_view
 from bot.cli import main
-from bot.platform import footprint, internals
+from bot.platform import footprint, garbage, internals
 from cogs.delivery.reply import editing
 
 AS_JSON = internals.JsonView
@@ -14,12 +15,14 @@ WITHOUT = {
     ),
     "use_fast_json": lambda: None,
     "update_unechoed": lambda press, view: press.response.edit_message(**editing(view, ())),
-    "collect_fully_once_an_hour": lambda: None,
+    "Collector": lambda: SimpleNamespace(take_over=lambda: None),
+    "SMALL_BLOCKS": 0,
     "break_cycle": lambda interaction: None,
     "keep_heap_small": lambda: None,
 }
 
 if __name__ == "__main__":
     name = sys.argv[1]
-    setattr(internals if hasattr(internals, name) else footprint, name, WITHOUT[name])
+    [module] = [each for each in (footprint, garbage, internals) if hasattr(each, name)]
+    setattr(module, name, WITHOUT[name])
     main(["run"])

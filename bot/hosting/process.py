@@ -11,7 +11,7 @@ from bot.daily.places import read_names
 from bot.hosting.connection import CannotConnect, choose_api, choose_gateway, explaining_failures
 from bot.hosting.health import health_port
 from bot.i18n import LANGUAGES, catalogue
-from bot.platform import footprint, internals
+from bot.platform import footprint, garbage, internals
 from bot.settings import Settings
 from data.errors import Unusable
 
@@ -71,9 +71,10 @@ async def _play(bot: ShipBot, token: str) -> None:
         opening = asyncio.create_task(bot.open_store())
         await asyncio.sleep(0)  # a thread now reads the file for damage, meanwhile
         _load()
+        collector = garbage.Collector()
         await opening
         async with health_port(bot):
             with explaining_failures(bot.settings):
                 await bot.login(token)
-                internals.collect_fully_once_an_hour()
+                collector.take_over()
                 await bot.connect()

@@ -1,11 +1,10 @@
-"""Every private part of a library that the bot uses, and every setting of the garbage collector.
+"""Every private part of a library that the bot uses.
 
 pyproject.toml holds discord.py to one minor version for this. `make bench PARTS=tuning`
 measures the bot without each shortcut.
 """
 
 import asyncio
-import gc
 from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
@@ -21,9 +20,6 @@ from discord.webhook.async_ import AsyncDeferredLock, async_context
 from bot.platform.failures import BLOCKING, Blocked
 
 ENTRY_POINT = 4  # the type of the command that launches an app's Activity
-YOUNG = 7000  # new objects between collections: fewer cost more CPU, and more pause longer
-NEVER = 1 << 30
-FULL_SECONDS = 3600
 LAYOUT = discord.MessageFlags(components_v2=True).value
 BARE: dict[str, Any] = {"content": None, "attachments": [], "allowed_mentions": {"parse": []}}
 
@@ -274,14 +270,6 @@ async def update_unechoed(interaction: discord.Interaction[Any], view: Any) -> N
         proxy=http.proxy,
         proxy_auth=http.proxy_auth,
     )
-
-
-def collect_fully_once_an_hour() -> None:
-    """Make full collections rare: each walks every table, and play leaves it nothing to find."""
-    # The middle generation goes every other time, so that it never piles up.
-    gc.set_threshold(YOUNG, 0, NEVER)
-    gc.collect()
-    asyncio.get_running_loop().call_later(FULL_SECONDS, collect_fully_once_an_hour)
 
 
 def break_cycle(interaction: discord.Interaction[Any]) -> None:
