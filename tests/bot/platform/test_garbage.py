@@ -15,7 +15,8 @@ class Cycle:
 
 @pytest.fixture
 def collector(monkeypatch):
-    monkeypatch.setattr(garbage, "SMALL_SECONDS", 0.01)
+    monkeypatch.setattr(garbage, "YOUNG_SECONDS", 0.01)
+    monkeypatch.setattr(garbage, "SMALL_SECONDS", 0.02)
     before = gc.get_threshold()
     yield garbage.Collector()
     gc.unfreeze()
@@ -51,5 +52,13 @@ async def test_a_large_bot_frees_it_when_its_time_has_come(collector, monkeypatc
     tables = [[] for _ in range(3 * garbage.SMALL_BLOCKS)]
     collector.take_over()
     left = old_garbage()
+    await eventually(lambda: left() is None)
+    assert tables
+
+
+async def test_a_large_bot_soon_walks_its_young_objects_however_few(collector):
+    tables = [[] for _ in range(3 * garbage.SMALL_BLOCKS)]
+    collector.take_over()
+    left = weakref.ref(Cycle())
     await eventually(lambda: left() is None)
     assert tables
