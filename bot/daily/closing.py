@@ -1,5 +1,9 @@
 """Closes each server's days, which makes their results final."""
 
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bot.daily import days
 from bot.runtime.agenda import Agenda
 from bot.runtime.scheduler import Scheduler
@@ -27,16 +31,30 @@ class DayClosing:
         self._referee = referee
         self._shards = shards
         self._agenda = Agenda(scheduler, self._advance)
+        self._holds: dict[asyncio.Event, int] = {}  # each one's release, and its server
         tables.on_changed.subscribe(self._table_changed)
         store.servers.on_changed.subscribe(self._agenda.wake)  # as its zone may have
 
     def resume(self) -> None:
         self._scheduler.after(self, 0, self._wake_all)
 
+    @contextmanager
+    def holding_today(self, guild_id: int) -> Iterator[int]:
+        """Give a server's day, and keep it from closing while something is stored under it."""
+        self._holds[released := asyncio.Event()] = guild_id
+        try:
+            yield days.today(self._store.servers[guild_id], self._scheduler.now())
+        finally:
+            del self._holds[released]
+            released.set()
+
     async def is_closed(self, guild_id: int, day: int) -> bool:
         """Whether a day is past, and no voyage of it is in play."""
-        past = day < days.today(self._store.servers[guild_id], self._scheduler.now())
-        return past and not await self._store.voyages.at_sea(guild_id, before=day + 1)
+        if day >= days.today(self._store.servers[guild_id], self._scheduler.now()):
+            return False
+        for released in [each for each, id in self._holds.items() if id == guild_id]:
+            await released.wait()
+        return not await self._store.voyages.at_sea(guild_id, before=day + 1)
 
     async def _wake_all(self) -> None:
         for guild_id in filter(self._shards.own, await self._store.voyages.servers_at_sea()):

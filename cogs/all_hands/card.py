@@ -3,7 +3,6 @@
 from functools import partial
 
 from bot.all_hands.contest import Contest
-from bot.daily import days
 from bot.game_night.game_nights import Plan
 from bot.i18n import speaking
 from bot.services import Services
@@ -71,9 +70,9 @@ class Card(EventMessage[Contest]):
     async def may_repost(self) -> bool:
         row, services = self.session.row, self.services
         if row.week and not row.message_id:
-            day = days.today(services.store.servers[row.guild_id], services.now())
             language = self.context.language_of(row.guild_id)
-            return await services.contests.start_night(self.session, day, language)
+            with services.closing.holding_today(row.guild_id) as day:
+                return await services.contests.start_night(self.session, day, language)
         return self._reposts < MAX_REPOSTS
 
     def on_reposted(self) -> None:

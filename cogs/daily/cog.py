@@ -53,10 +53,11 @@ class DailyCog(FeatureCog):
 
     async def _sail(self, reply: Reply) -> None:
         check_server(reply)
-        try:
-            board = await self._voyage(reply)
-        except FaultyQuery:  # perhaps a second /daily at the same moment got there first
-            board = await self._voyage(reply)
+        with self.services.closing.holding_today(reply.guild_id) as day:
+            try:
+                board = await self._voyage(reply, day)
+            except FaultyQuery:  # perhaps a second /daily at the same moment got there first
+                board = await self._voyage(reply, day)
         if board.table.day != days.today(reply.server, self.services.now()):
             await reply.send_private(
                 _(
@@ -108,10 +109,9 @@ class DailyCog(FeatureCog):
         ends += GRACE * (ends <= self.services.now())
         return voyage_parts(table, self.services.dice, notes, ends, waiting)
 
-    async def _voyage(self, reply: Reply) -> Board:
-        """One that is under way, whatever its day, or else today's."""
-        stats, day = self.store.stats, days.today(reply.server, self.services.now())
-        sailor = reply.guild_id, reply.user_id
+    async def _voyage(self, reply: Reply, day: int) -> Board:
+        """One that is under way, whatever its day, or else this day's."""
+        stats, sailor = self.store.stats, (reply.guild_id, reply.user_id)
         if begun := await stats.unfinished_voyage(*sailor) or await stats.voyage(*sailor, day):
             return await self.boards.find(begun)
         if await self.store.tries.has(reply.guild_id, day, reply.user_id):
