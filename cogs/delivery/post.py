@@ -65,12 +65,12 @@ class Post(LiveMessage):
         sender = kind.sender(row)
         super().__init__(context, sender or MessageSender(context, row.channel_id, guild_id))
         self._awaits_token = sender is not None
-        self.rest_seconds = kind.rest_seconds
         self._kind = kind
         self._key = row.key
         self._stored = context.services.store.posts
         self._turn = asyncio.Lock()
         self._sent: tuple[str, Posted] | None = None  # with its nonce, in case storing it fails
+        self._try_ended_at = 0
 
     @property
     def message_id(self) -> None:
@@ -136,6 +136,7 @@ class Post(LiveMessage):
     async def _see_to(self, row: PostRow | None) -> None:
         if not (row and row.due):
             return
+        self.rest_seconds = self._kind.rest_seconds if row.message_id else 0
         if row.in_doubt and (posted := self._posted(row)):
             row = await self._stored.note(row, message_id=posted.id)
         try:
@@ -151,7 +152,7 @@ class Post(LiveMessage):
                     return
             if row.message_id:
                 await self._correct(row, row.message_id, notice)
-            elif notice and not notice.stale and self._may_send(row):
+            elif notice and self._may_send(row, notice):
                 await self._send(row, notice)
             else:
                 await self._close(row)
@@ -167,11 +168,12 @@ class Post(LiveMessage):
                 self.context.waiting.add(row.guild_id)
 
     async def _look_for(self, row: PostRow, notice: Notice | None) -> PostRow:
-        """The row without its doubt, if the channel's history can be read."""
+        """The row without its doubt, if the channel's history can settle that."""
         if not self.sender.has_channel:
             return row
         self._check_access()
         if not await history.can_look(self.context, row.channel_id):
+            self._check_access()  # which may have been lost meanwhile, and can return
             return row
         mark, after = history.mark_for(row.nonce), history.id_before(row.tried_at or 0)
         until = history.id_after(row.tried_until) if row.tried_until else None
@@ -181,16 +183,20 @@ class Post(LiveMessage):
         async for found in history.own_messages(self.context, row.channel_id, after, until):
             if found.mark == mark or (found.mark is None and found.headline == words):
                 return await self._stored.note(row, message_id=found.id)
-        age = self.services.now() - (row.tried_at or 0)
-        if row.tried_as_reply and 0 <= age < LATE_EDIT_SECONDS * 1000:
-            raise TimeoutError  # it may yet land, and no nonce would catch a second
-        return await self._stored.note(row, tried_at=None)
+        age = self.services.now() - max(row.tried_at or 0, self._try_ended_at)
+        if not 0 <= age < LATE_EDIT_SECONDS * 1000:
+            return await self._stored.note(row, tried_at=None)
+        if not self._may_send(row, notice):
+            raise TimeoutError  # it may yet land, with no nonce to tell us of it
+        return row
 
     def _try_now(self, *, as_reply: bool) -> dict[str, Any]:
         now = self.services.now()
         return {"tried_at": now, "tried_until": now + NONCE_MS, "tried_as_reply": as_reply}
 
-    def _may_send(self, row: PostRow) -> bool:
+    def _may_send(self, row: PostRow, notice: Notice | None) -> bool:
+        if not notice or notice.stale:
+            return False
         if row.tried_at is None:
             return row.deletions <= self._kind.comes_back
         nonce_holds = row.tried_at <= self.services.now() < (row.tried_until or 0)
@@ -219,7 +225,9 @@ class Post(LiveMessage):
             else:
                 await self._stored.note(row, settled=True)
             return
-        self._sent = row.nonce, posted
+        finally:
+            self._try_ended_at = self.services.now()
+        self._sent, self.rest_seconds = (row.nonce, posted), self._kind.rest_seconds
         await self._stored.note(
             row, message_id=posted.id, settled=not (repeat or self._kind.fleeting)
         )

@@ -4,11 +4,12 @@ import asyncio
 
 import pytest
 
-from cogs.delivery import live_message
+from bot.runtime import scheduler
+from cogs.delivery import live_message, post
 from tests.support.countdowns import reach_halfway
 from tests.support.payloads import Place
 from tests.support.players import Duel, reply_to, words
-from tests.support.wire import refusal
+from tests.support.wire import body_of, refusal
 from tests.support.world import all_delivered, eventually
 
 
@@ -90,4 +91,29 @@ async def test_the_reminder_is_still_removed(server, bot):
     await eventually(lambda: server.requests["POST channels"] == 2)
     assert len(server.messages) == 2
     await duel.move()
+    await eventually(lambda: len(server.messages) == 1)
+
+
+async def test_a_reminder_that_lands_after_its_turn_is_still_removed(server, bot, monkeypatch):
+    monkeypatch.setattr(post, "LATE_EDIT_SECONDS", 2)
+    monkeypatch.setattr(scheduler, "RETRY_SECONDS", (1,))
+    duel, held = await Duel.begin(server), []
+
+    async def hold_and_hang_up(request, handler):
+        if request.method == "POST" and "channels" in request.path:
+            await body_of(request)
+            held.append((request, handler))
+            request.transport.abort()
+            return refusal(502, 0)
+        return await handler(request)
+
+    server.fault = hold_and_hang_up
+    reach_halfway(bot.services, bot.services.tables.at(duel.board.place.channel_id))
+    await eventually(lambda: len(held) >= 2)
+    await duel.move()
+    await eventually(lambda: server.requests["GET channels"])
+    await asyncio.sleep(0.2)
+    request, land = held[0]
+    await land(request)
+    assert len(server.messages) == 2
     await eventually(lambda: len(server.messages) == 1)

@@ -31,6 +31,14 @@ async def test_the_daily_post_outlasts_minutes_of_503(world):
     assert len(world.posts()) == 2
 
 
+async def test_the_rest_between_edits_holds_up_no_new_post(world):
+    await choose(world, world.channel)
+    await world.wait_until("2026-01-01 23:59:58")
+    await outage(world, 4)
+    await world.wait(2)
+    assert len(world.posts()) == 2
+
+
 async def test_a_daily_post_whose_day_has_passed_is_no_longer_due(world):
     await choose(world, world.channel)
     world.deny(send_messages=True)
