@@ -269,7 +269,7 @@ season_scores = Table(
     _flag("champion"),
     Index("season_scores_by_member", "user_id", "guild_id", "month"),
     Index("season_ranking", "guild_id", "month", "score"),
-    Index("season_champions", "guild_id", "champion", "month"),
+    Index("season_champions", "guild_id", "champion", "month", "score"),
     sqlite_with_rowid=False,
 )
 

@@ -133,14 +133,20 @@ class StandingsCog(FeatureCog):
     ) -> None:
         check_server(reply)
         self.services.download_limit.spend(reply.user_id)
-        pages, shown = BoardPages(self.services, reply.guild_id), Shown(reply.user_id, board, scope)
+        pages, shown = self._pages(reply), Shown(reply.user_id, board, scope)
         async with self._downloading:
-            content = await asyncio.to_thread(spreadsheet.write, await pages.rows(shown), dialect)
+            content = await spreadsheet.write(await pages.rows(shown), dialect)
         await reply.send_private(*csv_view(content, pages.file_name(shown), board, scope, dialect))
 
     async def _view(self, reply: Reply, shown: Shown, number: int) -> View:
-        await self._named(reply, reply.interaction.user)
-        return await BoardPages(self.services, reply.guild_id).view(shown, number)
+        view = await self._pages(reply).view(shown, number)
+        self.services.tasks.start(
+            self._named(reply, reply.interaction.user)
+        )  # no page waits for it
+        return view
+
+    def _pages(self, reply: Reply) -> BoardPages:
+        return BoardPages(self.services, reply.guild_id, reply.player)
 
     async def _named(self, reply: Reply, user: discord.abc.User) -> Player:
         """A member under their current name, which the standings use from here on."""

@@ -10,8 +10,8 @@ from cogs.standings.views import leaderboard as boards
 from cogs.standings.views.leaderboard import Crown, SeasonSoFar, Shown
 from cogs.ui.components import View
 from data import periods
-from data.queries.leaderboards import Page, Ranking
-from data.records import DAY
+from data.queries.leaderboards import Entry, Page, Ranking
+from data.records import DAY, Player
 
 ON_DAY = "d-"  # and its number, as the scope of a day's voyages
 EARLIER_CHAMPIONS = 2  # on the page of a running season
@@ -20,7 +20,8 @@ EARLIER_CHAMPIONS = 2  # on the page of a running season
 class BoardPages:
     """One server's leaderboards as they stand now."""
 
-    def __init__(self, services: Services, guild_id: int) -> None:
+    def __init__(self, services: Services, guild_id: int, reader: Player) -> None:
+        self._reader = reader  # whose stored name may be an old one
         self._store, self._lists = services.store, services.store.leaderboards
         self._guild_id, self._server = guild_id, services.store.servers[guild_id]
         self._now = services.now()
@@ -42,12 +43,12 @@ class BoardPages:
             return boards.champions_view(shown, await self._crowns(months), number, past)
         scope, page, so_far = self._scope(shown), await self.page(shown, number), None
         if shown.board is Ranking.SEASON:
-            dated, crowns = boards.period_name(scope), await self._crowns([scope])
-            if scope == periods.month(now):
+            dated, running = boards.period_name(scope), scope == periods.month(now)
+            crowns = await self._crowns(past[:EARLIER_CHAMPIONS] if running else [scope])
+            if running:
                 month = periods.first_of_month(self._today)
                 own = await self._store.seasons.score(self._guild_id, month, shown.reader)
                 so_far = SeasonSoFar(self._today, own.counted)
-                crowns = await self._crowns(past[:EARLIER_CHAMPIONS])
         else:
             dated = boards.date_of_period(shown.period, now)
             won_here = shown.board is Ranking.WINS and scope in past and scope < self._first_season
@@ -70,6 +71,15 @@ class BoardPages:
         return f"{shown.board}-{self._scope(shown).removeprefix('m-')}.csv"
 
     async def page(self, shown: Shown, number: int | None) -> Page:
+        page = await self._stored_page(shown, number)
+        entries = list(map(self._renamed, page.entries))
+        return page._replace(entries=entries, own=page.own and self._renamed(page.own))
+
+    def _renamed(self, entry: Entry) -> Entry:
+        reader = self._reader
+        return entry._replace(name=reader.name) if entry.user_id == reader.id else entry
+
+    async def _stored_page(self, shown: Shown, number: int | None) -> Page:
         lists, guild_id, (reader, board, _period) = self._lists, self._guild_id, shown
         match board:
             case Ranking.SEASON:
@@ -104,12 +114,17 @@ class BoardPages:
             return []
         titles = await self._store.seasons.titles(self._guild_id, map(_month, scopes))
         earlier = [scope for scope in scopes if scope < self._first_season]
-        on_wins = await self._lists.champions(self._guild_id, earlier)
-        return [
+        on_wins = await self._lists.champions(self._guild_id, earlier) if earlier else {}
+        crowns = (
             Crown(scope, title.champions, str(title.score))
             if (title := titles.get(_month(scope)))
             else boards.crown_on_wins(scope, on_wins.get(scope, []))
             for scope in scopes
+        )
+        now = {self._reader.id: self._reader}
+        return [
+            crown._replace(champions=[now.get(each.id, each) for each in crown.champions])
+            for crown in crowns
         ]
 
 

@@ -1,5 +1,6 @@
 """A whole leaderboard as a CSV file that Excel and Sheets open as it is meant."""
 
+import asyncio
 import csv
 import io
 import re
@@ -14,6 +15,8 @@ from data.records import Player
 
 Row = Sequence[str | int | float | None]
 
+# A busy thread would make a press wait for the interpreter at each of its many steps.
+WITHOUT_A_BREAK, BREAK_SECONDS = 100, 0.002
 # No spreadsheet takes this for a formula, a number or a date.
 MERE_WORDS = re.compile(r"[^\W\d_][^\d,;]*")
 TRUTH_VALUES = re.compile("true|false|wahr|falsch|vrai|faux|verdade(i?)ro|falso", re.IGNORECASE)
@@ -31,14 +34,15 @@ class Dialect(StrEnum):
         return cls.SEMICOLONS if "," in decimal(0.5) else cls.COMMAS
 
 
-def write(rows: Iterable[Row], dialect: Dialect) -> bytes:
+async def write(rows: Iterable[Row], dialect: Dialect) -> bytes:
     """Excel takes a file for UTF-8 only if it has a byte order mark."""
     separator, point = ",." if dialect is Dialect.COMMAS else ";,"
     file = io.TextIOWrapper(content := io.BytesIO(), "utf-8-sig", newline="")
-    csv.writer(file, delimiter=separator).writerows(
-        [str(cell).replace(".", point) if isinstance(cell, float) else cell for cell in row]
-        for row in rows
-    )
+    writer = csv.writer(file, delimiter=separator)
+    for number, row in enumerate(rows, 1):
+        writer.writerow(str(c).replace(".", point) if isinstance(c, float) else c for c in row)
+        if number % WITHOUT_A_BREAK == 0:
+            await asyncio.sleep(BREAK_SECONDS)
     file.flush()
     return content.getvalue()
 

@@ -12,10 +12,12 @@ from sqlalchemy import (
     and_,
     bindparam,
     cast,
+    false,
     func,
     literal_column,
     select,
     true,
+    union_all,
 )
 
 from data import periods
@@ -136,16 +138,13 @@ class Leaderboards:
 
     async def past_months(self, guild_id: int, now: int) -> list[str]:
         """Every month from the last one back to the first that had a counted result."""
-        firsts = []
-        for prefix in ("", periods.among_all_hands("")):
-            months = _t.scope.between(f"{prefix}m-0000", f"{prefix}m-9999")
-            query = select(func.min(_t.scope)).where(_t.guild_id == guild_id, months)
-            if found := await self._db.scalar(query):
-                firsts.append(found.removeprefix(prefix))
-        season = select(func.min(seasons.c.month)).where(seasons.c.guild_id == guild_id)
-        if found := await self._db.scalar(season):
-            firsts.append(periods.month(found * DAY))
-        first = min(firsts, default=None)
+        ((played, all_hands, season),) = await self._db.rows(FIRST_MONTHS, guild=guild_id)
+        firsts = (
+            played,
+            all_hands and all_hands.removeprefix(periods.among_all_hands("")),
+            season and periods.month(season * DAY),
+        )
+        first = min(filter(None, firsts), default=None)
         past, scope = [], periods.month(now)
         while first and scope > first:
             scope = periods.month_before(scope)
@@ -196,30 +195,21 @@ class Leaderboards:
         number: int | None,
         reader: int,
     ) -> Page:
-        on_board = and_(qualifies, is_visible(guild_id, table.c.user_id))
-        listed = and_(here, on_board)
+        listed = and_(here, qualifies, is_visible(guild_id, table.c.user_id))
         if number is None:
             return await self._whole(table, listed, value, guild_id)
-        rows = await self._db.rows(_top(table, guild_id, listed, value, number))
-        if not rows and number:  # the board has shrunk since the button was drawn
+        query = _page_and_reader(table, here, listed, value, guild_id, number, reader)
+        rows = await self._db.rows(query)
+        entries, own, total = [], None, rows[0][-1] if rows else 0
+        for *row, on_page, above, _total in rows:
+            entry = _entry(None if row[2] is None else above + 1, row)
+            if on_page:
+                entries.append(entry)
+            else:
+                own = entry
+        if not entries and number:  # the board has shrunk since the button was drawn
             return await self._page(table, here, value, qualifies, guild_id, 0, reader)
-
-        # The value is left out where the reader does not qualify: it may divide by zero.
-        theirs = and_(here, table.c.user_id == reader)
-        own_value = select(value).where(theirs, on_board).scalar_subquery().correlate(None)
-        own = await self._db.rows(_columns(table, guild_id, own_value).where(theirs))
-        marks = [rows[0][2] if rows else 0, own[0][2] or 0 if own else 0]
-        counts = select(func.count(), *(func.count().filter(value > mark) for mark in marks))
-        ((total, above_page, above_reader),) = await self._db.rows(counts.where(listed))
-
-        entries: list[Entry] = []
-        for place, row in enumerate(rows, number * PAGE + 1):
-            level = entries and entries[-1].value == row[2]
-            rank = entries[-1].rank if level else place if entries else above_page + 1
-            entries.append(_entry(rank, row))
-        mine = None
-        if own and all(entry.user_id != reader for entry in entries):
-            mine = _entry(None if own[0][2] is None else above_reader + 1, own[0])
+        mine = None if own in entries else own
         return Page(entries, mine, number, max(1, -(-total // PAGE)), total)
 
 
@@ -245,6 +235,29 @@ def _top(table: FromClause, guild_id: Any, listed: Any, value: Any, number: int)
     return _columns(table, guild_id, value).where(listed, page).order_by(*order)
 
 
+def _page_and_reader(
+    table: FromClause, here: Any, listed: Any, value: Any, guild_id: int, number: int, reader: int
+) -> Any:
+    """A page's rows and the reader's, each with how many are above it, from one pass."""
+    # The value is worked out only for those who are listed: for others it may divide by zero.
+    board = select(table.c.user_id, value.label("mark")).where(listed).cte()
+    user_id, mark = board.c
+    page = select(board).order_by(mark.desc(), user_id).limit(PAGE).offset(number * PAGE)
+    own = select(mark).where(user_id == reader).scalar_subquery()
+    shown = union_all(
+        select(page.subquery(), true().label("on_page")),
+        select(cast(reader, BigInteger), own, false()),
+    ).subquery()
+    counted = select(func.count()).select_from(board)
+    above, total = counted.where(mark > shown.c.mark).scalar_subquery(), counted.scalar_subquery()
+    return (
+        _columns(table, guild_id, shown.c.mark)
+        .add_columns(shown.c.on_page, above, total)
+        .join_from(shown, table, and_(here, table.c.user_id == shown.c.user_id))
+        .order_by(shown.c.mark.desc(), shown.c.user_id)
+    )
+
+
 def _entry(rank: int | None, row: Any) -> Entry:
     user_id, name, value, *figures = row
     return Entry(rank, user_id, name, value or 0, figures_of(figures) if figures else Figures())
@@ -259,3 +272,12 @@ _winners = and_(
     is_visible(_guild, _t.user_id),
 )
 LEADERS = _top(tallies, _guild, _winners, SORTING[Ranking.WINS][0], 0)
+
+_first = select(func.min(_t.scope)).where(_t.guild_id == _guild)
+FIRST_MONTHS = select(
+    *(
+        _first.where(_t.scope.between(f"{prefix}m-0000", f"{prefix}m-9999")).scalar_subquery()
+        for prefix in ("", periods.among_all_hands(""))
+    ),
+    select(func.min(seasons.c.month)).where(seasons.c.guild_id == _guild).scalar_subquery(),
+)

@@ -203,8 +203,9 @@ class Seasons:
         """Those that stand, by month. A hidden member's does not while they are hidden."""
         query = select(_s.month, _s.user_id, name_of(guild_id, _s.user_id), _s.score)
         query = query.where(*_held(guild_id), _s.month.in_(list(months)))
+        query = query.order_by(_s.month, _s.score, _s.user_id)  # as the index of champions has it
         titles: dict[int, Title] = {}
-        for month, user_id, name, score in await self._db.rows(query.order_by(_s.user_id)):
+        for month, user_id, name, score in await self._db.rows(query):
             titles.setdefault(month, Title(month, [], score)).champions.append(
                 Player(user_id, name)
             )

@@ -66,7 +66,7 @@ def upgrade() -> None:
     )
     op.create_index("season_scores_by_member", "season_scores", ["user_id", "guild_id", "month"])
     op.create_index("season_ranking", "season_scores", ["guild_id", "month", "score"])
-    op.create_index("season_champions", "season_scores", ["guild_id", "champion", "month"])
+    op.create_index("season_champions", "season_scores", ["guild_id", "champion", "month", "score"])
     # Only the bot knows each server's running month, so it takes that month's voyages in itself.
     op.execute("INSERT INTO notes (key, value) VALUES ('first season', '')")
 
