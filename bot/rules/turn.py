@@ -1,7 +1,7 @@
 """One player's turn: five dice, at most three rolls."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.rules.refusals import Reason, Refusal
@@ -35,7 +35,7 @@ class Lay(NamedTuple):
     cargo: int | None
 
 
-@cache
+@lru_cache(maxsize=1024)  # all 7,776 would take 2 MB
 def lay(faces: Faces) -> Lay:
     free = list(faces)
     for slot in SLOTS:
