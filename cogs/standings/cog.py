@@ -140,9 +140,7 @@ class StandingsCog(FeatureCog):
 
     async def _view(self, reply: Reply, shown: Shown, number: int) -> View:
         view = await self._pages(reply).view(shown, number)
-        self.services.tasks.start(
-            self._named(reply, reply.interaction.user)
-        )  # no page waits for it
+        self.services.tasks.start(self._named(reply, reply.interaction.user))  # which may commit
         return view
 
     def _pages(self, reply: Reply) -> BoardPages:

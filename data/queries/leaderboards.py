@@ -32,6 +32,7 @@ PAGE = 8  # rows, which fit a phone beside the controls
 WITHOUT_A_BREAK = 500  # rows of a whole board
 MIN_MATCHES = 5  # for the win rate
 MIN_DECISIONS = 10  # for accuracy
+UNCACHED = {"compiled_cache": None}  # kept ready, the pages of all boards would take a megabyte
 
 
 class Ranking(StrEnum):
@@ -199,7 +200,8 @@ class Leaderboards:
         if number is None:
             return await self._whole(table, listed, value, guild_id)
         query = _page_and_reader(table, here, listed, value, guild_id, number, reader)
-        rows = await self._db.rows(query)
+        async with self._db.read() as connection:
+            rows = (await connection.execute(query, execution_options=UNCACHED)).all()
         entries, own, total = [], None, rows[0][-1] if rows else 0
         for *row, on_page, above, _total in rows:
             entry = _entry(None if row[2] is None else above + 1, row)
