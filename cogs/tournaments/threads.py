@@ -6,12 +6,14 @@ from bot.i18n import speaking
 from bot.platform.failures import DISCORD_FAILURES, with_timeout
 from bot.platform.permissions import FOR_THREADS, missing, permissions_in
 from bot.runtime.agenda import Agenda
+from bot.runtime.scheduler import NotYet
 from bot.tables.session import TableSession
 from bot.tables.table import Table
 from bot.tournaments.tournament import Bout, Tournament
 from cogs.delivery.context import DeliveryContext
 from cogs.delivery.sender import MessageSender
 from cogs.tournaments.views.rounds import thread_name
+from data.queries.matches import WINNER
 
 # Buttons are unreliable in an archived thread, so the players first get time for Review and Verify.
 LINGER_SECONDS = 300
@@ -78,6 +80,8 @@ class BoutThreads:
         thread = self._context.client.get_channel(thread_id or 0)
         if not isinstance(thread, discord.Thread) or thread.archived:
             return
+        if (winner := await self._services.store.posts.get((WINNER, match_id, 0))) and winner.due:
+            raise NotYet  # that message would open the thread again
         await self._context.pacer.wait()
         # Archiving would end whatever has been started there since.
         services, id = self._services, thread.id

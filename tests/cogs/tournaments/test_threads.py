@@ -1,8 +1,11 @@
 """A tournament match's thread is archived, and no other."""
 
+import asyncio
+
 import pytest
 from discord import ChannelType
 
+from bot.runtime import scheduler
 from cogs.tournaments import threads as bout_threads
 from tests.support.players import Duel, buttons, command, press, reply_to, words
 from tests.support.world import eventually
@@ -11,6 +14,7 @@ from tests.support.world import eventually
 @pytest.fixture
 def bot(bot_in_process, monkeypatch):
     monkeypatch.setattr(bout_threads, "LINGER_SECONDS", 0)
+    monkeypatch.setattr(scheduler, "RETRY_SECONDS", (0.2,))
     return bot_in_process
 
 
@@ -31,6 +35,8 @@ async def test_a_thread_is_archived_after_its_winner_is_announced(server, bot):
     thread, shown = duel.board.place, []
 
     async def look_first(request, handler):
+        if request.method == "POST" and request.path.endswith("/messages"):
+            await asyncio.sleep(0.3)
         if request.method == "PATCH" and request.path.endswith(str(thread.channel_id)):
             shown.extend(words(m) for m in server.messages.values() if m.place == thread)
         return await handler(request)
