@@ -7,7 +7,7 @@ import zlib
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,16 @@ RELATIVE = "'style': 'R'"  # in a timestamp that SimCord has parsed
 
 
 def settle_sooner(env: Any) -> None:
-    """SimCord naps for 50 ms after each timer that had nothing to do, which is 17 s in a week."""
-    env._settle_internal = partial(env._settle_internal, idle=0.002)
+    """SimCord naps for 50 ms after each timer that had nothing to do, which is 17 s in a week.
+
+    It also gives a start only 5 s whatever its `settle_timeout`, which a busy machine exceeds.
+    """
+    settle = env._settle_internal
+
+    async def settle_internal(*, timeout: float | None = None, **options: Any) -> None:
+        await settle(timeout=max(timeout or 0, env.settle_timeout), **{"idle": 0.002} | options)
+
+    env._settle_internal = settle_internal
 
 
 def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:

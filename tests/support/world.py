@@ -109,7 +109,7 @@ class World:
         self.database_url = database_url
         self.dice = LoadedDice()
         self._draw = draw or self.dice
-        self.env = simcord.Env(self._new_bot(), settle_timeout=8)
+        self.env = simcord.Env(self._new_bot(), settle_timeout=8)  # it sits out shorter timers
         settle_sooner(self.env)
 
     async def start(self):

@@ -22,7 +22,7 @@ def main(tmp_path):
     """Runs main.py with no settings and no HOME, after a line that stands in for the host."""
 
     def main(host, *arguments, under=(), **settings):
-        left_out = (*NAMES, "HOME", "XDG_DATA_HOME")
+        left_out = (*NAMES, "HOME", "XDG_DATA_HOME", "OPENBLAS_CORETYPE")  # that names this CPU
         inherited = {name: value for name, value in os.environ.items() if name not in left_out}
         return subprocess.run(
             [*under, sys.executable, "-c", f"import sys; {host}; {MAIN}", *arguments],
