@@ -20,19 +20,6 @@ DRAWINGS_KEPT = 64
 RELATIVE = "'style': 'R'"  # in a timestamp that SimCord has parsed
 
 
-def settle_sooner(env: Any) -> None:
-    """SimCord naps for 50 ms after each timer that had nothing to do, which is 17 s in a week.
-
-    It also gives a start only 5 s whatever its `settle_timeout`, which a busy machine exceeds.
-    """
-    settle = env._settle_internal
-
-    async def settle_internal(*, timeout: float | None = None, **options: Any) -> None:
-        await settle(timeout=max(timeout or 0, env.settle_timeout), **{"idle": 0.002} | options)
-
-    env._settle_internal = settle_internal
-
-
 def wrap_actions(preview: Any, around: Callable[[], AbstractAsyncContextManager[None]]) -> None:
     """Run whatever is done on a preview's page inside `around`, before the page is answered."""
     act = preview._action

@@ -18,6 +18,7 @@ from bot.demo.visit import Visit, open_visit
 from bot.platform.emoji import ARTWORK
 
 LOOK_SECONDS = 0.1  # between looks for something to do
+LONGEST_STEP = 1  # of the bot's clock in one look, so that waiting for the demo costs no time
 FRAME_SECONDS = 0.4  # between drawings while days pass
 
 
@@ -30,6 +31,7 @@ class Page:
         # SimCord runs one action at a time, and a page whose action met another stays locked.
         self._acting = asyncio.Lock()
         self._now = asyncio.get_running_loop().time  # real time, unlike the bot's
+        self._kept_up_at = self._now()
         self._drawn, self._drawn_at = self._sight(), self._now()
         self._scrolled_to = visit.messages()[0].id
         internals.renew_menus()
@@ -55,7 +57,7 @@ class Page:
         if self._visit.clock.passing:
             await self._let_time_pass()
             return True
-        await self._visit.env.settle()  # one of the bot's timers may have fired
+        await self._keep_up_with_real_time()
         await self._draw()
         if self._unseen():
             if self._shown_for(STUDY):
@@ -65,6 +67,10 @@ class Page:
             await self._draw()
             return True
         return False
+
+    async def _keep_up_with_real_time(self) -> None:
+        before, self._kept_up_at = self._kept_up_at, self._now()
+        await self._visit.env.advance_time(min(self._kept_up_at - before, LONGEST_STEP))
 
     async def _let_time_pass(self) -> None:
         clock = self._visit.clock
@@ -111,7 +117,7 @@ class Page:
     def _sight(self) -> Hashable:
         """Changes whenever the page would."""
         seen = [(each.id, each.content, each.components) for each in self._visit.messages()]
-        return self._visit.env.now(), repr(seen)
+        return self._visit.env.now().timestamp() // 60, repr(seen)
 
 
 def _preview(visit: Visit, port: int | None) -> Preview:

@@ -12,7 +12,7 @@ import simcord
 from simcord.backend.cdn import CDN_BASE
 
 from bot.client import ShipBot
-from bot.demo.internals import settle_sooner
+from bot.demo.timers import detach_from_real_time
 from bot.platform.emoji import ARTWORK
 from bot.rules.dice import Draw, fair_draw
 from bot.settings import Settings
@@ -34,9 +34,11 @@ async def simulated_bot(
     with tempfile.TemporaryDirectory(prefix="shipbot-demo-") as folder:
         url = f"sqlite:///{Path(folder) / 'demo.db'}"
         bot = ShipBot(Settings(database_url=url), time_limits=time_limits, draw=draw)
+        env = simcord.Env(bot)
+        detach_from_real_time(env)
         try:
-            async with simcord.run(bot, settle_timeout=15) as env:
-                settle_sooner(env)
+            await env.start()
+            with env.time_context():
                 env.backend.edit_bot_profile("Shipbot")
                 if added_at:
                     await env.advance_time((added_at - env.now()).total_seconds())
@@ -47,7 +49,9 @@ async def simulated_bot(
                 )
                 yield bot, env, guild.add_member(anne, roles=[admin])
         finally:
+            await env.shutdown()
             await bot.services.store.database.close()
+        env.raise_errors()
 
 
 @asynccontextmanager

@@ -19,7 +19,7 @@ from bot.tables.time_limits import TimeLimits
 from cogs.delivery import pacer
 from scripts.screens.album import Album
 from scripts.screens.camera import Camera
-from tests.support.world import BUST, LoadedDice, advance, cargo
+from tests.support.world import BUST, LoadedDice, cargo
 
 MOST = 520
 
@@ -133,7 +133,7 @@ class Tour:
             await self.move(board, action)
 
     async def wait(self, seconds: float) -> None:
-        await advance(self.env, seconds)
+        await self.env.advance_time(seconds)
 
     def latest(self, channel: ChannelHandle | None = None) -> ResponseMessage:
         return self.posts(channel)[-1]

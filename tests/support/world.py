@@ -1,7 +1,6 @@
 """The real bot on SimCord with a real database, and a member's-eye view of it."""
 
 import asyncio
-import math
 import random
 import re
 from collections import deque
@@ -14,7 +13,7 @@ from simcord.results import ResponseMessage
 
 from bot.client import ShipBot
 from bot.demo import labels_of, walk, words_of
-from bot.demo.internals import settle_sooner
+from bot.demo.timers import detach_from_real_time
 from bot.rules.dice import LEAD_OFF
 from bot.settings import Settings
 
@@ -29,12 +28,6 @@ def cargo(score):
 
 def ms(moment):
     return int(datetime.fromisoformat(f"{moment}+00:00").timestamp() * 1000)
-
-
-async def advance(env, seconds):
-    """A day at a time, as SimCord gives each step only so long to settle."""
-    for start in range(0, max(1, math.ceil(seconds)), 86_400):
-        await env.advance_time(min(seconds - start, 86_400))
 
 
 class LoadedDice:
@@ -109,8 +102,8 @@ class World:
         self.database_url = database_url
         self.dice = LoadedDice()
         self._draw = draw or self.dice
-        self.env = simcord.Env(self._new_bot(), settle_timeout=8)  # it sits out shorter timers
-        settle_sooner(self.env)
+        self.env = simcord.Env(self._new_bot())
+        detach_from_real_time(self.env)
 
     async def start(self):
         await self.env.start()
@@ -260,7 +253,7 @@ class World:
         return board
 
     async def wait(self, seconds):
-        await advance(self.env, seconds)
+        await self.env.advance_time(seconds)
 
     async def inside(self, work):
         """Await a call to the bot's own services, where SimCord's clock applies to it."""
