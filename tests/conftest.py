@@ -124,7 +124,7 @@ async def world(migrated_url, draw, caplog, unpaced):
 
 @pytest.fixture
 def restless_card(monkeypatch):
-    """SimCord sits out a timer as short as the rest between a card's edits, after every press."""
+    """For a test that counts seconds, as the clock skips a card's rest after every press."""
     monkeypatch.setattr(Card, "rest_seconds", 0)
 
 

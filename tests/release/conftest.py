@@ -65,5 +65,5 @@ async def server(released_url, world):
         server.message(*message)
     world.database_url = released_url
     await world.restart()
-    await world.wait(15)  # or SimCord would sit out the redraws after a start in real time
+    await world.wait(15)  # for the redraws after a start
     return server

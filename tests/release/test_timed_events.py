@@ -50,7 +50,7 @@ def upgrade(world, database_url):
             world.env.backend.create_message(world.channel.id, world.emre.id, "Ahoy")
         world.database_url = database_url
         await world.restart()
-        await world.wait(15)  # or SimCord would sit out the redraws after a start in real time
+        await world.wait(15)  # for the redraws after a start
         return stood
 
     with snapshots.honouring_nonces() as nonces:
@@ -89,7 +89,6 @@ async def restart_and_wait(world):
     await world.wait(5 * MINUTE)
 
 
-@pytest.mark.usefixtures("restless_card")
 async def test_a_half_played_entry_is_played_out_and_wins_the_round(world, upgrade):
     (card,) = await upgrade("round_live")
     assert "🥇 Anne · 17" in card
@@ -109,7 +108,6 @@ async def test_a_half_played_entry_is_played_out_and_wins_the_round(world, upgra
     assert "Ben wins all hands with 19" in announcement
 
 
-@pytest.mark.usefixtures("restless_card")
 async def test_a_roll_off_ends_and_its_ping_is_removed(world, upgrade):
     card, ping = await upgrade("round_in_roll_off")
     assert ids(all_posts(world)) == [card.id, ping.id]

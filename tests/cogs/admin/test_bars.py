@@ -13,7 +13,6 @@ from tests.cogs.tournaments import test_tournaments as cups
 from tests.support.all_hands import announcements, call, run_out, take, tie
 from tests.support.world import refused
 
-pytestmark = pytest.mark.usefixtures("restless_card")
 BARRED = "barred you from play"
 # Whatever is not listed here must refuse a barred member, so a new way in fails the test.
 HARMLESS = {"AdminsOnly", "CoachCog", "PrivacyCog", "StandingsCog"}

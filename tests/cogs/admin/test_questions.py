@@ -13,7 +13,6 @@ from tests.support.all_hands import take, wins
 from tests.support.game_night import hold_nights, match_id, nights
 from tests.support.world import refused
 
-pytestmark = pytest.mark.usefixtures("restless_card")
 END = "End this channel's table"
 
 

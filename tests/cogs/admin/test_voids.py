@@ -10,7 +10,6 @@ from tests.cogs.privacy.test_forgetting import forget
 from tests.cogs.tournaments import test_tournaments as cups
 from tests.support.all_hands import announcements, assert_won, call, play, run_out, take, wins
 
-pytestmark = pytest.mark.usefixtures("restless_card")
 both_databases = pytest.mark.both_databases
 
 

@@ -26,8 +26,6 @@ from tests.support.all_hands import (
 )
 from tests.support.world import refused
 
-pytestmark = pytest.mark.usefixtures("restless_card")
-
 both_databases = pytest.mark.both_databases
 
 

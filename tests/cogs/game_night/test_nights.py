@@ -7,8 +7,6 @@ from tests.support.all_hands import announcements, call, pings, take
 from tests.support.game_night import hold_nights, nights, stamp
 from tests.support.world import ms
 
-pytestmark = pytest.mark.usefixtures("restless_card")
-
 FRIDAY, NEXT_FRIDAY = "2026-01-02 20:00", "2026-01-09 20:00"
 
 

@@ -6,7 +6,7 @@ from tests.cogs.admin.test_admin import everything_stored, panel
 from tests.support.all_hands import TAKE, call, run_out, take
 from tests.support.world import refused
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("restless_card")]
+pytestmark = pytest.mark.both_databases
 
 
 async def forget(world, member):

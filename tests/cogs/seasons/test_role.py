@@ -7,7 +7,6 @@ from tests.cogs.privacy.test_forgetting import forget
 from tests.cogs.seasons.test_seasons import hide
 from tests.support.game_night import crownings, match_id, post_daily, void
 
-pytestmark = pytest.mark.usefixtures("restless_card")
 ROLES = "/guilds/*/members/*/roles/*"
 
 

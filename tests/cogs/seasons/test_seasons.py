@@ -5,8 +5,6 @@ from data.schema import posts, season_scores, seasons
 from tests.support.all_hands import take
 from tests.support.game_night import crownings, hold_nights, match_id, nights, post_daily, void
 
-pytestmark = pytest.mark.usefixtures("restless_card")
-
 
 @pytest.fixture
 async def last_day(world):

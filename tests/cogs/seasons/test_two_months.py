@@ -13,7 +13,6 @@ from simcord.backend.errors import BackendError
 from simcord.http import router
 
 from bot.daily import days
-from cogs.delivery import context
 from tests.support.all_hands import announcements, take
 from tests.support.game_night import crownings, hold_nights, nights, post_daily
 from tests.support.world import cargo
@@ -22,7 +21,6 @@ BERLIN = ZoneInfo("Europe/Berlin")
 DATES = [date(2026, 3, 1) + timedelta(n) for n in range(62)]  # to 1 May
 TUESDAYS = [day for day in DATES if day.weekday() == 1]
 MINUTE, HOUR = 60, 3600
-STEP = 6 * HOUR  # so that SimCord settles in time on a busy machine
 
 
 def at(day, clock):
@@ -97,8 +95,7 @@ class Server:
                 await step()
 
     async def wait_until(self, moment):
-        while (left := moment - self.world.now / 1000) > 0:
-            await self.world.wait(min(left, STEP))
+        await self.world.wait(max(0, moment - self.world.now / 1000))
 
     def five_turns(self, member, day):
         scores = [self.dice.randint(2, 12) for _ in range(5)]
@@ -157,16 +154,8 @@ def posted_at(post):
     return snowflake_time(post.id).timestamp()
 
 
-@pytest.fixture
-def no_slow_lane(monkeypatch):
-    """SimCord sits out a timer that is so short, after every voyage."""
-    monkeypatch.setattr(context, "SLOW_SECONDS", 0)
-
-
 @pytest.mark.both_databases
-async def test_all_stands_once_and_the_standings_add_up(
-    world, restless_card, no_slow_lane, monkeypatch
-):
+async def test_all_stands_once_and_the_standings_add_up(world, monkeypatch):
     await world.restart(down=at(DATES[0], "10:00") - world.now / 1000)
     await world.inside(days.move(world.store, world.guild.id, BERLIN.key, world.now))
     await post_daily(world)

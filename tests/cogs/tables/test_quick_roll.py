@@ -45,7 +45,6 @@ async def test_it_makes_the_same_events_as_single_rolls(world):
 
 
 @pytest.mark.both_databases
-@pytest.mark.usefixtures("restless_card")
 async def test_the_switch_follows_its_member_to_every_board_and_through_a_restart(world):
     board, voyage = await world.duel(format="single"), await world.slash(world.anne, "daily")
     assert board.buttons == voyage.buttons == PLAIN

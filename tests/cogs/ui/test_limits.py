@@ -64,7 +64,7 @@ def screens():
                     yield str(path), node.name
 
 
-@pytest.mark.usefixtures("longest", "restless_card", "unpaced")
+@pytest.mark.usefixtures("longest", "unpaced")
 async def test_the_scenes_show_every_screen_and_each_fits_with_the_longest_words(monkeypatch):
     drawn, names = set(), itertools.cycle(LONG)
     new_view, new_user = JsonView.__init__, simcord.Env.create_user

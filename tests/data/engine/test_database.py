@@ -159,7 +159,6 @@ def test_an_unusable_url(url):
         Store(url)
 
 
-@pytest.mark.usefixtures("restless_card")
 async def test_everything_moves_to_postgres_and_only_into_an_empty_database(postgres_url, world):
     await world.slash(world.anne, "allhands")
     await world.beat(world.anne, world.ben)
