@@ -10,7 +10,7 @@ from tests.support.loopback import Loopback
 from tests.support.players import Duel
 from tests.support.process import Process
 
-FOR_CPU = ("JsonView", "use_fast_json", "update_unechoed", "Collector")
+FOR_CPU = ("JsonView", "update_unechoed", "caches", "Collector")
 FOR_LOAD = (None, "Collector", "break_cycle")
 SECONDS = 20
 

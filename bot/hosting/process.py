@@ -11,7 +11,7 @@ from bot.daily.places import read_names
 from bot.hosting.connection import CannotConnect, choose_api, choose_gateway, explaining_failures
 from bot.hosting.health import health_port
 from bot.i18n import LANGUAGES, catalogue
-from bot.platform import footprint, garbage, internals
+from bot.platform import footprint, garbage
 from bot.settings import Settings
 from data.errors import Unusable
 
@@ -29,7 +29,6 @@ class HostedBot(ShipBot):
 async def run(settings: Settings, token: str) -> None:
     """Play until a signal comes, or it turns out that this bot must not go on."""
     footprint.keep_heap_small()
-    internals.use_fast_json()
     choose_api(settings)
     # A thread that draws a chart hands back to the event loop in 1 ms, not 5.
     sys.setswitchinterval(0.001)

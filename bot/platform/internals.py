@@ -11,7 +11,6 @@ from typing import Any
 
 import aiohttp
 import discord
-import msgspec
 import yarl
 from discord.gateway import DiscordWebSocket, KeepAliveHandler
 from discord.http import Ratelimit, Route, json_or_text
@@ -250,12 +249,6 @@ class JsonView(discord.ui.LayoutView):
 
     def to_components(self) -> list[dict[str, Any]]:
         return self._components
-
-
-def use_fast_json() -> None:
-    """The library takes orjson if it is there. msgspec is as quick, and loaded anyway."""
-    discord.utils._from_json = msgspec.json.decode
-    discord.utils._to_json = lambda obj: msgspec.json.encode(obj).decode()
 
 
 async def update_unechoed(interaction: discord.Interaction[Any], view: Any) -> None:
