@@ -105,3 +105,7 @@ def short_month(when: date) -> str:
 
 def day_and_month(when: date) -> str:
     return _("{month} {day}").format(month=short_month(when), day=when.day)
+
+
+def full_date(when: date) -> str:
+    return _("{date}, {year}").format(date=day_and_month(when), year=when.year)

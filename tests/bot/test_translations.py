@@ -7,8 +7,8 @@ import pytest
 from bot.i18n import (
     LANGUAGES,
     closest_language,
-    day_and_month,
     decimal,
+    full_date,
     language_name,
     month_and_year,
     ngettext,
@@ -68,12 +68,12 @@ def test_names_dates_and_decimals():
     written = []
     for code in LANGUAGES:
         with speaking(code):
-            dates = f"{month_and_year(last_day)}, {day_and_month(last_day)}"
+            dates = f"{month_and_year(last_day)}, {full_date(last_day)}"
             written.append(f"{language_name(code)}: {dates}, {decimal(-1.25, 2)}")
     assert written == [
-        "English: December 2026, Dec 31, -1.25",
-        "Deutsch: Dezember 2026, 31. Dez., -1,25",
-        "Español: diciembre de 2026, 31 dic, -1,25",
-        "Français: décembre 2026, 31 déc., -1,25",
-        "Português (Brasil): dezembro de 2026, 31 de dez., -1,25",
+        "English: December 2026, Dec 31, 2026, -1.25",
+        "Deutsch: Dezember 2026, 31. Dez. 2026, -1,25",
+        "Español: diciembre de 2026, 31 dic 2026, -1,25",
+        "Français: décembre 2026, 31 déc. 2026, -1,25",
+        "Português (Brasil): dezembro de 2026, 31 de dez. de 2026, -1,25",
     ]

@@ -1,6 +1,6 @@
 """Picking a match to void, and the question that says what goes with it."""
 
-from bot.i18n import _, day_and_month, ngettext
+from bot.i18n import _, full_date, ngettext
 from bot.tables.rows import Unreadable, read_table
 from bot.tournaments.tournament import Stage, Tournament
 from cogs.admin.views.panel import MENU_SIZE
@@ -123,7 +123,7 @@ def _in_bracket(match: MatchRow, tournament: Tournament) -> str | None:
 def _summary(stored: StoredMatch) -> tuple[str, str]:
     """The players and their scores, the winner first, and then when and how the match ended."""
     ended = periods.moment(stored.row.ended_at or 0)
-    when = f"{day_and_month(ended)}, {ended:%Y, %H:%M} UTC"
+    when = f"{full_date(ended)}, {ended:%H:%M} UTC"
     names = [plain_name(player) for player in told_apart(stored.players)]
     try:
         table = read_table(stored)

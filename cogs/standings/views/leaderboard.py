@@ -197,10 +197,14 @@ def _brief_crown(crown: Crown) -> str:
 def _so_far(season: SeasonSoFar) -> str:
     """The page may stay in its channel, so the days left come with their date."""
     left = periods.next_month(season.today) - season.today
-    said = _("{counted} of your {best} best scores are in.") + " "
-    said += _("From {date}, {n} days are left.") if left > 1 else _("{date} is the last day.")
+    counted = ngettext(
+        "{counted} of your {best} best scores is in.",
+        "{counted} of your {best} best scores are in.",
+        season.counted,
+    )
+    days = _("From {date}, {n} days are left.") if left > 1 else _("{date} is the last day.")
     date = day_and_month(date_of(season.today))
-    return said.format(counted=season.counted, best=BEST, date=date, n=left)
+    return f"{counted} {days}".format(counted=season.counted, best=BEST, date=date, n=left)
 
 
 def _place(board: Ranking, entry: Entry) -> Place:

@@ -43,7 +43,7 @@ async def test_the_best_fifteen_add_up_and_each_voyage_says_what_it_did(world):
     assert "Season: +10, now 10 · place 2" in await world.sail(world.ben, 2)
     page = await season(world, world.ben)
     assert "Season · January 2026\n🥇 Anne · 325\n🥈 Ben · 10 ◂" in page
-    assert "1 of your 15 best scores are in. From Jan 17, 15 days are left" in page
+    assert "1 of your 15 best scores is in. From Jan 17, 15 days are left" in page
     assert "15 of your 15" in await season(world)
     await void(world, match_id(best))
     assert "Anne · 300" in await season(world)
