@@ -174,14 +174,22 @@ class MessageSender:
             if error.code != UNKNOWN_MESSAGE:
                 raise
 
-    async def reopen_thread(self) -> None:
-        """Unarchive the channel, which takes no more permission than posting there."""
+    async def reopen_thread(self, *, only_own: bool = False) -> bool:
+        """Unarchive the channel, which takes no more permission than posting there.
+
+        With `only_own`, leave one that is locked or not of the bot's making, and return False.
+        """
         client, pacer = self._context.client, self._context.pacer
         await pacer.wait()
         thread = await with_timeout(client.fetch_channel(self.channel_id))
-        if isinstance(thread, discord.Thread):
-            await pacer.wait()
-            await with_timeout(thread.edit(archived=False))
+        if not isinstance(thread, discord.Thread):
+            return False
+        own = client.user and thread.owner_id == client.user.id
+        if only_own and (thread.locked or not own):
+            return False
+        await pacer.wait()
+        await with_timeout(thread.edit(archived=False))
+        return True
 
     def _message(self, message_id: int) -> discord.PartialMessage:
         if not self.has_channel:

@@ -88,13 +88,17 @@ class Board(EventMessage[TableSession]):
         return not (busy or (self.outdated and self.sender.can_reach()))
 
     async def update(self) -> None:
-        """A thread may archive itself while a table waits for days."""
+        """A thread may archive itself while a table waits for days, or while the bot is down.
+
+        For a live table, only a thread that the bot made is reopened. A tournament replays a match.
+        """
         try:
             await super().update()
         except discord.HTTPException as error:
-            if not (error.code == THREAD_ARCHIVED and self.table.waits_long):
+            if error.code != THREAD_ARCHIVED or self.table.mode.assigned:
                 raise
-            await self.sender.reopen_thread()
+            if not await self.sender.reopen_thread(only_own=not self.table.waits_long):
+                raise
             self.outdated = True
 
     async def press(self, reply: Reply, action: Action) -> None:

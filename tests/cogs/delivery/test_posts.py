@@ -10,6 +10,7 @@ from tests.cogs.tournaments.test_plans import HOUR, MINUTE, be_away, calls
 from tests.cogs.tournaments.test_tournaments import hold, live_boards
 from tests.support import payloads, players
 from tests.support.all_hands import TAKE, announcements, assert_won, call, play, run_out
+from tests.support.payloads import BOT_ID
 from tests.support.players import Duel, buttons, words
 from tests.support.world import all_delivered, eventually
 
@@ -155,6 +156,21 @@ async def test_a_board_in_a_thread_that_ended_its_match_waits_until_that_is_open
     await server.channels.unarchive(thread)
     await all_delivered(services)
     assert "archived or locked" in words(duel.board)
+
+
+async def test_a_match_goes_on_in_the_bots_own_thread_that_was_archived_while_it_was_down(
+    server, bot
+):
+    made = await server.channels.new_thread(
+        server.new_place(), ChannelType.public_thread, "side", owner=BOT_ID
+    )
+    duel = await Duel.begin(server, made)
+    await bot.kill()
+    await server.channels.archive(made)
+    await bot.start()
+    await eventually(lambda: not server.archived)
+    await duel.play_out()
+    assert "wins" in words(duel.board)
 
 
 async def test_access_that_returns_with_no_event_is_found_within_the_hour(world):
