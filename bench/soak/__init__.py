@@ -63,8 +63,12 @@ class Soak:
         await asyncio.sleep(CALM_SECONDS)
         scene.ending = True
         await trouble
-        finished, stuck = await asyncio.wait(playing, timeout=FINISH_SECONDS)
-        await asyncio.gather(*finished)
+
+        async def unfinished() -> set[asyncio.Task[None]]:
+            return {task for task in playing if not task.done()}
+
+        stuck = await scene.left_after(FINISH_SECONDS, unfinished)
+        await asyncio.gather(*playing.keys() - stuck)
         faults = {Fault("play never ended", playing[task]) for task in stuck if task.cancel()}
         faults |= await end_with_edits_refused(scene)
         await posts.fall_due()

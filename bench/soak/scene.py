@@ -2,9 +2,11 @@
 
 import asyncio
 import random
+import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from bench.soak.ledger import Ledger
 from bench.soak.witness import Witness
@@ -12,6 +14,10 @@ from tests.support.loopback import Loopback
 from tests.support.payloads import Place
 
 WIND_DOWN_SECONDS = 4
+BUSY = 20  # requests in two seconds
+LONGEST_BACKLOG = 300  # seconds
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -36,6 +42,20 @@ class Scene:
     async def wind_down(self) -> None:
         """At the ending, wait for the last commands to be carried out and for access to return."""
         await asyncio.sleep(WIND_DOWN_SECONDS)
+
+    async def left_after(self, seconds: float, left: Callable[[], Awaitable[set[T]]]) -> set[T]:
+        """Wait a while for nothing to be left, and return what still is.
+
+        The bot's lives were too short for its work, so the while starts once it has caught up.
+        """
+        started = caught_up = time.monotonic()
+        requests = self.server.own_token_times
+        while (some := await left()) and time.monotonic() < caught_up + seconds:
+            before = len(requests)
+            await asyncio.sleep(2)
+            if len(requests) - before > BUSY and time.monotonic() < started + LONGEST_BACKLOG:
+                caught_up = time.monotonic()
+        return some
 
     def chance(self, share: float) -> bool:
         return self.dice.random() < share

@@ -1,8 +1,6 @@
 """Holds all that the soak's members were shown to what the bot has stored."""
 
-import asyncio
 import json
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -21,9 +19,6 @@ from bot.tables.table import Ending
 from tests.support.players import press, words
 from tests.support.process import Process
 
-BUSY = 20  # requests in two seconds
-LONGEST_BACKLOG = 300  # seconds
-
 
 class Audit:
     def __init__(self, scene: Scene, play: Play) -> None:
@@ -32,18 +27,8 @@ class Audit:
         self._pressed_again = False
 
     async def settle(self, seconds: float) -> set[Fault]:
-        """Give the bot a while to put all right, and return what it has not.
-
-        Its lives were too short for its work, so the while starts once it has caught up.
-        """
-        started = caught_up = time.monotonic()
-        requests = self._scene.server.own_token_times
-        while (faults := await self._faults()) and time.monotonic() < caught_up + seconds:
-            before = len(requests)
-            await asyncio.sleep(2)
-            if len(requests) - before > BUSY and time.monotonic() < started + LONGEST_BACKLOG:
-                caught_up = time.monotonic()
-        return faults
+        """Give the bot a while to put all right, and return what it has not."""
+        return await self._scene.left_after(seconds, self._faults)
 
     async def press_again(self) -> None:
         """Press every Share again, and the Ranking of each round that had a void."""
