@@ -40,15 +40,17 @@ def _pings_sent(scene: Scene, table: Table) -> Iterator[str]:
 
 def _ping_standing(scene: Scene, table: Table, left: bool) -> Iterator[str]:
     standing = scene.witness.standing(Kind.SLOW_PING, table.id)
-    sure = scene.is_sure(scene.server.places[table.channel_id])
+    # With no history, an unanswered ping cannot be found to be taken down. `_pings_sent` holds.
+    if not scene.is_sure(scene.server.places[table.channel_id]):
+        return
     if not table.turn:
-        if sure and standing:
+        if standing:
             yield "a ping stands for a slow match that is over"
         return
     mover, last = table.players[table.turn[1]].id, table.events[-1]
     truth = Truth([f"<@{mover}>, it is your turn", _deadline(table)])
     due = left and isinstance(last, Roll | Keep | Forfeit) and last.by_clock
-    yield from once("a slow match's ping", standing, truth, sure=sure, due=due)
+    yield from once("a slow match's ping", standing, truth, sure=True, due=due)
 
 
 def _waiting(scene: Scene, table: Table) -> Iterator[str]:
