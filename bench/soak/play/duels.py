@@ -37,6 +37,8 @@ class Duels:
                 await scene.pause(0, 1)
             elif not wound_down:
                 await scene.wind_down()
+                # The bot does not reopen a member's thread whose archiving has ended a match.
+                await server.channels.unarchive(place)
                 wound_down = True
             elif not (ids and scene.is_sure(place)):  # or a board is still to come
                 return
